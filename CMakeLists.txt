@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.21)
+project(cudart-lite VERSION 0.1.0 LANGUAGES C)
+
+option(BUILD_TESTING "Build the tests, the demo and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(CUDART_LITE_WERROR "Treat compiler warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/toolkit.cmake)
+find_package(Threads REQUIRED)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra $<$<BOOL:${CUDART_LITE_WERROR}>:-Werror>)
+
+# A folder that ldconfig does not scan, and that no other major version shares.
+set(LIBRARY_FOLDER lib/cudart-lite/13)
+set(LIBRARY_LINKS libcudart.so libcudart_lite.so)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+add_library(cudart_lite SHARED ${sources})
+target_include_directories(cudart_lite PUBLIC include PRIVATE src)
+target_include_directories(cudart_lite SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+target_compile_definitions(cudart_lite PRIVATE _GNU_SOURCE)
+target_compile_options(cudart_lite PRIVATE
+  -O2 -Wpedantic -Wshadow -Wmissing-prototypes -fno-semantic-interposition -fno-plt
+  # Runtime and driver types share layouts, and are cast to each other.
+  -fno-strict-aliasing)
+target_link_libraries(cudart_lite PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(cudart_lite PRIVATE
+  "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map" LINKER:--no-undefined-version
+  LINKER:-Bsymbolic-functions LINKER:-z,defs,-z,relro,-z,now,-z,noexecstack
+  # Copy threads and queued callbacks run our code, so dlclose must not unmap it.
+  LINKER:-z,nodelete)
+set_target_properties(cudart_lite PROPERTIES
+  OUTPUT_NAME cudart SUFFIX .so.13
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports.map)
+
+install(TARGETS cudart_lite LIBRARY DESTINATION ${LIBRARY_FOLDER})
+install(DIRECTORY include/ DESTINATION include)
+install(FILES LICENSE DESTINATION share/doc/cudart-lite)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER})
+foreach(link IN LISTS LIBRARY_LINKS)
+  file(CREATE_LINK libcudart.so.13 ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}/${link} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}/${link} DESTINATION ${LIBRARY_FOLDER})
+endforeach()
+
+if(BUILD_TESTING)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+  enable_testing()
+  include(cmake/vendor_programs.cmake)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+/* The CUDA runtime API as cudart-lite exports it, for C and C++. It needs none of NVIDIA's headers,
+   and must not be mixed with NVIDIA's runtime headers; the driver's cuda.h is fine. */
+#ifndef CUDA_RUNTIME_COMPAT_H
+#define CUDA_RUNTIME_COMPAT_H
+
+#include "cuda_runtime_compat/base.h"
+#include "cuda_runtime_compat/copy.h"
+#include "cuda_runtime_compat/device.h"
+#include "cuda_runtime_compat/error.h"
+#include "cuda_runtime_compat/graph.h"
+#include "cuda_runtime_compat/graph_node.h"
+#include "cuda_runtime_compat/launch.h"
+#include "cuda_runtime_compat/memory.h"
+#include "cuda_runtime_compat/stream.h"
+
+#endif

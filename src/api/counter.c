@@ -1,0 +1,6 @@
+#include "cudart_lite.h"
+#include "transfer/counters.h"
+
+cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value) {
+    return name && value && counter_read(name, value) ? cudaSuccess : cudaErrorInvalidValue;
+}

@@ -1,0 +1,32 @@
+/* Limits and preferences of the current context. */
+#include "api/entry.h"
+
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxGetLimit(value, (CUlimit)limit));
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxSetLimit((CUlimit)limit, value));
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxGetCacheConfig((CUfunc_cache *)config));
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxSetCacheConfig((CUfunc_cache)config));
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxGetStreamPriorityRange(least, greatest));
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache(void) {
+    CHECK(runtime_init());
+    return finish(driver.cuCtxResetPersistingL2Cache());
+}

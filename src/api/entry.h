@@ -1,0 +1,77 @@
+/* What every entry point is made of. */
+#ifndef API_ENTRY_H
+#define API_ENTRY_H
+
+#include "core/context.h"
+#include "kernels/loader.h"
+
+/* Ends the entry point if the step fails. */
+#define CHECK(step)                    \
+    do {                               \
+        const Status checked = (step); \
+        if (checked != 0)              \
+            return finish(checked);    \
+    } while (0)
+
+/* Ends the entry point with cudaErrorInvalidValue unless the condition holds. */
+#define REQUIRE(condition) CHECK((condition) ? cudaSuccess : cudaErrorInvalidValue)
+
+/* The first step of a call that works in a context. Others begin with runtime_init. */
+static inline Status enter_context(void) {
+    TRY(context_bind());
+    preload_fatbins();
+    return cudaSuccess;
+}
+
+/* The body of a call that leaves a thread unbound when its handles say where to work. */
+#define RETURN_BINDING_IF_NEEDED(call) \
+    do {                               \
+        CHECK(runtime_init());         \
+        const Status unbound = (call); \
+        if (!lacks_context(unbound))   \
+            return finish(unbound);    \
+        CHECK(enter_context());        \
+        return finish(call);           \
+    } while (0)
+
+static inline cudaStream_t per_thread(cudaStream_t stream) {
+    return stream ? stream : cudaStreamPerThread;
+}
+
+/* Defines name_ptsz, in which stream 0 is the per-thread stream. The parameter is named `stream`.
+ */
+#define PTSZ_TWIN(name, parameters, arguments) \
+    __typeof__(name) name##_ptsz;              \
+    cudaError_t name##_ptsz parameters {       \
+        stream = per_thread(stream);           \
+        return name arguments;                 \
+    }
+
+/* Where a copy or fill is queued, and whether the call is of the blocking form. */
+typedef struct {
+    cudaStream_t stream;
+    bool blocking;
+} Ordering;
+
+#define BLOCKING_LEGACY ((Ordering){cudaStreamLegacy, true})
+#define BLOCKING_PER_THREAD ((Ordering){cudaStreamPerThread, true})
+#define ASYNC_ON(stream) ((Ordering){stream, false})
+
+/* Calls the blocking driver function for the right default stream, or the asynchronous one. */
+#define ORDERED(ordering, blocking_function, async_function, ...)                              \
+    (!(ordering).blocking ? driver.async_function(__VA_ARGS__, (ordering).stream)              \
+     : (ordering).stream == cudaStreamPerThread ? driver.blocking_function##_ptds(__VA_ARGS__) \
+                                                : driver.blocking_function(__VA_ARGS__))
+
+/* Defines name and name_ptds, the blocking forms of `implementation(arguments, ordering)`. */
+#define UNPACK(...) __VA_ARGS__
+#define BLOCKING_TWINS(name, parameters, implementation, arguments)           \
+    cudaError_t name parameters {                                             \
+        return finish(implementation(UNPACK arguments, BLOCKING_LEGACY));     \
+    }                                                                         \
+    __typeof__(name) name##_ptds;                                             \
+    cudaError_t name##_ptds parameters {                                      \
+        return finish(implementation(UNPACK arguments, BLOCKING_PER_THREAD)); \
+    }
+
+#endif

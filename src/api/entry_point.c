@@ -1,0 +1,33 @@
+/* Looks up driver functions for programs that do not link the driver. */
+#include "api/entry.h"
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
+                                             unsigned int version, unsigned long long flags,
+                                             enum cudaDriverEntryPointQueryResult *status) {
+    CHECK(runtime_init());
+    REQUIRE(name && function && version <= (unsigned)driver.version);
+    return finish(driver.cuGetProcAddress(name, function, (int)version, flags,
+                                          (CUdriverProcAddressQueryResult *)status));
+}
+
+cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
+                                    enum cudaDriverEntryPointQueryResult *status) {
+    return cudaGetDriverEntryPointByVersion(name, function, RUNTIME_VERSION, flags, status);
+}
+
+/* These twins have no stream to replace: they change which variant is the default. */
+__typeof__(cudaGetDriverEntryPointByVersion) cudaGetDriverEntryPointByVersion_ptsz;
+__typeof__(cudaGetDriverEntryPoint) cudaGetDriverEntryPoint_ptsz;
+
+cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **function,
+                                                  unsigned int version, unsigned long long flags,
+                                                  enum cudaDriverEntryPointQueryResult *status) {
+    return cudaGetDriverEntryPointByVersion(
+        name, function, version, flags ? flags : cudaEnablePerThreadDefaultStream, status);
+}
+
+cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
+                                         unsigned long long flags,
+                                         enum cudaDriverEntryPointQueryResult *status) {
+    return cudaGetDriverEntryPointByVersion_ptsz(name, function, RUNTIME_VERSION, flags, status);
+}

@@ -1,0 +1,40 @@
+/* Pinned and registered host memory. */
+#include "api/entry.h"
+
+cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned int flags) {
+    CHECK(enter_context());
+    REQUIRE(memory);
+    *memory = NULL;
+    return size ? finish(driver.cuMemHostAlloc(memory, size, flags)) : cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void **memory, size_t size) {
+    return cudaHostAlloc(memory, size, cudaHostAllocDefault);
+}
+
+cudaError_t cudaFreeHost(void *memory) {
+    CHECK(enter_context());
+    return finish(driver.cuMemFreeHost(memory));
+}
+
+cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
+    CHECK(enter_context());
+    return finish(driver.cuMemHostRegister(memory, size, flags));
+}
+
+cudaError_t cudaHostUnregister(void *memory) {
+    CHECK(enter_context());
+    return finish(driver.cuMemHostUnregister(memory));
+}
+
+cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int flags) {
+    CHECK(enter_context());
+    REQUIRE(alias);
+    *alias = NULL;
+    return finish(driver.cuMemHostGetDevicePointer((CUdeviceptr *)alias, memory, flags));
+}
+
+cudaError_t cudaHostGetFlags(unsigned int *flags, void *memory) {
+    CHECK(enter_context());
+    return finish(driver.cuMemHostGetFlags(flags, memory));
+}

@@ -1,0 +1,35 @@
+/* Memory and events shared between processes. */
+#include "api/entry.h"
+
+#include <string.h>
+
+cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *memory) {
+    CHECK(enter_context());
+    REQUIRE(handle);
+    return finish(driver.cuIpcGetMemHandle((CUipcMemHandle *)handle, (CUdeviceptr)memory));
+}
+
+cudaError_t cudaIpcOpenMemHandle(void **memory, cudaIpcMemHandle_t handle, unsigned int flags) {
+    CUipcMemHandle driver_handle;
+    memcpy(&driver_handle, &handle, sizeof driver_handle);
+    CHECK(enter_context());
+    return finish(driver.cuIpcOpenMemHandle((CUdeviceptr *)memory, driver_handle, flags));
+}
+
+cudaError_t cudaIpcCloseMemHandle(void *memory) {
+    CHECK(enter_context());
+    return finish(driver.cuIpcCloseMemHandle((CUdeviceptr)memory));
+}
+
+cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event) {
+    CHECK(enter_context());
+    REQUIRE(handle);
+    return finish(driver.cuIpcGetEventHandle((CUipcEventHandle *)handle, event));
+}
+
+cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle) {
+    CUipcEventHandle driver_handle;
+    memcpy(&driver_handle, &handle, sizeof driver_handle);
+    CHECK(enter_context());
+    return finish(driver.cuIpcOpenEventHandle(event, driver_handle));
+}

@@ -1,0 +1,74 @@
+/* Kernel launches. The driver takes a CUkernel wherever it takes a CUfunction, and 32 bits of the
+   shared size, which is all that the vendor's runtime passes on too. */
+#include "api/entry.h"
+#include "api/nvcc_hooks.h"
+
+cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+    CUkernel kernel = NULL;
+    CHECK(enter_context());
+    CHECK(kernel_for_entry(entry, &kernel));
+    return finish(driver.cuLaunchKernel((CUfunction)kernel, grid.x, grid.y, grid.z, block.x,
+                                        block.y, block.z, (unsigned)shared_bytes, stream, arguments,
+                                        NULL));
+}
+PTSZ_TWIN(cudaLaunchKernel,
+          (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+           cudaStream_t stream),
+          (entry, grid, block, arguments, shared_bytes, stream))
+
+/* `kernel` is the stub's address if __cudaGetKernel failed, so each launch tries again. */
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
+    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+PTSZ_TWIN(__cudaLaunchKernel,
+          (cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+           cudaStream_t stream),
+          (kernel, grid, block, arguments, shared_bytes, stream))
+
+cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+    CUkernel kernel = NULL;
+    CHECK(enter_context());
+    CHECK(kernel_for_entry(entry, &kernel));
+    return finish(driver.cuLaunchCooperativeKernel((CUfunction)kernel, grid.x, grid.y, grid.z,
+                                                   block.x, block.y, block.z,
+                                                   (unsigned)shared_bytes, stream, arguments));
+}
+PTSZ_TWIN(cudaLaunchCooperativeKernel,
+          (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+           cudaStream_t stream),
+          (entry, grid, block, arguments, shared_bytes, stream))
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry,
+                                void **arguments) {
+    CUkernel kernel = NULL;
+    CHECK(enter_context());
+    CHECK(kernel_for_entry(entry, &kernel));
+    REQUIRE(config);
+    const CUlaunchConfig driver_config = {
+        .gridDimX = config->gridDim.x,
+        .gridDimY = config->gridDim.y,
+        .gridDimZ = config->gridDim.z,
+        .blockDimX = config->blockDim.x,
+        .blockDimY = config->blockDim.y,
+        .blockDimZ = config->blockDim.z,
+        .sharedMemBytes = (unsigned)config->dynamicSmemBytes,
+        .hStream = config->stream,
+        .attrs = (CUlaunchAttribute *)config->attrs,
+        .numAttrs = config->numAttrs,
+    };
+    return finish(driver.cuLaunchKernelEx(&driver_config, (CUfunction)kernel, arguments, NULL));
+}
+
+/* Not a plain twin, because the stream is inside the configuration. */
+__typeof__(cudaLaunchKernelExC) cudaLaunchKernelExC_ptsz;
+cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config, const void *entry,
+                                     void **arguments) {
+    if (!config)
+        return cudaLaunchKernelExC(config, entry, arguments);
+    cudaLaunchConfig_t own = *config;
+    own.stream = per_thread(own.stream);
+    return cudaLaunchKernelExC(&own, entry, arguments);
+}

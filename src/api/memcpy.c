@@ -1,0 +1,42 @@
+/* Copies of one run of bytes. */
+#include "api/memcpy.h"
+
+#include "transfer/ring.h"
+
+Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                  Ordering ordering) {
+    const CUdeviceptr to_device = (CUdeviceptr)to;
+    const CUdeviceptr from_device = (CUdeviceptr)from;
+    Status status = cudaSuccess;
+    if (size >= RING_SMALLEST_COPY && ring_copy(to, from, size, kind, ordering.stream, &status))
+        return status;
+    switch (kind) {
+    case cudaMemcpyHostToDevice:
+        return ORDERED(ordering, cuMemcpyHtoD, cuMemcpyHtoDAsync, to_device, from, size);
+    case cudaMemcpyDeviceToHost:
+        return ORDERED(ordering, cuMemcpyDtoH, cuMemcpyDtoHAsync, to, from_device, size);
+    case cudaMemcpyDeviceToDevice:
+        return ORDERED(ordering, cuMemcpyDtoD, cuMemcpyDtoDAsync, to_device, from_device, size);
+    case cudaMemcpyHostToHost: /* not memcpy, which would overtake queued work */
+    case cudaMemcpyDefault:
+        return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
+    }
+    return cudaErrorInvalidMemcpyDirection;
+}
+
+static Status copy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                   Ordering ordering) {
+    TRY(enter_context());
+    return size ? copy_bytes(to, from, size, kind, ordering) : cudaSuccess;
+}
+
+BLOCKING_TWINS(cudaMemcpy, (void *to, const void *from, size_t size, enum cudaMemcpyKind kind),
+               copy, (to, from, size, kind))
+
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+    return finish(copy(to, from, size, kind, ASYNC_ON(stream)));
+}
+PTSZ_TWIN(cudaMemcpyAsync,
+          (void *to, const void *from, size_t size, enum cudaMemcpyKind kind, cudaStream_t stream),
+          (to, from, size, kind, stream))

@@ -1,0 +1,76 @@
+/* Stream-ordered allocation, and the pools behind it. */
+#include "api/entry.h"
+
+cudaError_t cudaMallocAsync(void **memory, size_t size, cudaStream_t stream) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemAllocAsync((CUdeviceptr *)memory, size, stream));
+}
+PTSZ_TWIN(cudaMallocAsync, (void **memory, size_t size, cudaStream_t stream),
+          (memory, size, stream))
+
+cudaError_t cudaMallocFromPoolAsync(void **memory, size_t size, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemAllocFromPoolAsync((CUdeviceptr *)memory, size, pool, stream));
+}
+PTSZ_TWIN(cudaMallocFromPoolAsync,
+          (void **memory, size_t size, cudaMemPool_t pool, cudaStream_t stream),
+          (memory, size, pool, stream))
+
+cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemFreeAsync((CUdeviceptr)memory, stream));
+}
+PTSZ_TWIN(cudaFreeAsync, (void *memory, cudaStream_t stream), (memory, stream))
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
+    RETURN_BINDING_IF_NEEDED(driver.cuDeviceGetDefaultMemPool(pool, device));
+}
+
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
+    RETURN_BINDING_IF_NEEDED(driver.cuDeviceGetMemPool(pool, device));
+}
+
+cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
+    RETURN_BINDING_IF_NEEDED(driver.cuDeviceSetMemPool(device, pool));
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolCreate(pool, (const CUmemPoolProps *)properties));
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolDestroy(pool));
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolTrimTo(pool, bytes_to_keep));
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void *value) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemPoolGetAttribute(pool, (CUmemPool_attribute)attribute, value));
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void *value) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemPoolSetAttribute(pool, (CUmemPool_attribute)attribute, value));
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *grants,
+                                 size_t count) {
+    /* The driver refuses a null list even when it is empty. */
+    static const CUmemAccessDesc NO_GRANTS;
+    const CUmemAccessDesc *list = count ? (const CUmemAccessDesc *)grants : &NO_GRANTS;
+    CHECK(runtime_init());
+    REQUIRE(list);
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolSetAccess(pool, list, count));
+}
+
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 struct cudaMemLocation *location) {
+    CHECK(runtime_init());
+    REQUIRE(flags);
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemPoolGetAccess((CUmemAccess_flags *)flags, pool, (CUmemLocation *)location));
+}

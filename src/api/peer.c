@@ -1,0 +1,102 @@
+/* Access and copies between devices. */
+#include "api/entry.h"
+#include "core/error_table.h"
+#include "core/primary.h"
+#include "cudart_lite.h"
+
+static Status check_pair(int device, int peer) {
+    TRY(runtime_init());
+    TRY(check_device(device));
+    return check_device(peer);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer) {
+    CHECK(check_pair(device, peer));
+    return finish(driver.cuDeviceCanAccessPeer(can_access, device, peer));
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int source,
+                                      int destination) {
+    CHECK(runtime_init());
+    return finish(driver.cuDeviceGetP2PAttribute(value, (CUdevice_P2PAttribute)attribute, source,
+                                                 destination));
+}
+
+static Status enter_primary_with_peer(int peer) {
+    int device = 0;
+    TRY(enter_context());
+    TRY(context_primary_device(&device));
+    return check_device(peer);
+}
+
+static Status enable_towards(int peer) {
+    CUcontext context = NULL;
+    TRY(primary_acquire(peer, &context));
+    return driver.cuCtxEnablePeerAccess(context, 0);
+}
+
+static Status disable_towards(int peer) {
+    CUcontext context = NULL;
+    TRY(primary_if_active(peer, &context));
+    return context ? (Status)driver.cuCtxDisablePeerAccess(context) : cudaErrorPeerAccessNotEnabled;
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
+    CHECK(enter_primary_with_peer(peer));
+    REQUIRE(flags == 0);
+    return finish(enable_towards(peer));
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    CHECK(enter_primary_with_peer(peer));
+    return finish(disable_towards(peer));
+}
+
+static Status set_peer_access(int device, int peer, bool enabled) {
+    CUcontext context = NULL;
+    int reachable = 0;
+    TRY(check_pair(device, peer));
+    TRY(driver.cuDeviceCanAccessPeer(&reachable, device, peer));
+    if (!reachable)
+        return enabled ? cudaErrorPeerAccessUnsupported : cudaSuccess;
+    TRY(enabled ? primary_acquire(device, &context) : primary_if_active(device, &context));
+    if (!context)
+        return cudaSuccess;
+    TRY(driver.cuCtxPushCurrent(context));
+    const Status status = enabled ? enable_towards(peer) : disable_towards(peer);
+    driver.cuCtxPopCurrent(&context);
+    const bool so_already =
+        status == cudaErrorPeerAccessAlreadyEnabled || status == cudaErrorPeerAccessNotEnabled;
+    return so_already ? cudaSuccess : status;
+}
+
+cudaError_t cudartLiteSetPeerAccess(int device, int peer, int enabled) {
+    return to_runtime_error(set_peer_access(device, peer, enabled != 0));
+}
+
+static Status copy_between(void *to, int to_device, const void *from, int from_device, size_t size,
+                           Ordering ordering) {
+    CUcontext to_context = NULL;
+    CUcontext from_context = NULL;
+    TRY(enter_context());
+    if (size == 0)
+        return cudaSuccess;
+    TRY(check_pair(to_device, from_device));
+    TRY(primary_acquire(to_device, &to_context));
+    TRY(primary_acquire(from_device, &from_context));
+    if (ordering.blocking)
+        return driver.cuMemcpyPeer((CUdeviceptr)to, to_context, (CUdeviceptr)from, from_context,
+                                   size);
+    return driver.cuMemcpyPeerAsync((CUdeviceptr)to, to_context, (CUdeviceptr)from, from_context,
+                                    size, ordering.stream);
+}
+
+cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device,
+                           size_t size) {
+    return finish(copy_between(to, to_device, from, from_device, size, BLOCKING_LEGACY));
+}
+
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
+                                size_t size, cudaStream_t stream) {
+    return finish(copy_between(to, to_device, from, from_device, size, ASYNC_ON(stream)));
+}

@@ -1,0 +1,13 @@
+#include "api/entry.h"
+
+cudaError_t cudaProfilerStart(void) {
+    CHECK(enter_context());
+    return finish(driver.cuProfilerStart());
+}
+
+/* Profiling belongs to a context, so without one there is nothing to stop. */
+cudaError_t cudaProfilerStop(void) {
+    CHECK(runtime_init());
+    const Status status = driver.cuProfilerStop();
+    return lacks_context(status) || lacks_driver(status) ? cudaSuccess : finish(status);
+}

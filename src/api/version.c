@@ -1,0 +1,15 @@
+#include "api/entry.h"
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+    REQUIRE(version);
+    *version = RUNTIME_VERSION;
+    return cudaSuccess;
+}
+
+/* Succeeds without a usable driver, so that a program can say what it found. */
+cudaError_t cudaDriverGetVersion(int *version) {
+    runtime_init();
+    REQUIRE(version);
+    *version = driver.version;
+    return cudaSuccess;
+}

@@ -1,0 +1,73 @@
+#include "core/context.h"
+
+#include "core/primary.h"
+
+static Status bind_primary(int device) {
+    CUcontext context = NULL;
+    TRY(primary_acquire(device, &context));
+    TRY(driver.cuCtxSetCurrent(context));
+    this_thread.checked_context = runtime.devices[device].primary_id;
+    return cudaSuccess;
+}
+
+/* A device in exclusive use by another process, or closed to compute work, is passed over. */
+static Status bind_first_usable(void) {
+    if (this_thread.chose_device)
+        return bind_primary(this_thread.device);
+    Status status = cudaErrorDevicesUnavailable;
+    for (int rank = 0; device_by_rank(rank) >= 0 && status == cudaErrorDevicesUnavailable; rank++)
+        status = bind_primary(device_by_rank(rank));
+    return status;
+}
+
+/* Gives 0 if the current context is the device's primary one, which the program may have bound
+   before we met it; else 49 for a live context and 201 for a destroyed one. */
+static Status check_current_is_primary(int device) {
+    CUcontext current = NULL;
+    ContextId id = 0;
+    TRY(driver.cuCtxGetCurrent(&current));
+    const bool destroyed = lacks_context(driver.cuCtxGetId(NULL, &id));
+    CUcontext primary = runtime.devices[device].primary;
+    if (!primary)
+        TRY(destroyed ? primary_acquire(device, &primary) : primary_if_active(device, &primary));
+    if (current == primary)
+        return cudaSuccess;
+    return destroyed ? cudaErrorDeviceUninitialized : cudaErrorIncompatibleDriverContext;
+}
+
+/* Any other reason is a kernel's fault, which the call itself will report if it should. */
+Status context_establish(Status reason, ContextId id) {
+    int device = 0;
+    if (reason == CUDA_ERROR_INVALID_CONTEXT)
+        return bind_first_usable();
+    if (lacks_driver(reason))
+        return reason;
+    TRY(driver.cuCtxGetDevice(&device));
+    if (reason != 0 || id != runtime.devices[device].primary_id) {
+        const Status status = check_current_is_primary(device);
+        /* This revives it if it was reset, and takes our own reference if we have none. */
+        if (status == 0)
+            return bind_primary(device);
+        if (status != cudaErrorIncompatibleDriverContext)
+            return status;
+    }
+    this_thread.checked_context = id;
+    return cudaSuccess;
+}
+
+Status context_select(int device) {
+    ContextId id = 0;
+    TRY(check_device(device));
+    if (driver.cuCtxGetId(NULL, &id) != CUDA_SUCCESS || id != runtime.devices[device].primary_id)
+        TRY(bind_primary(device));
+    this_thread.device = device;
+    this_thread.chose_device = true;
+    return cudaSuccess;
+}
+
+Status context_primary_device(int *device) {
+    CUcontext current = NULL;
+    TRY(driver.cuCtxGetCurrent(&current));
+    TRY(context_device(device));
+    return current ? check_current_is_primary(*device) : cudaSuccess;
+}

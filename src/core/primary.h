@@ -1,0 +1,14 @@
+/* The runtime's single reference to each device's primary context. */
+#ifndef CORE_PRIMARY_H
+#define CORE_PRIMARY_H
+
+#include "core/runtime.h"
+
+/* Creates or revives the context if need be. Leaves the thread's binding alone. */
+Status primary_acquire(int ordinal, CUcontext *context);
+/* Gives null, and creates nothing, when the context is not active. */
+Status primary_if_active(int ordinal, CUcontext *context);
+/* Destroys the context's state and drops our reference. */
+Status primary_reset(int ordinal);
+
+#endif

@@ -1,0 +1,55 @@
+/* The table of driver functions. */
+#ifndef DRIVER_DRIVER_H
+#define DRIVER_DRIVER_H
+
+#include "cuda_runtime_compat.h"
+#include "driver/functions.h"
+
+#include <cudaTypedefs.h>
+
+#include <cudaProfilerTypedefs.h>
+#include <stdbool.h>
+
+/* A CUresult or a cudaError_t: the two agree on every value that they share. */
+typedef int Status;
+
+#define TRY(call)                    \
+    do {                             \
+        const Status tried = (call); \
+        if (tried != 0)              \
+            return tried;            \
+    } while (0)
+
+/* The driver's answers when the thread has no context, or one that was reset. */
+static inline bool lacks_context(Status status) {
+    return status == CUDA_ERROR_INVALID_CONTEXT || status == CUDA_ERROR_CONTEXT_IS_DESTROYED;
+}
+
+/* Its answers in a forked child and during exit. */
+static inline bool lacks_driver(Status status) {
+    return status == CUDA_ERROR_NOT_INITIALIZED || status == CUDA_ERROR_DEINITIALIZED;
+}
+
+/* The CUDA release whose runtime this library stands in for. */
+enum {
+    RUNTIME_VERSION = 13000
+};
+
+struct Driver {
+#define FIELD(name, version) PFN_##name##_v##version name;
+    DRIVER_FUNCTIONS(FIELD)
+#undef FIELD
+#define FIELD(name, version) PFN_##name##_v##version##_ptds name##_ptds;
+    DRIVER_PTDS_FUNCTIONS(FIELD)
+#undef FIELD
+    int version; /* 0 without a driver */
+};
+
+/* Once loaded, every entry can be called: one that the driver lacks answers 36. */
+extern struct Driver driver;
+
+/* Returns null when there is no driver. */
+void *driver_open(void);
+Status driver_load(void *library);
+
+#endif

@@ -1,0 +1,107 @@
+#include "kernels/loader.h"
+
+static Status fill_managed_slots(Fatbin *fatbin) {
+    for (Symbol *symbol = fatbin->symbols; symbol; symbol = symbol->next_in_fatbin) {
+        if (symbol->kind != SYMBOL_MANAGED || symbol->handle)
+            continue;
+        CUdeviceptr address = 0;
+        TRY(driver.cuLibraryGetManaged(&address, NULL, fatbin->library, symbol->name));
+        *symbol->managed_slot = (void *)address;
+        symbol->handle = fatbin->library;
+        registry_publish(symbol, (void *)address);
+    }
+    return cudaSuccess;
+}
+
+static Status load_library(Fatbin *fatbin) {
+    if (fatbin->unregistered)
+        return cudaErrorCudartUnloading;
+    if (!fatbin->library) {
+        /* The image stays mapped until it is unregistered, so the driver need not copy it. */
+        CUlibraryOption option = CU_LIBRARY_BINARY_IS_PRESERVED;
+        void *value = (void *)1;
+        CUlibrary library = NULL;
+        TRY(driver.cuLibraryLoadData(&library, fatbin->origin.wrapper, NULL, NULL, 0, &option,
+                                     &value, 1));
+        fatbin->library = library;
+    }
+    return fatbin->has_managed ? fill_managed_slots(fatbin) : cudaSuccess;
+}
+
+static Status load_handle(Symbol *symbol) {
+    CUlibrary library = symbol->fatbin->library;
+    CUkernel kernel = NULL;
+    if (symbol->kind == SYMBOL_KERNEL)
+        TRY(driver.cuLibraryGetKernel(&kernel, library, symbol->name));
+    symbol->handle = kernel ? (void *)kernel : (void *)library;
+    return cudaSuccess;
+}
+
+/* `symbol` may be null. A failure is not remembered, since it may be a passing lack of memory. */
+static Status load(Fatbin *fatbin, Symbol *symbol) {
+    if (runtime.forked)
+        return cudaErrorInitializationError;
+    pthread_mutex_lock(&fatbin->load_lock);
+    Status status = load_library(fatbin);
+    if (status == 0 && symbol)
+        status = load_handle(symbol);
+    pthread_mutex_unlock(&fatbin->load_lock);
+    return status;
+}
+
+Status load_fatbin(Fatbin *fatbin) {
+    return load(fatbin, NULL);
+}
+
+/* Completes a view whose handle is null. */
+static Status load_symbol(const void *address, SymbolView *view) {
+    Symbol *symbol = registry_hold_symbol(address);
+    if (!symbol)
+        return cudaErrorCudartUnloading;
+    const Status status = load(symbol->fatbin, symbol);
+    view->handle = symbol->handle;
+    registry_release(symbol->fatbin);
+    return status;
+}
+
+Status kernel_for_stub(const void *stub, CUkernel *kernel) {
+    SymbolView view;
+    if (!symbol_table_peek(stub, &view) || view.kind != SYMBOL_KERNEL)
+        return cudaErrorInvalidDeviceFunction;
+    if (!view.handle)
+        TRY(load_symbol(stub, &view));
+    *kernel = view.handle;
+    return cudaSuccess;
+}
+
+Status kernel_for_entry(const void *entry, CUkernel *kernel) {
+    const Status status = kernel_for_stub(entry, kernel);
+    if (status != cudaErrorInvalidDeviceFunction || !entry)
+        return status;
+    *kernel = (CUkernel)entry;
+    return cudaSuccess;
+}
+
+Status locate_variable(const void *symbol, CUdeviceptr *address, size_t *size) {
+    SymbolView view;
+    if (!symbol_table_peek(symbol, &view) || view.kind == SYMBOL_KERNEL)
+        return cudaErrorInvalidSymbol;
+    if (!view.handle)
+        TRY(load_symbol(symbol, &view));
+    if (view.kind == SYMBOL_MANAGED)
+        return driver.cuLibraryGetManaged(address, size, view.handle, view.name);
+    return driver.cuLibraryGetGlobal(address, size, view.handle, view.name);
+}
+
+void consider_new_fatbins(void) {
+    CUmoduleLoadingMode mode = CU_MODULE_LAZY_LOADING;
+    driver.cuModuleGetLoadingMode(&mode);
+    /* A fatbin stays listed while it loads, so no other thread gets ahead of eager loading. */
+    for (Fatbin *fatbin = registry_hold_new(); fatbin; fatbin = registry_hold_new()) {
+        /* One that cannot load harms nothing until it is used, which then reports why. */
+        if (mode == CU_MODULE_EAGER_LOADING || fatbin->has_managed)
+            load_fatbin(fatbin);
+        registry_mark_considered(fatbin);
+        registry_release(fatbin);
+    }
+}

@@ -1,0 +1,22 @@
+/* Where in the program a fatbin was registered from. */
+#ifndef KERNELS_ORIGIN_H
+#define KERNELS_ORIGIN_H
+
+#include <stdbool.h>
+
+/* The start of the record that nvcc wraps a fatbin in. */
+typedef struct {
+    int magic, version;
+    const void *image;
+} FatbinWrapper;
+
+typedef struct {
+    const FatbinWrapper *wrapper;
+    FatbinWrapper as_registered;
+} FatbinOrigin;
+
+FatbinOrigin fatbin_origin(const FatbinWrapper *wrapper);
+/* True if the file that held `earlier` has been closed, or `newcomer` now lies in its place. */
+bool origin_is_gone(const FatbinOrigin *earlier, const FatbinOrigin *newcomer);
+
+#endif

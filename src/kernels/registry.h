@@ -1,0 +1,43 @@
+/* What nvcc's host code has registered. Registering never touches the driver. */
+#ifndef KERNELS_REGISTRY_H
+#define KERNELS_REGISTRY_H
+
+#include "core/runtime.h"
+#include "kernels/origin.h"
+#include "kernels/symbol_table.h"
+
+typedef struct Fatbin {
+    /* A lock of its own, because loading can compile for seconds and can call dlopen, whose
+       constructors register in turn. It is taken before the registry's lock, never after. */
+    pthread_mutex_t load_lock;
+    FatbinOrigin origin;
+    bool unregistered;
+    CUlibrary library; /* null until loaded */
+    Symbol *symbols;
+    bool has_managed;
+
+    unsigned users; /* the registration, and each thread that is loading from it */
+    struct Fatbin *next_new;
+    struct Fatbin **link_to_new; /* null unless it is in the list of new fatbins */
+} Fatbin;
+
+/* Gives null without memory; the other registration calls ignore a null fatbin. */
+Fatbin *registry_add(const void *wrapper);
+/* A managed variable's `address` is that of its slot, which loading fills. */
+void registry_add_symbol(Fatbin *fatbin, void *address, const char *name, SymbolKind kind);
+void registry_complete(Fatbin *fatbin);
+void registry_remove(Fatbin *fatbin);
+
+/* Makes a loaded managed variable known by its address. */
+void registry_publish(Symbol *symbol, const void *address);
+
+/* Each gives null, or something that stays valid until registry_release of its fatbin. */
+Symbol *registry_hold_symbol(const void *address);
+Fatbin *registry_hold_new(void);
+void registry_release(Fatbin *fatbin);
+
+/* New fatbins are those not yet considered for loading ahead of use. */
+extern _Atomic(Fatbin *) new_fatbins;
+void registry_mark_considered(Fatbin *fatbin);
+
+#endif

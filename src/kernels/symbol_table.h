@@ -1,0 +1,41 @@
+/* Maps the host address of a kernel stub or variable to its registration. Readers take no lock. */
+#ifndef KERNELS_SYMBOL_TABLE_H
+#define KERNELS_SYMBOL_TABLE_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef enum {
+    SYMBOL_KERNEL,
+    SYMBOL_VARIABLE,
+    SYMBOL_MANAGED
+} SymbolKind;
+
+/* Readers may touch the atomic fields of a symbol that has just been removed. */
+typedef struct Symbol {
+    _Atomic(const void *) address; /* null while the symbol is not in the table */
+    _Atomic(const char *) name;
+    _Atomic(void *) handle; /* a kernel's CUkernel, a variable's CUlibrary; null until loaded */
+    _Atomic SymbolKind kind;
+    _Atomic(struct Symbol *) next_in_bucket;
+    struct Symbol *next_in_fatbin;
+    struct Fatbin *fatbin;
+    void **managed_slot;
+} Symbol;
+
+typedef struct {
+    const char *name;
+    void *handle;
+    SymbolKind kind;
+} SymbolView;
+
+bool symbol_table_peek(const void *address, SymbolView *view);
+
+/* The caller serialises all of these. Of two symbols with one address, the earlier is found. */
+Symbol *symbol_new(const char *name, SymbolKind kind, struct Fatbin *fatbin);
+void symbol_recycle(Symbol *symbol);
+void symbol_table_insert(Symbol *symbol, const void *address);
+void symbol_table_remove(Symbol *symbol);
+Symbol *symbol_table_find(const void *address);
+
+#endif

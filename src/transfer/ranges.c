@@ -1,0 +1,75 @@
+#include "transfer/ranges.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    UNKNOWN_TO_DRIVER = 0,
+    NO_ANSWER = -1
+};
+
+static int memory_type(uintptr_t address) {
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+    int type = UNKNOWN_TO_DRIVER;
+    void *output = &type;
+    return driver.cuPointerGetAttributes(1, &attribute, &output, address) == 0 ? type : NO_ANSWER;
+}
+
+bool is_pinned(const void *address) {
+    return memory_type((uintptr_t)address) == CU_MEMORYTYPE_HOST;
+}
+
+/* An asynchronous msync does nothing but check; the wrapper would be a cancellation point. */
+static bool is_mapped(uintptr_t start, size_t size) {
+    const uintptr_t within_page = start % (uintptr_t)sysconf(_SC_PAGESIZE);
+    return syscall(SYS_msync, start - within_page, size + within_page, MS_ASYNC) == 0;
+}
+
+bool is_pageable_range(const void *start, size_t size) {
+    const uintptr_t first = (uintptr_t)start;
+    return size <= UINTPTR_MAX - first && memory_type(first) == UNKNOWN_TO_DRIVER &&
+           memory_type(first + size - 1) == UNKNOWN_TO_DRIVER && is_mapped(first, size);
+}
+
+typedef struct {
+    CUcontext context; /* null for pools and for memory mapped by hand */
+    unsigned type, managed, access;
+    int device;
+    CUdeviceptr range_start, mapping_start;
+    size_t range_size, mapping_size;
+} Placement;
+
+static bool locate(CUdeviceptr address, Placement *at) {
+    CUpointer_attribute attributes[] = {
+        CU_POINTER_ATTRIBUTE_CONTEXT,           CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+        CU_POINTER_ATTRIBUTE_IS_MANAGED,        CU_POINTER_ATTRIBUTE_ACCESS_FLAGS,
+        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,    CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+        CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+        CU_POINTER_ATTRIBUTE_MAPPING_SIZE};
+    void *outputs[] = {(void *)&at->context, &at->type,       &at->managed,
+                       &at->access,          &at->device,     &at->range_start,
+                       &at->mapping_start,   &at->range_size, &at->mapping_size};
+    *at = (Placement){0};
+    return driver.cuPointerGetAttributes(sizeof outputs / sizeof *outputs, attributes, outputs,
+                                         address) == CUDA_SUCCESS;
+}
+
+bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context) {
+    int device = 0;
+    Placement at;
+    if (size > UINT64_MAX - start || driver.cuCtxGetDevice(&device) != CUDA_SUCCESS)
+        return false;
+    /* An allocation's size counts reserved addresses with nothing behind them: visit each mapping.
+     */
+    const CUdeviceptr end = start + size;
+    for (CUdeviceptr next = start; next < end; next = at.mapping_start + at.mapping_size) {
+        if (!locate(next, &at) || at.type != CU_MEMORYTYPE_DEVICE || at.managed ||
+            at.access != CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE || at.device != device ||
+            (at.context && at.context != context) || end > at.range_start + at.range_size ||
+            at.mapping_start + at.mapping_size <= next)
+            return false;
+    }
+    return true;
+}
