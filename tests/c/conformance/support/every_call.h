@@ -1,0 +1,24 @@
+// One valid call of each function, to be run in every state that a process can be in.
+#pragma once
+
+#include "fixtures.h"
+
+// Handles stay null where nothing can be created, as without a driver.
+struct Props {
+    void *device = nullptr;
+    void *pinned = nullptr;
+    void *managed = nullptr;
+    cudaStream_t stream = nullptr;
+    cudaEvent_t event = nullptr;
+    cudaEvent_t shared_event = nullptr;
+    cudaGraph_t graph = nullptr;
+    cudaGraphNode_t node = nullptr;
+    cudaGraphExec_t exec = nullptr;
+    cudaMemPool_t pool = nullptr;
+};
+
+Props make_props();
+
+using Visitor = std::function<void(const char *name, const std::function<int()> &call)>;
+// Leaves out cudaDeviceReset, and the calls that need a second process or device to succeed.
+void every_call(const Props &props, const Visitor &visit);

@@ -1,0 +1,76 @@
+// Objects and probes that many cases share.
+#pragma once
+
+#include "observe.h"
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+constexpr size_t KiB = 1024;
+constexpr size_t MiB = 1024 * KiB;
+
+using Bytes = std::vector<unsigned char>;
+
+// Differs at every offset, so a shifted or repeated piece is noticed.
+Bytes pattern(size_t size, unsigned seed);
+long long checksum(const void *data, size_t size);
+// Reads any kind of memory through the driver, after all work has finished.
+Bytes read_back(const void *memory, size_t size);
+void write_to(void *memory, const Bytes &bytes);
+
+char *device_memory(size_t size);
+char *pinned_memory(size_t size);
+char *managed_memory(size_t size);
+char *pageable_memory(size_t size); // page-aligned
+char *registered_memory(size_t size);
+char *pool_memory(size_t size);
+cudaStream_t new_stream(unsigned flags = cudaStreamDefault);
+cudaEvent_t new_event(unsigned flags = cudaEventDefault);
+CUcontext new_user_context(unsigned flags = 0); // made current
+
+CUcontext current_context();
+// 1 active, 0 inactive, or minus the driver's error, which is -3 before initialisation.
+int primary_state();
+
+// A recognisable value for an output that a call may leave untouched.
+template <typename T = void *> T untouched() {
+    return reinterpret_cast<T>(uintptr_t{0x5a5a});
+}
+
+void do_nothing(void *unused);
+
+// Holds a stream until it is opened or its patience runs out.
+class Gate {
+  public:
+    static constexpr int BRIEF_MS = 200; // for a call that is known to wait
+    static constexpr int AMPLE_MS = 5000;
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    static constexpr int BRIEF_IF_LEGACY_MS = AMPLE_MS;
+#else
+    static constexpr int BRIEF_IF_LEGACY_MS = BRIEF_MS;
+#endif
+    explicit Gate(cudaStream_t stream, int patience_ms = AMPLE_MS);
+    Gate(const Gate &) = delete;
+    Gate &operator=(const Gate &) = delete;
+    ~Gate();
+    void open();
+    bool timed_out() const {
+        return timed_out_;
+    }
+
+  private:
+    static void hold(void *self);
+    int patience_ms_;
+    std::atomic<bool> open_{false}, timed_out_{false}, passed_{false};
+};
+
+// Prints whether the call waited for the stream. The patience only bounds how long that takes.
+#define SEE_WAIT(stream, patience, ...)         \
+    do {                                        \
+        Gate gate(stream, Gate::patience##_MS); \
+        SEE_AS(#__VA_ARGS__, __VA_ARGS__);      \
+        see_value("waited", gate.timed_out());  \
+        gate.open();                            \
+        MUST(cudaDeviceSynchronize());          \
+    } while (0)

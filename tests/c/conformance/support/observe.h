@@ -1,0 +1,48 @@
+// A conformance case prints what it observes and judges nothing: the vendor's output is the judge.
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <functional>
+#include <string>
+
+enum Traits : unsigned {
+    PORTABLE = 0,
+    NEEDS_GPU = 1,  // runs device code, or depends on what the simulated driver does not model
+    PER_THREAD = 2, // also run as a per-thread default stream build
+    NO_DRIVER = 4,  // never recorded: compared live, under each kind of unusable driver
+};
+
+bool register_case(const char *name, unsigned traits, void (*body)());
+
+#define CASE(name, traits)                                                           \
+    static void case_##name();                                                       \
+    static const bool registered_##name = register_case(#name, traits, case_##name); \
+    static void case_##name()
+
+void see_call(const char *text, const std::function<int()> &call);
+void see_value(const std::string &text, long long value);
+void must_succeed(const char *text, int result);
+void heading(const std::string &text);
+
+// Prints a runtime call's result, then reads the last error and prints it too if it differs.
+#define SEE(...) SEE_AS(#__VA_ARGS__, __VA_ARGS__)
+#define SEE_AS(text, ...) see_call(text, [&]() -> int { return __VA_ARGS__; })
+// Prints any integer expression, and leaves the last error alone.
+#define VALUE(...) see_value(#__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
+// Set-up: silent unless it fails, which ends the case.
+#define MUST(...) must_succeed(#__VA_ARGS__, __VA_ARGS__)
+
+// A line that depends on the machine: compared between the runtimes on a GPU, never recorded.
+void see_local(const std::string &text, long long value);
+#define LOCAL(...) see_local(#__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
+
+void in_thread(const std::function<void()> &body);
+// Runs the body in a forked child that ends through exit(), and prints its status unless 0.
+void in_child(const std::function<void()> &body);
+
+// The driver is opened by hand so that the program also starts without one.
+void *driver_symbol(const char *name);
+#define DRIVER_SPELLED(function) reinterpret_cast<decltype(&(function))>(driver_symbol(#function))
+#define DRIVER(function) DRIVER_SPELLED(function)

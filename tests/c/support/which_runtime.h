@@ -1,0 +1,29 @@
+/* Tells which CUDA runtime answers this program's calls. For C and C++. */
+#ifndef TESTS_WHICH_RUNTIME_H
+#define TESTS_WHICH_RUNTIME_H
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* "lite" when the file that provides cudaMalloc also provides our extensions, else "vendor". */
+static inline const char *which_runtime(void) {
+    Dl_info api;
+    Dl_info extension;
+    if (!dladdr(dlsym(RTLD_DEFAULT, "cudaMalloc"), &api))
+        return "none";
+    if (!dladdr(dlsym(RTLD_DEFAULT, "cudartLiteGetCounter"), &extension))
+        return "vendor";
+    return api.dli_fbase == extension.dli_fbase ? "lite" : "vendor";
+}
+
+static inline void require_runtime(const char *expected) {
+    if (expected && strcmp(which_runtime(), expected) == 0)
+        return;
+    fprintf(stderr, "expected runtime '%s', but '%s' answered\n", expected ? expected : "(unset)",
+            which_runtime());
+    exit(EXIT_FAILURE);
+}
+
+#endif

@@ -1,0 +1,24 @@
+# Each folder built here holds a libcuda.so.1, for a test to put first on LD_LIBRARY_PATH.
+function(add_driver name)
+  add_library(${name}_driver SHARED ${ARGN})
+  target_include_directories(${name}_driver SYSTEM PUBLIC ${CUDA_INCLUDE_DIR})
+  set_target_properties(${name}_driver PROPERTIES
+    OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${name})
+endfunction()
+
+add_driver(simulated calls.c capture.c contexts.c copies.c devices.c events.c graphs.c ipc.c
+  kernels.c memory.c pointers.c pools.c queue.c streams.c)
+target_include_directories(simulated_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(simulated_driver PRIVATE test_support)
+target_link_options(simulated_driver PRIVATE LINKER:-Bsymbolic LINKER:-z,defs,-z,nodelete)
+
+add_driver(stub stub.c)
+
+# The loader gives up at a file that is no library, which hides a real driver further on.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/missing/libcuda.so.1 "")
+
+if(EXISTS ${VENDOR_LIBRARY_DIR}/stubs/libcuda.so)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/toolkit_stub)
+  file(CREATE_LINK ${VENDOR_LIBRARY_DIR}/stubs/libcuda.so
+    ${CMAKE_CURRENT_BINARY_DIR}/toolkit_stub/libcuda.so.1 SYMBOLIC)
+endif()

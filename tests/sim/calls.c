@@ -1,0 +1,170 @@
+/* Start-up, function lookup, and what happens at the start of every call. */
+#include "model.h"
+
+#include "driver/functions.h"
+
+#include <cudaTypedefs.h>
+#include <stdatomic.h>
+
+pthread_mutex_t big_lock = PTHREAD_MUTEX_INITIALIZER;
+pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
+int device_count;
+
+static _Atomic CUresult driver_state = CUDA_ERROR_NOT_INITIALIZED;
+static bool forked;
+
+typedef struct {
+    char name[64];
+    unsigned calls;
+    unsigned trigger; /* the value of `calls` at which the next two apply */
+    CUresult error;
+    void (*action)(void);
+} Tally;
+
+static Tally *tally_for(const char *function) {
+    enum {
+        TALLIES = 1024
+    };
+    static Tally tallies[TALLIES];
+    const size_t length = strcspn(function, "_");
+    size_t at = 0;
+    for (size_t i = 0; i < length; i++)
+        at = at * 31 + (size_t)function[i];
+    for (;; at++) {
+        Tally *tally = &tallies[at % TALLIES];
+        if (!tally->name[0])
+            memcpy(tally->name, function, length);
+        if (strncmp(tally->name, function, length) == 0 && !tally->name[length])
+            return tally;
+    }
+}
+
+CUresult begin_call(const char *function) {
+    pthread_mutex_lock(&big_lock);
+    if (!function)
+        return CUDA_SUCCESS;
+    Tally *tally = tally_for(function);
+    if (++tally->calls != tally->trigger)
+        return driver_state;
+    void (*action)(void) = tally->action;
+    if (!action)
+        return tally->error;
+    pthread_mutex_unlock(&big_lock);
+    action();
+    pthread_mutex_lock(&big_lock);
+    return driver_state;
+}
+
+void end_call(const CUresult *begun) {
+    (void)begun;
+    pthread_mutex_unlock(&big_lock);
+}
+
+static void arm(const char *function, unsigned spared, CUresult error, void (*action)(void)) {
+    LOCKED();
+    Tally *tally = tally_for(function);
+    tally->trigger = tally->calls + spared + 1;
+    tally->error = error;
+    tally->action = action;
+}
+
+void sim_fail(const char *function, unsigned spared, CUresult error) {
+    arm(function, spared, error, NULL);
+}
+
+void sim_intercept(const char *function, unsigned spared, void (*action)(void)) {
+    arm(function, spared, CUDA_SUCCESS, action);
+}
+
+unsigned sim_calls(const char *function) {
+    LOCKED();
+    return tally_for(function)->calls;
+}
+
+int setting(const char *name, int fallback) {
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 0) : fallback;
+}
+
+void *new_zeroed(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static void shut_down(void) {
+    driver_state = CUDA_ERROR_DEINITIALIZED;
+}
+
+static void enter_child(void) {
+    big_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    forked = true;
+    driver_state = CUDA_ERROR_NOT_INITIALIZED;
+}
+
+CUresult cuInit(unsigned flags) {
+    LOCKED_AS(__func__);
+    VALID(flags == 0);
+    if (begun != CUDA_ERROR_NOT_INITIALIZED || forked)
+        return begun;
+    TRY((CUresult)setting("SIM_INIT_ERROR", CUDA_SUCCESS));
+    device_count = setting("SIM_DEVICES", 1);
+    NEED(device_count > 0 && device_count <= MAX_DEVICES, NO_DEVICE);
+    NEED(atexit(shut_down) == 0 && pthread_atfork(NULL, NULL, enter_child) == 0, OUT_OF_MEMORY);
+    driver_state = CUDA_SUCCESS;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+    *version = setting("SIM_DRIVER_VERSION", 13000);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorString(CUresult error, const char **text) {
+    *text = error == CUDA_ERROR_OUT_OF_MEMORY ? "the simulated device is full" : NULL;
+    return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuProfilerStart(void) {
+    ENTER_CONTEXT();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuProfilerStop(void) {
+    ENTER_CONTEXT();
+    return CUDA_SUCCESS;
+}
+
+#define DECLARE(name, version) __typeof__(name) name##_ptds;
+DRIVER_PTDS_FUNCTIONS(DECLARE)
+
+static const struct {
+    const char *name;
+    int version;
+    bool per_thread;
+    void *address;
+} FUNCTIONS[] = {
+#define ROW(name, version) {#name, version, true, (void *)name##_ptds},
+    DRIVER_PTDS_FUNCTIONS(ROW)
+#undef ROW
+#define ROW(name, version) {#name, version, false, (void *)(name)},
+        DRIVER_FUNCTIONS(ROW){"cuDriverGetVersion", 2020, false, (void *)cuDriverGetVersion},
+#undef ROW
+};
+
+CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status) {
+    const char *missing = getenv("SIM_MISSING");
+    NEED(driver_state != CUDA_ERROR_DEINITIALIZED, DEINITIALIZED);
+    *address = NULL;
+    for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS && !*address; i++)
+        if (strcmp(name, FUNCTIONS[i].name) == 0 && version >= FUNCTIONS[i].version &&
+            (!FUNCTIONS[i].per_thread || flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM))
+            *address = FUNCTIONS[i].address;
+    if (missing && strcmp(name, missing) == 0)
+        *address = NULL;
+    if (status)
+        *status = *address ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    return CUDA_SUCCESS;
+}

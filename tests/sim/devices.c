@@ -1,0 +1,103 @@
+/* Facts about devices, and which of them reach each other. */
+#include "model.h"
+
+#include <stdio.h>
+
+CUresult cuDeviceGetCount(int *count) {
+    ENTER();
+    *count = device_count;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
+    ENTER();
+    snprintf(name, (size_t)length, "Simulated GPU %d", device);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+    ENTER();
+    memset(uuid, device + 1, sizeof *uuid);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *total, CUdevice device) {
+    ENTER();
+    CHECK_DEVICE(device);
+    *total = DEVICE_MEMORY;
+    return CUDA_SUCCESS;
+}
+
+/* An attribute that nothing depends on answers with its own number. */
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    ENTER();
+    VALID(value);
+    CHECK_DEVICE(device);
+    VALID(attribute > 0 && attribute < CU_DEVICE_ATTRIBUTE_MAX);
+    *value = (int)attribute;
+    if (attribute == CU_DEVICE_ATTRIBUTE_WARP_SIZE)
+        *value = 32;
+    if (attribute == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)
+        *value = 64;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetPCIBusId(char *bus_id, int length, CUdevice device) {
+    ENTER();
+    VALID(bus_id && length > 0);
+    snprintf(bus_id, (size_t)length, "0000:%02x:00.0", device);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *bus_id) {
+    ENTER();
+    VALID(device && bus_id && strchr(bus_id, ':'));
+    const int bus = (int)strtol(strchr(bus_id, ':') + 1, NULL, 16);
+    CHECK_DEVICE(bus);
+    *device = bus;
+    return CUDA_SUCCESS;
+}
+
+static bool reaches(CUdevice device, CUdevice peer) {
+    const int island = setting("SIM_ISLAND", MAX_DEVICES);
+    return device != peer && device / island == peer / island;
+}
+
+CUresult cuDeviceCanAccessPeer(int *answer, CUdevice device, CUdevice peer) {
+    ENTER();
+    VALID(answer);
+    *answer = reaches(device, peer);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, CUdevice source,
+                                 CUdevice destination) {
+    ENTER();
+    VALID(value);
+    CHECK_DEVICE(source);
+    CHECK_DEVICE(destination);
+    NEED(source != destination, INVALID_DEVICE);
+    /* The rank tells a test which way round the devices arrived. */
+    const bool rank = attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK;
+    *value = rank ? source * MAX_DEVICES + destination : reaches(source, destination);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    ENTER_CONTEXT();
+    CUcontext context = current_context();
+    TRY(check_context(peer));
+    VALID(flags == 0);
+    NEED(reaches(context->device, peer->device), PEER_ACCESS_UNSUPPORTED);
+    NEED(context->peer_ids[peer->device] != peer->id, PEER_ACCESS_ALREADY_ENABLED);
+    context->peer_ids[peer->device] = peer->id;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+    ENTER_CONTEXT();
+    TRY(check_context(peer));
+    NEED(current_context()->peer_ids[peer->device] == peer->id, PEER_ACCESS_NOT_ENABLED);
+    current_context()->peer_ids[peer->device] = 0;
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,77 @@
+/* Graphs that are one chain of captured work. An executable graph is the graph itself. */
+#include "model.h"
+
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
+    ENTER();
+    VALID(graph && flags == 0);
+    *graph = new_zeroed(sizeof **graph);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphDestroy(CUgraph graph) {
+    ENTER();
+    VALID(graph);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) {
+    ENTER();
+    VALID(graph && count);
+    size_t found = 0;
+    for (CUgraphNode node = graph->nodes; node && (!nodes || found < *count); node = node->next) {
+        if (nodes)
+            nodes[found] = node;
+        found++;
+    }
+    *count = found;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType *type) {
+    ENTER();
+    VALID(node);
+    *type = node->work.type;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode *dependencies,
+                                    CUgraphEdgeData *edges, size_t *count) {
+    ENTER();
+    VALID(node && count);
+    NEED(!dependencies && !edges, NOT_SUPPORTED);
+    *count = node->has_dependency;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned flags) {
+    ENTER();
+    VALID(graph && path && (flags & CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES));
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned long long flags) {
+    ENTER_CONTEXT();
+    VALID(exec && graph && flags == 0);
+    *exec = (CUgraphExec)graph;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec exec) {
+    ENTER();
+    VALID(exec);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphUpload(CUgraphExec exec, CUstream stream) {
+    ENTER();
+    VALID(exec);
+    return resolve_stream(&stream);
+}
+
+CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
+    ENTER();
+    VALID(exec);
+    for (CUgraphNode node = ((CUgraph)exec)->nodes; node; node = node->next)
+        TRY(submit(stream, node->work, false));
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,164 @@
+/* Allocations, and what the driver can tell about an address. */
+#include "model.h"
+
+#include <sys/mman.h>
+
+static Allocation *allocations;
+
+Allocation *find_allocation(CUdeviceptr address) {
+    Allocation *found = allocations;
+    while (found && address - found->base >= found->size)
+        found = found->next;
+    return found;
+}
+
+Mapping *find_mapping(Allocation *allocation, CUdeviceptr address) {
+    for (int i = 0; i < MAX_MAPPINGS; i++)
+        if (address - allocation->mappings[i].base < allocation->mappings[i].size)
+            return &allocation->mappings[i];
+    return NULL;
+}
+
+static char *map(size_t size, int protection) {
+    return mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+static void track(CUdeviceptr base, char *bytes, size_t size, MemoryKind kind, CUcontext context) {
+    Allocation *allocation = new_zeroed(sizeof *allocation);
+    *allocation = (Allocation){.kind = kind,
+                               .base = base,
+                               .size = size,
+                               .bytes = bytes,
+                               .context = kind < POOLED ? context : NULL,
+                               .device = context->device,
+                               .next = allocations};
+    if (kind != RESERVED)
+        allocation->mappings[0] = (Mapping){base, size, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    allocations = allocation;
+}
+
+CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context) {
+    TRY(check_no_capture());
+    VALID(address && size > 0);
+    NEED(size <= DEVICE_MEMORY, OUT_OF_MEMORY);
+    char *bytes = map(size, PROT_READ | PROT_WRITE);
+    char *base = kind == PINNED || kind == MANAGED ? bytes : map(size, PROT_NONE);
+    NEED(bytes != MAP_FAILED && base != MAP_FAILED, OUT_OF_MEMORY);
+    *address = (CUdeviceptr)base;
+    track(*address, bytes, size, kind, context);
+    return CUDA_SUCCESS;
+}
+
+/* The addresses stay reserved, so a stale pointer never names something newer. */
+void release(Allocation *allocation) {
+    Allocation **link = &allocations;
+    while (*link != allocation)
+        link = &(*link)->next;
+    *link = allocation->next;
+    if (allocation->kind != REGISTERED)
+        madvise(allocation->bytes, allocation->size, MADV_DONTNEED);
+    free(allocation);
+}
+
+void release_memory_of(CUcontext context) {
+    for (Allocation *allocation = allocations, *next = NULL; allocation; allocation = next) {
+        next = allocation->next;
+        if (allocation->context == context)
+            release(allocation);
+    }
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
+    ENTER_CONTEXT();
+    return allocate(address, size, DEVICE, current_context());
+}
+
+CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t width, size_t height,
+                         unsigned element_size) {
+    enum {
+        ALIGNMENT = 512
+    };
+    ENTER_CONTEXT();
+    VALID(element_size == 4 || element_size == 8 || element_size == 16);
+    *pitch = (width + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return allocate(address, *pitch * height, DEVICE, current_context());
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned flags) {
+    ENTER_CONTEXT();
+    VALID(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST);
+    return allocate(address, size, MANAGED, current_context());
+}
+
+CUresult cuMemHostAlloc(void **memory, size_t size, unsigned flags) {
+    CUdeviceptr address = 0;
+    ENTER_CONTEXT();
+    VALID(flags < 8);
+    TRY(allocate(&address, size, PINNED, current_context()));
+    allocations->flags = flags & CU_MEMHOSTALLOC_WRITECOMBINED;
+    *memory = (void *)address;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
+    ENTER_CONTEXT();
+    TRY(check_no_capture());
+    VALID(memory && size > 0 && flags < 16);
+    NEED(!find_allocation((CUdeviceptr)memory), HOST_MEMORY_ALREADY_REGISTERED);
+    track((CUdeviceptr)memory, memory, size, REGISTERED, current_context());
+    return CUDA_SUCCESS;
+}
+
+static CUresult free_between(CUdeviceptr address, MemoryKind first, MemoryKind last) {
+    TRY(check_no_capture());
+    if (!address)
+        return CUDA_SUCCESS;
+    Allocation *allocation = find_allocation(address);
+    VALID(allocation && allocation->base == address && allocation->kind >= first &&
+          allocation->kind <= last);
+    if (allocation->context)
+        await_context(allocation->context);
+    release(allocation);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+    ENTER_CONTEXT();
+    return free_between(address, DEVICE, POOLED);
+}
+
+CUresult cuMemFreeHost(void *memory) {
+    ENTER_CONTEXT();
+    return free_between((CUdeviceptr)memory, PINNED, PINNED);
+}
+
+CUresult cuMemHostUnregister(void *memory) {
+    ENTER_CONTEXT();
+    VALID(memory);
+    NEED(find_allocation((CUdeviceptr)memory), HOST_MEMORY_NOT_REGISTERED);
+    return free_between((CUdeviceptr)memory, REGISTERED, REGISTERED);
+}
+
+CUresult cuMemHostGetDevicePointer(CUdeviceptr *alias, void *memory, unsigned flags) {
+    ENTER_CONTEXT();
+    VALID(flags == 0 && find_allocation((CUdeviceptr)memory));
+    *alias = (CUdeviceptr)memory;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostGetFlags(unsigned *flags, void *memory) {
+    ENTER_CONTEXT();
+    const Allocation *allocation = find_allocation((CUdeviceptr)memory);
+    VALID(flags && allocation);
+    *flags = allocation->flags | CU_MEMHOSTALLOC_DEVICEMAP;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetInfo(size_t *available, size_t *total) {
+    ENTER_CONTEXT();
+    if (available)
+        *available = DEVICE_MEMORY / 2;
+    if (total)
+        *total = DEVICE_MEMORY;
+    return CUDA_SUCCESS;
+}

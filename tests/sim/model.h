@@ -1,0 +1,172 @@
+/* The simulated driver's objects. One lock guards them all, and each call holds it throughout. */
+#ifndef SIM_MODEL_H
+#define SIM_MODEL_H
+
+#include "sim.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_DEVICES = 8
+};
+#define DEVICE_MEMORY ((size_t)8 << 30)
+
+#define TRY(call)                      \
+    do {                               \
+        const CUresult tried = (call); \
+        if (tried != CUDA_SUCCESS)     \
+            return tried;              \
+    } while (0)
+#define NEED(condition, error) TRY((condition) ? CUDA_SUCCESS : CUDA_ERROR_##error)
+#define VALID(condition) NEED(condition, INVALID_VALUE)
+
+/* calls.c */
+extern pthread_mutex_t big_lock;
+extern pthread_cond_t progress;
+extern int device_count;
+int setting(const char *name, int fallback);
+CUresult begin_call(const char *function);
+void end_call(const CUresult *begun);
+void *new_zeroed(size_t size);
+
+#define LOCKED_AS(function) \
+    __attribute__((cleanup(end_call))) const CUresult begun = begin_call(function)
+#define LOCKED() LOCKED_AS(NULL)
+#define ENTER()          \
+    LOCKED_AS(__func__); \
+    TRY(begun)
+#define ENTER_CONTEXT() \
+    ENTER();            \
+    TRY(check_context(current_context()))
+#define CHECK_DEVICE(device) NEED((device) >= 0 && (device) < device_count, INVALID_DEVICE)
+
+/* contexts.c */
+struct CUctx_st {
+    int device;
+    bool alive;
+    unsigned long long id;
+    unsigned flags;
+    CUresult fault;
+    CUstream legacy_stream;
+    unsigned long long peer_ids[MAX_DEVICES]; /* of the contexts that this one may reach */
+    size_t limits[CU_LIMIT_MAX];
+    CUfunc_cache cache_config;
+};
+CUcontext current_context(void);
+CUresult check_context(CUcontext context);
+
+/* streams.c and queue.c */
+typedef unsigned long long Ticket;
+
+typedef struct {
+    char *to;
+    const char *from; /* null for a fill */
+    size_t to_pitch, from_pitch, width, height;
+    unsigned char value;
+} Rows;
+
+typedef struct Work {
+    CUgraphNodeType type; /* empty for a marker or a wait */
+    Rows rows;
+    void *owned; /* freed when the work is done */
+    CUhostFn host_function;
+    CUstreamCallback callback;
+    void *data;
+    Ticket awaited;
+    CUevent stamped;
+
+    CUstream stream;
+    Ticket ticket;
+    bool running;
+    struct Work *next;
+} Work;
+
+struct CUgraphNode_st {
+    Work work;
+    bool has_dependency;
+    CUgraphNode next;
+};
+
+struct CUgraph_st {
+    CUgraphNode nodes; /* a chain: each depends on the one before */
+};
+
+struct CUstream_st {
+    CUcontext context;
+    unsigned long long id;
+    unsigned flags;
+    int priority;
+    CUgraph capture;
+    CUstreamCaptureMode capture_mode;
+    bool capture_spoiled;
+    pthread_t capturing_thread;
+    CUstream next_capturing;
+};
+
+struct CUevent_st {
+    CUcontext context;
+    unsigned flags;
+    Ticket ticket;
+    double reached_ms;
+};
+
+extern _Thread_local bool in_callback;
+CUstream new_stream(CUcontext context, unsigned flags, int priority);
+CUresult resolve_stream(CUstream *stream);
+/* Captures the work if the stream is capturing, else queues it and perhaps waits for it. */
+CUresult submit(CUstream stream, Work work, bool wait);
+Ticket enqueue(CUstream stream, Work work);
+bool is_done(Ticket ticket);
+bool is_idle(CUstream stream);
+void await(Ticket ticket);
+void await_context(CUcontext context);
+
+/* capture.c */
+/* For calls that a capture forbids: fails, and spoils the capture, if one applies to this thread.
+ */
+CUresult check_no_capture(void);
+CUresult check_legacy_usable(CUstream legacy, bool spoil);
+CUresult capture_work(CUstream stream, Work work);
+
+/* memory.c */
+typedef enum {
+    PAGEABLE,
+    PINNED,
+    REGISTERED,
+    DEVICE,
+    MANAGED,
+    POOLED,
+    RESERVED
+} MemoryKind;
+enum {
+    MAX_MAPPINGS = 8
+};
+
+typedef struct {
+    CUdeviceptr base;
+    size_t size;
+    CUmemAccess_flags access;
+} Mapping;
+
+typedef struct Allocation {
+    MemoryKind kind;
+    CUdeviceptr base;
+    size_t size;
+    char *bytes; /* elsewhere for device memory, whose own addresses the host cannot touch */
+    CUcontext context;
+    int device;
+    unsigned flags;
+    Mapping mappings[MAX_MAPPINGS];
+    struct Allocation *next;
+} Allocation;
+
+Allocation *find_allocation(CUdeviceptr address);
+Mapping *find_mapping(Allocation *allocation, CUdeviceptr address);
+CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context);
+void release(Allocation *allocation);
+void release_memory_of(CUcontext context);
+
+#endif

@@ -1,0 +1,144 @@
+/* Runs queued work on threads of its own, a little later than it was asked for. */
+#include "model.h"
+
+#include <time.h>
+
+enum {
+    EXECUTORS = 4,
+    COPY_LATENCY_NS = 20000
+};
+
+_Thread_local bool in_callback;
+static Work *pending; /* in the order of submission */
+
+static bool is_legacy(CUstream stream) {
+    return stream == stream->context->legacy_stream;
+}
+
+static bool are_ordered(CUstream one, CUstream other) {
+    return one == other ||
+           (one->context == other->context && (is_legacy(one) || is_legacy(other)) &&
+            !((one->flags | other->flags) & CU_STREAM_NON_BLOCKING));
+}
+
+static bool can_start(const Work *work) {
+    for (const Work *earlier = pending; earlier != work; earlier = earlier->next)
+        if (are_ordered(earlier->stream, work->stream) || earlier->ticket == work->awaited)
+            return false;
+    return !work->running;
+}
+
+static void move_rows(const Rows *rows) {
+    nanosleep(&(struct timespec){0, COPY_LATENCY_NS}, NULL);
+    for (size_t row = 0; row < rows->height; row++) {
+        char *to = rows->to + row * rows->to_pitch;
+        if (rows->from)
+            memmove(to, rows->from + row * rows->from_pitch, rows->width);
+        else
+            memset(to, rows->value, rows->width);
+    }
+}
+
+static void perform(const Work *work) {
+    if (work->rows.height)
+        move_rows(&work->rows);
+    if (work->host_function)
+        work->host_function(work->data);
+    if (work->callback)
+        work->callback(work->stream, CUDA_SUCCESS, work->data);
+}
+
+static void retire(Work *work) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (work->stamped)
+        work->stamped->reached_ms = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    Work **link = &pending;
+    while (*link != work)
+        link = &(*link)->next;
+    *link = work->next;
+    free(work->owned);
+    free(work);
+    pthread_cond_broadcast(&progress);
+}
+
+static void *execute(void *unused) {
+    in_callback = true;
+    pthread_mutex_lock(&big_lock);
+    for (;;) {
+        Work *work = pending;
+        while (work && !can_start(work))
+            work = work->next;
+        if (!work) {
+            pthread_cond_wait(&progress, &big_lock);
+            continue;
+        }
+        work->running = true;
+        pthread_mutex_unlock(&big_lock);
+        perform(work);
+        pthread_mutex_lock(&big_lock);
+        retire(work);
+    }
+    return unused;
+}
+
+static void start_executors(void) {
+    for (int i = 0; i < EXECUTORS; i++) {
+        pthread_t thread;
+        if (pthread_create(&thread, NULL, execute, NULL) != 0)
+            abort();
+        pthread_detach(thread);
+    }
+}
+
+Ticket enqueue(CUstream stream, Work work) {
+    static Ticket last_ticket;
+    if (last_ticket == 0)
+        start_executors();
+    work.stream = stream;
+    work.ticket = ++last_ticket;
+    Work **link = &pending;
+    while (*link)
+        link = &(*link)->next;
+    *link = memcpy(new_zeroed(sizeof work), &work, sizeof work);
+    pthread_cond_broadcast(&progress);
+    return work.ticket;
+}
+
+bool is_done(Ticket ticket) {
+    for (const Work *work = pending; work; work = work->next)
+        if (work->ticket == ticket)
+            return false;
+    return true;
+}
+
+bool is_idle(CUstream stream) {
+    for (const Work *work = pending; work; work = work->next)
+        if (are_ordered(work->stream, stream))
+            return false;
+    return true;
+}
+
+void await(Ticket ticket) {
+    while (!is_done(ticket))
+        pthread_cond_wait(&progress, &big_lock);
+}
+
+void await_context(CUcontext context) {
+    for (const Work *work = pending; work;) {
+        if (work->stream->context == context) {
+            await(work->ticket);
+            work = pending;
+        } else {
+            work = work->next;
+        }
+    }
+}
+
+unsigned sim_queued_work(void) {
+    LOCKED();
+    unsigned count = 0;
+    for (const Work *work = pending; work; work = work->next)
+        count++;
+    return count;
+}

@@ -1,0 +1,42 @@
+/* A libcuda.so.1 on host memory, and the controls that tests have over it.
+
+   It models the driver, never the runtime, and runs no device code. The environment shapes it:
+     SIM_DEVICES         how many devices there are (1)
+     SIM_ISLAND          devices reach each other within groups of this size (all)
+     SIM_BUSY            a bit for each device that refuses a context
+     SIM_MISSING         a function that cuGetProcAddress does not know
+     SIM_DRIVER_VERSION  what cuDriverGetVersion reports (13000)
+     SIM_INIT_ERROR      what cuInit returns (0) */
+#ifndef SIM_SIM_H
+#define SIM_SIM_H
+
+#include <cuda.h>
+#include <stdbool.h>
+
+/* Functions are named without their version suffix, as "cuMemAlloc". */
+unsigned sim_calls(const char *function);
+/* After `spared` more calls of the function, the next one fails. */
+void sim_fail(const char *function, unsigned spared, CUresult error);
+/* After `spared` more calls of the function, the next one runs `action` first, on its thread. */
+void sim_intercept(const char *function, unsigned spared, void (*action)(void));
+
+int sim_primary_references(int device);
+bool sim_primary_active(int device);
+bool sim_peer_enabled(int device, int peer);
+/* As after a kernel's fault: work in the current context fails with this from now on. */
+void sim_fault(CUresult error);
+unsigned sim_live_events(void);
+unsigned sim_live_libraries(void);
+unsigned sim_queued_work(void);
+
+typedef struct {
+    const char *name;
+    int image; /* the first word of the fatbin that the kernel came from */
+    CUlaunchConfig config;
+    void **arguments;
+} SimLaunch;
+
+/* The calling thread's latest. */
+SimLaunch sim_last_launch(void);
+
+#endif
