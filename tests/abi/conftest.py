@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+from harness import Build
+
+SOURCE = Path(__file__).parents[2]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", default=SOURCE / "build", help="the CMake build folder")
+
+
+@pytest.fixture(scope="session")
+def source():
+    return SOURCE
+
+
+@pytest.fixture(scope="session")
+def build(request):
+    return Build(request.config.getoption("--build"))

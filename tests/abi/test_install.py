@@ -1,0 +1,53 @@
+"""The library builds alone from three headers, and installs as a usable tree."""
+
+import shutil
+
+import pytest
+from tools import output_of
+
+
+@pytest.fixture(scope="module")
+def prefix(build, source, tmp_path_factory):
+    work = tmp_path_factory.mktemp("install")
+    (work / "toolkit/include").mkdir(parents=True)
+    for header in ("cuda.h", "cudaTypedefs.h", "cudaProfilerTypedefs.h"):
+        shutil.copy(build.vendor_include / header, work / "toolkit/include")
+    options = ["-DBUILD_TESTING=OFF", f"-DCUDAToolkit_ROOT={work}/toolkit"]
+    output_of(build.cmake, "-S", source, "-B", work / "build", *options)
+    assert f"{work}/toolkit/include" in (work / "build/CMakeCache.txt").read_text()
+    output_of(build.cmake, "--build", work / "build", "--parallel", "4")
+    output_of(build.cmake, "--install", work / "build", "--prefix", work / "prefix")
+    return work / "prefix"
+
+
+def test_one_file_under_three_names_in_a_folder_of_its_own(prefix):
+    folder = prefix / "lib/cudart-lite/13"
+    found = {path: path.resolve() for path in prefix.rglob("*.so*")}
+    names = ("libcudart.so.13", "libcudart.so", "libcudart_lite.so")
+    assert found == {folder / name: folder / names[0] for name in names}
+
+
+def test_a_relinked_program_ignores_the_vendors_copy(build, source, prefix, tmp_path):
+    folder, program = prefix / "lib/cudart-lite/13", tmp_path / "relinked"
+    output_of(
+        build.c_compiler,
+        source / "tests/c/programs/relinked.c",
+        "-o",
+        program,
+        "-D_GNU_SOURCE",
+        f"-I{source}/tests/c/support",
+        f"-I{prefix}/include",
+        f"-L{folder}",
+        "-lcudart_lite",
+        f"-Wl,--disable-new-dtags,-rpath,{folder}",
+        "-ldl",
+    )
+    assert build.run([program], runtime="vendor", driver="simulated") == "cudaSuccess\n"
+
+
+def test_the_demo_crosses_two_simulated_devices(build):
+    output = build.run(
+        [build.root / "examples/demo"], "lite", "simulated", env={"SIM_DEVICES": "2"}
+    )
+    assert f"runtime: {build.library}\n" in output
+    assert output.count("every byte matches") == 2

@@ -1,0 +1,25 @@
+"""Rules about the source tree that no compiler checks."""
+
+import re
+
+LAYERS = ["api", "kernels", "transfer", "core", "driver"]
+
+
+def test_includes_point_down_the_layers(source):
+    assert sorted(folder.name for folder in (source / "src").iterdir()) == sorted(LAYERS)
+    for path in (source / "src").glob("*/*.[ch]"):
+        for layer in re.findall(r'#include "(\w+)/', path.read_text()):
+            assert LAYERS.index(layer) >= LAYERS.index(path.parent.name), path
+
+
+def test_every_listed_driver_function_is_used(source):
+    listed = set(re.findall(r"X\((cu\w+),", (source / "src/driver/functions.h").read_text()))
+    code = " ".join(path.read_text() for path in (source / "src").glob("*/*.c"))
+    assert listed and listed - set(re.findall(r"\w+", code)) == set()
+
+
+def test_recordings_and_cases_correspond(build, source):
+    listing = build.run([build.root / "tests/c/conformance/conformance_legacy"], runtime="vendor")
+    cases = {line.split()[0] for line in listing.splitlines() if "no_driver" not in line.split()}
+    recordings = (source / "tests/c/conformance/recordings/13.0").glob("*.txt")
+    assert {path.name.split(".")[0] for path in recordings} == cases

@@ -1,0 +1,81 @@
+"""Runs a whole program on our runtime, by each route that reaches it, and checks its output."""
+
+import argparse
+import importlib.util
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[2]))
+from harness import Build, require_gpu, require_same, skip
+
+
+def compare_on_gpu(build, program):
+    require_gpu()
+    vendor = build.run([program], runtime="vendor")
+    assert vendor, "the program printed nothing"
+    for preload in (False, True):
+        ours = build.run([program], runtime="lite", preload=preload)
+        require_same(vendor, ours, "vendor", f"cudart-lite, preload={preload}")
+
+
+def run_on_simulator(build, program):
+    for preload in (False, True):
+        assert build.run([program], "lite", "simulated", preload, env={"SIM_DEVICES": "2"})
+
+
+def run_relinked(build, program, driver="real"):
+    """The vendor's library is first on the search path, and the program insists on ours."""
+    if driver == "real":
+        require_gpu()
+    assert build.run([program], runtime="vendor", driver=driver) == "cudaSuccess\n"
+
+
+def runtime_bindings(folder):
+    """Gives (symbol, file that provides it) for each runtime symbol that the loader bound."""
+    binding = re.compile(r" to (\S+) \[\d+\]: normal symbol `(\w+)' \[libcudart\.so\.13\]")
+    for log in Path(folder).iterdir():
+        with log.open() as lines:
+            for line in lines:
+                if "libcudart" in line and (found := binding.search(line)):
+                    yield found[2], Path(found[1])
+
+
+def compare_pytorch(build, script):
+    require_gpu()
+    if not importlib.util.find_spec("torch"):
+        skip("PyTorch is not installed")
+    command = [sys.executable, "-W", "ignore", script]
+    vendor = build.run(command, runtime="vendor", timeout=600)
+    with tempfile.TemporaryDirectory() as logs:
+        env = {"LD_DEBUG": "bindings", "LD_DEBUG_OUTPUT": f"{logs}/log", "LD_BIND_NOW": "1"}
+        ours = build.run(command, runtime="lite", preload=True, env=env, timeout=600)
+        bindings = set(runtime_bindings(logs))
+    require_same(vendor, ours, "vendor", "cudart-lite")
+    assert ("cudaLaunchKernel", build.library) in bindings
+    strays = {binding for binding in bindings if binding[1] != build.library}
+    assert not strays, strays
+    print(ours, f"{len(bindings)} runtime symbols, all bound to cudart-lite")
+
+
+def main():
+    checks = {
+        "gpu": compare_on_gpu,
+        "simulated": run_on_simulator,
+        "relinked_gpu": run_relinked,
+        "relinked_simulated": lambda build, program: run_relinked(build, program, "simulated"),
+        "pytorch_gpu": compare_pytorch,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Build)
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("program", type=Path)
+    arguments = parser.parse_args()
+    if not arguments.program.exists():
+        skip(f"{arguments.program.name} was not built: its compiler or library is not installed")
+    checks[arguments.check](arguments.build, arguments.program)
+
+
+if __name__ == "__main__":
+    main()
