@@ -1,0 +1,74 @@
+#include "contender.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <fatbinary_section.h>
+#include <fstream>
+#include <iterator>
+#include <sys/mman.h>
+
+void require(bool condition, const std::string &what) {
+    if (condition)
+        return;
+    fprintf(stderr, "benchmark failed: %s\n", what.c_str());
+    _Exit(EXIT_FAILURE);
+}
+
+Library::Library(const std::string &path) : handle_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    require(handle_ != nullptr, "cannot open " + path);
+}
+
+void *Library::find(const char *name) const {
+    return dlsym(handle_, name);
+}
+
+void *Library::required(const char *name) const {
+    void *address = find(name);
+    require(address != nullptr, std::string("no function ") + name);
+    return address;
+}
+
+const Library &driver() {
+    static const Library library("libcuda.so.1");
+    return library;
+}
+
+static std::string contents_of(const std::string &path) {
+    std::ifstream file(path, std::ios::binary);
+    require(file.good(), "cannot read " + path);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::string private_copy_of(const std::string &path) {
+    std::string copy = "/proc/self/fd/" + std::to_string(memfd_create("control", MFD_CLOEXEC));
+    std::ofstream(copy, std::ios::binary) << contents_of(path);
+    return copy;
+}
+
+const std::string &kernel_fatbin() {
+    static const std::string fatbin = contents_of(KERNEL_FATBIN);
+    return fatbin;
+}
+
+// Registers the kernel as nvcc's host code would.
+Contender::Contender(const std::string &path) : Library(path) {
+    static __fatBinC_Wrapper_t wrapper = {
+        FATBINC_MAGIC, FATBINC_VERSION,
+        reinterpret_cast<const unsigned long long *>(kernel_fatbin().data()), nullptr};
+    using RegisterFunction = void(void **, const void *, const char *, const char *, int, void *,
+                                  void *, void *, void *, void *);
+    void **fatbin = function<void **(void *)>("__cudaRegisterFatBinary")(&wrapper);
+    function<RegisterFunction>("__cudaRegisterFunction")(
+        fatbin, kernel(), "count", "count", -1, nullptr, nullptr, nullptr, nullptr, nullptr);
+    function<void(void **)>("__cudaRegisterFatBinaryEnd")(fatbin);
+    MUST(FUNCTION(*this, cudaSetDevice)(0));
+}
+
+unsigned long long Contender::ring_copies() const {
+    unsigned long long copies = 0;
+    if (is_ours())
+        MUST(function<int(const char *, unsigned long long *)>("cudartLiteGetCounter")(
+            "ring.copies", &copies));
+    return copies;
+}

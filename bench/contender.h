@@ -1,0 +1,48 @@
+// A CUDA runtime opened by path, so that several can take turns in one process.
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+class Library {
+  public:
+    explicit Library(const std::string &path);
+    // Null if the library lacks the name.
+    void *find(const char *name) const;
+    template <typename Function> Function *function(const char *name) const {
+        return reinterpret_cast<Function *>(required(name));
+    }
+
+  private:
+    void *required(const char *name) const;
+    void *handle_;
+};
+
+// The second step spells out the versioned names that cuda.h's macros choose.
+#define FUNCTION_SPELLED(library, name) (library).function<decltype(name)>(#name)
+#define FUNCTION(library, name) FUNCTION_SPELLED(library, name)
+
+const Library &driver();
+// A second, independent instance of a library that is already open.
+std::string private_copy_of(const std::string &path);
+const std::string &kernel_fatbin();
+
+class Contender : public Library {
+  public:
+    explicit Contender(const std::string &path);
+    // Stands for the host stub of the kernel in count.cu.
+    const void *kernel() const {
+        return this;
+    }
+    bool is_ours() const {
+        return find("cudartLiteGetCounter") != nullptr;
+    }
+    // 0 on the vendor's library.
+    unsigned long long ring_copies() const;
+};
+
+// Ends the benchmark: a figure from a run with a failed call or a wrong byte is worthless.
+void require(bool condition, const std::string &what);
+#define MUST(call) ((call) == 0 ? void() : require(false, #call))
