@@ -3,14 +3,19 @@
 #ifndef CUDA_RUNTIME_COMPAT_H
 #define CUDA_RUNTIME_COMPAT_H
 
+#include "cuda_runtime_compat/array.h"
 #include "cuda_runtime_compat/base.h"
 #include "cuda_runtime_compat/copy.h"
 #include "cuda_runtime_compat/device.h"
 #include "cuda_runtime_compat/error.h"
+#include "cuda_runtime_compat/execution.h"
+#include "cuda_runtime_compat/external.h"
 #include "cuda_runtime_compat/graph.h"
 #include "cuda_runtime_compat/graph_node.h"
+#include "cuda_runtime_compat/graphics.h"
 #include "cuda_runtime_compat/launch.h"
 #include "cuda_runtime_compat/memory.h"
 #include "cuda_runtime_compat/stream.h"
+#include "cuda_runtime_compat/texture.h"
 
 #endif

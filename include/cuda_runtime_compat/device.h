@@ -46,6 +46,7 @@ enum cudaLimit {
     cudaLimitDevRuntimePendingLaunchCount = 4,
     cudaLimitMaxL2FetchGranularity = 5,
     cudaLimitPersistingL2CacheSize = 6,
+    cudaLimitPerBlockMemorySize = 10,
 };
 
 enum cudaFlushGPUDirectRDMAWritesOptions {
@@ -57,6 +58,15 @@ enum cudaGPUDirectRDMAWritesOrdering {
     cudaGPUDirectRDMAWritesOrderingNone = 0,
     cudaGPUDirectRDMAWritesOrderingOwner = 100,
     cudaGPUDirectRDMAWritesOrderingAllDevices = 200,
+};
+
+enum cudaFlushGPUDirectRDMAWritesScope {
+    cudaFlushGPUDirectRDMAWritesToOwner = 100,
+    cudaFlushGPUDirectRDMAWritesToAllDevices = 200,
+};
+
+enum cudaFlushGPUDirectRDMAWritesTarget {
+    cudaFlushGPUDirectRDMAWritesTargetCurrentDevice,
 };
 
 enum cudaDeviceAttr {
@@ -197,6 +207,12 @@ enum cudaDeviceAttr {
     cudaDevAttrHostMemoryPoolsSupported = 144,
     cudaDevAttrReserved145 = 145,
     cudaDevAttrOnlyPartialHostNativeAtomicSupported = 147,
+    cudaDevAttrAtomicReductionSupported = 148,
+    cudaDevAttrLocalityDomainCount = 149,
+    cudaDevAttrOversizedSharedMemoryPerBlock = 150,
+    cudaDevAttrCigStreamsSupported = 151,
+    cudaDevAttrLocalityDomainMultiprocessorCount = 157,
+    cudaDevAttrTensorMapLargeTensorMinSize = 160,
     cudaDevAttrMax,
 };
 
@@ -206,6 +222,32 @@ enum cudaDeviceP2PAttr {
     cudaDevP2PAttrNativeAtomicSupported = 3,
     cudaDevP2PAttrCudaArrayAccessSupported = 4,
     cudaDevP2PAttrOnlyPartialNativeAtomicSupported = 5,
+};
+
+enum cudaAtomicOperation {
+    cudaAtomicOperationIntegerAdd = 0,
+    cudaAtomicOperationIntegerMin = 1,
+    cudaAtomicOperationIntegerMax = 2,
+    cudaAtomicOperationIntegerIncrement = 3,
+    cudaAtomicOperationIntegerDecrement = 4,
+    cudaAtomicOperationAnd = 5,
+    cudaAtomicOperationOr = 6,
+    cudaAtomicOperationXOR = 7,
+    cudaAtomicOperationExchange = 8,
+    cudaAtomicOperationCAS = 9,
+    cudaAtomicOperationFloatAdd = 10,
+    cudaAtomicOperationFloatMin = 11,
+    cudaAtomicOperationFloatMax = 12,
+};
+
+enum cudaAtomicOperationCapability {
+    cudaAtomicCapabilitySigned = 1u << 0,
+    cudaAtomicCapabilityUnsigned = 1u << 1,
+    cudaAtomicCapabilityReduction = 1u << 2,
+    cudaAtomicCapabilityScalar32 = 1u << 3,
+    cudaAtomicCapabilityScalar64 = 1u << 4,
+    cudaAtomicCapabilityScalar128 = 1u << 5,
+    cudaAtomicCapabilityVector32x4 = 1u << 6,
 };
 
 struct cudaDeviceProp {
@@ -321,6 +363,21 @@ enum cudaDeviceNumaConfig {
     cudaDeviceNumaConfigNumaNode,
 };
 
+typedef enum cudaAsyncNotificationType_enum {
+    cudaAsyncNotificationTypeOverBudget = 1,
+} cudaAsyncNotificationType;
+
+typedef struct cudaAsyncNotificationInfo {
+    cudaAsyncNotificationType type;
+    union {
+        struct {
+            unsigned long long bytesOverBudget;
+        } overBudget;
+    } info;
+} cudaAsyncNotificationInfo_t;
+
+typedef void (*cudaAsyncCallback)(cudaAsyncNotificationInfo_t *, void *, cudaAsyncCallbackHandle_t);
+
 CUDA_COMPAT_BEGIN
 
 cudaError_t cudaGetDeviceCount(int *count);
@@ -339,11 +396,20 @@ cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config);
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
+cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target,
+                                               enum cudaFlushGPUDirectRDMAWritesScope scope);
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int length, int device);
 cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *bus_id);
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
+                                                const enum cudaAtomicOperation *operations,
+                                                unsigned int count, int device);
+cudaError_t cudaDeviceGetNvSciSyncAttributes(void *attributes, int device, int flags);
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 
 cudaError_t cudaGetDriverEntryPointByVersion(
     const char *name, void **function, unsigned int version, unsigned long long flags,
@@ -351,6 +417,11 @@ cudaError_t cudaGetDriverEntryPointByVersion(
 cudaError_t
 cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
                         enum cudaDriverEntryPointQueryResult *status CUDA_COMPAT_DEFAULT(NULL));
+cudaError_t cudaGetExportTable(const void **table, const cudaUUID_t *id);
+
+cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback function, void *data,
+                                                cudaAsyncCallbackHandle_t *handle);
+cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t handle);
 
 cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer);
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int source,
@@ -360,6 +431,9 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer);
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size);
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t size, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
+                                               const enum cudaAtomicOperation *operations,
+                                               unsigned int count, int source, int destination);
 
 cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);

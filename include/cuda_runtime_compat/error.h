@@ -15,6 +15,7 @@ enum cudaError {
     cudaErrorProfilerAlreadyStarted = 7,
     cudaErrorProfilerAlreadyStopped = 8,
     cudaErrorInvalidConfiguration = 9,
+    cudaErrorVersionTranslation = 10,
     cudaErrorInvalidPitchValue = 12,
     cudaErrorInvalidSymbol = 13,
     cudaErrorInvalidHostPointer = 16,
@@ -78,6 +79,7 @@ enum cudaError {
     cudaErrorUnsupportedExecAffinity = 224,
     cudaErrorUnsupportedDevSideSync = 225,
     cudaErrorContained = 226,
+    cudaErrorInsufficientLoaderVersion = 227,
     cudaErrorInvalidSource = 300,
     cudaErrorFileNotFound = 301,
     cudaErrorSharedObjectSymbolNotFound = 302,
@@ -137,11 +139,22 @@ enum cudaError {
     cudaErrorFunctionNotLoaded = 913,
     cudaErrorInvalidResourceType = 914,
     cudaErrorInvalidResourceConfiguration = 915,
+    cudaErrorStreamDetached = 917,
+    cudaErrorGraphRecaptureFailure = 918,
+    cudaErrorFabricNotReady = 919,
     cudaErrorUnknown = 999,
     cudaErrorApiFailureBase = 10000,
 };
 
 typedef enum cudaError cudaError_t;
+
+typedef enum CUDAlogLevel_enum {
+    cudaLogLevelError = 0,
+    cudaLogLevelWarning = 1,
+} cudaLogLevel;
+
+typedef unsigned int cudaLogIterator;
+typedef void (*cudaLogsCallback_t)(void *data, cudaLogLevel logLevel, char *message, size_t length);
 
 CUDA_COMPAT_BEGIN
 
@@ -149,6 +162,14 @@ cudaError_t cudaPeekAtLastError(void);
 cudaError_t cudaGetLastError(void);
 const char *cudaGetErrorName(cudaError_t error);
 const char *cudaGetErrorString(cudaError_t error);
+
+cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t function, void *data,
+                                     cudaLogsCallbackHandle *handle);
+cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle handle);
+cudaError_t cudaLogsCurrent(cudaLogIterator *position, unsigned int flags);
+cudaError_t cudaLogsDumpToFile(cudaLogIterator *position, const char *path, unsigned int flags);
+cudaError_t cudaLogsDumpToMemory(cudaLogIterator *position, char *buffer, size_t *size,
+                                 unsigned int flags);
 
 cudaError_t cudaRuntimeGetVersion(int *version);
 cudaError_t cudaDriverGetVersion(int *version);

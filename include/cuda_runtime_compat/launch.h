@@ -41,7 +41,16 @@ enum cudaClusterSchedulingPolicy {
     cudaClusterSchedulingPolicyDefault = 0,
     cudaClusterSchedulingPolicySpread = 1,
     cudaClusterSchedulingPolicyLoadBalancing = 2,
+    cudaClusterSchedulingPolicyRubinDsmemLocality = 3,
 };
+
+typedef enum cudaSharedMemoryMode {
+    cudaSharedMemoryModeDefault = 0,
+    cudaSharedMemoryModeRequirePortable = 1,
+    cudaSharedMemoryModeAllowNonPortable = 2,
+    cudaSharedMemoryModeAllowOversizedSharedMemory = 3,
+    cudaSharedMemoryModePreferOversizedSharedMemory = 4,
+} cudaSharedMemoryMode;
 
 struct cudaFuncAttributes {
     size_t sharedSizeBytes;
@@ -60,7 +69,9 @@ struct cudaFuncAttributes {
     int requiredClusterDepth;
     int clusterSchedulingPolicyPreference;
     int nonPortableClusterSizeAllowed;
-    int reserved[16];
+    int deviceNodeUpdateStatus;
+    cudaSharedMemoryMode sharedMemoryMode;
+    int reserved[14];
 };
 
 enum cudaFuncAttribute {
@@ -72,6 +83,7 @@ enum cudaFuncAttribute {
     cudaFuncAttributeRequiredClusterDepth = 13,
     cudaFuncAttributeNonPortableClusterSizeAllowed = 14,
     cudaFuncAttributeClusterSchedulingPolicyPreference = 15,
+    cudaFuncAttributeSharedMemoryMode = 16,
     cudaFuncAttributeMax,
 };
 
@@ -79,6 +91,55 @@ enum cudaSharedCarveout {
     cudaSharedmemCarveoutDefault = -1,
     cudaSharedmemCarveoutMaxShared = 100,
     cudaSharedmemCarveoutMaxL1 = 0,
+};
+
+enum cudaJitOption {
+    cudaJitMaxRegisters = 0,
+    cudaJitThreadsPerBlock = 1,
+    cudaJitWallTime = 2,
+    cudaJitInfoLogBuffer = 3,
+    cudaJitInfoLogBufferSizeBytes = 4,
+    cudaJitErrorLogBuffer = 5,
+    cudaJitErrorLogBufferSizeBytes = 6,
+    cudaJitOptimizationLevel = 7,
+    cudaJitFallbackStrategy = 10,
+    cudaJitGenerateDebugInfo = 11,
+    cudaJitLogVerbose = 12,
+    cudaJitGenerateLineInfo = 13,
+    cudaJitCacheMode = 14,
+    cudaJitPositionIndependentCode = 30,
+    cudaJitMinCtaPerSm = 31,
+    cudaJitMaxThreadsPerBlock = 32,
+    cudaJitOverrideDirectiveValues = 33,
+};
+
+enum cudaLibraryOption {
+    cudaLibraryHostUniversalFunctionAndDataTable = 0,
+    cudaLibraryBinaryIsPreserved = 1,
+};
+
+struct cudalibraryHostUniversalFunctionAndDataTable {
+    void *functionTable;
+    size_t functionWindowSize;
+    void *dataTable;
+    size_t dataWindowSize;
+};
+
+enum cudaJit_CacheMode {
+    cudaJitCacheOptionNone = 0,
+    cudaJitCacheOptionCG,
+    cudaJitCacheOptionCA,
+};
+
+enum cudaJit_Fallback {
+    cudaPreferPtx = 0,
+    cudaPreferBinary,
+};
+
+enum cudaCGScope {
+    cudaCGScopeInvalid = 0,
+    cudaCGScopeGrid = 1,
+    cudaCGScopeReserved = 2,
 };
 
 typedef enum cudaLaunchMemSyncDomain {
@@ -90,6 +151,12 @@ typedef struct cudaLaunchMemSyncDomainMap_st {
     unsigned char default_;
     unsigned char remote;
 } cudaLaunchMemSyncDomainMap;
+
+typedef enum cudaLaunchAttributePortableClusterMode {
+    cudaLaunchPortableClusterModeDefault = 0,
+    cudaLaunchPortableClusterModeRequirePortable = 1,
+    cudaLaunchPortableClusterModeAllowNonPortable = 2,
+} cudaLaunchAttributePortableClusterMode;
 
 typedef enum cudaLaunchAttributeID {
     cudaLaunchAttributeIgnore = 0,
@@ -108,6 +175,8 @@ typedef enum cudaLaunchAttributeID {
     cudaLaunchAttributeDeviceUpdatableKernelNode = 13,
     cudaLaunchAttributePreferredSharedMemoryCarveout = 14,
     cudaLaunchAttributeNvlinkUtilCentricScheduling = 16,
+    cudaLaunchAttributePortableClusterSizeMode = 17,
+    cudaLaunchAttributeSharedMemoryMode = 18,
 } cudaLaunchAttributeID;
 
 typedef union cudaLaunchAttributeValue {
@@ -145,6 +214,8 @@ typedef union cudaLaunchAttributeValue {
     } deviceUpdatableKernelNode;
     unsigned int sharedMemCarveout;
     unsigned int nvlinkUtilCentricScheduling;
+    cudaLaunchAttributePortableClusterMode portableClusterSizeMode;
+    cudaSharedMemoryMode sharedMemoryMode;
 } cudaLaunchAttributeValue;
 
 typedef struct cudaLaunchAttribute_st {
@@ -169,12 +240,12 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *stub);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry);
 cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncSetCacheConfig(const void *entry, enum cudaFuncCache config);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *entry,
-                                                                   int block_size,
-                                                                   size_t shared_bytes,
-                                                                   unsigned int flags);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *entry,
-                                                          int block_size, size_t shared_bytes);
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attribute,
+                                            int value, int device);
+cudaError_t cudaFuncSetSharedMemConfig(const void *entry, enum cudaSharedMemConfig config);
+cudaError_t cudaFuncGetName(const char **name, const void *entry);
+cudaError_t cudaFuncGetParamInfo(const void *entry, size_t index, size_t *offset, size_t *size);
+cudaError_t cudaFuncGetParamCount(const void *entry, size_t *count);
 
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream);
@@ -182,6 +253,38 @@ cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block
                                         size_t shared_bytes, cudaStream_t stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry,
                                 void **arguments);
+
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code,
+                                enum cudaJitOption *jit_options, void **jit_values,
+                                unsigned int jit_count, enum cudaLibraryOption *options,
+                                void **values, unsigned int count);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
+                                    enum cudaJitOption *jit_options, void **jit_values,
+                                    unsigned int jit_count, enum cudaLibraryOption *options,
+                                    void **values, unsigned int count);
+cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t library);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int count,
+                                        cudaLibrary_t library);
+cudaError_t cudaLibraryGetGlobal(void **address, size_t *size, cudaLibrary_t library,
+                                 const char *name);
+cudaError_t cudaLibraryGetManaged(void **address, size_t *size, cudaLibrary_t library,
+                                  const char *name);
+cudaError_t cudaLibraryGetUnifiedFunction(void **function, cudaLibrary_t library, const char *name);
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *entry,
+                                                                   int block_size,
+                                                                   size_t shared_bytes,
+                                                                   unsigned int flags);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *entry,
+                                                          int block_size, size_t shared_bytes);
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *entry,
+                                                      int blocks, int block_size);
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *entry,
+                                                 const cudaLaunchConfig_t *config);
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *entry,
+                                           const cudaLaunchConfig_t *config);
 
 CUDA_COMPAT_END
 

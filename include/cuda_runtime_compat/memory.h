@@ -37,7 +37,31 @@ struct cudaPointerAttributes {
     int device;
     void *devicePointer;
     void *hostPointer;
-    long reserved[8];
+    __extension__ union {
+        int localityDomainOrdinal;
+        long unused;
+    };
+    long reserved[7];
+};
+
+enum cudaMemoryAdvise {
+    cudaMemAdviseSetReadMostly = 1,
+    cudaMemAdviseUnsetReadMostly = 2,
+    cudaMemAdviseSetPreferredLocation = 3,
+    cudaMemAdviseUnsetPreferredLocation = 4,
+    cudaMemAdviseSetAccessedBy = 5,
+    cudaMemAdviseUnsetAccessedBy = 6,
+};
+
+enum cudaMemRangeAttribute {
+    cudaMemRangeAttributeReadMostly = 1,
+    cudaMemRangeAttributePreferredLocation = 2,
+    cudaMemRangeAttributeAccessedBy = 3,
+    cudaMemRangeAttributeLastPrefetchLocation = 4,
+    cudaMemRangeAttributePreferredLocationType = 5,
+    cudaMemRangeAttributePreferredLocationId = 6,
+    cudaMemRangeAttributeLastPrefetchLocationType = 7,
+    cudaMemRangeAttributeLastPrefetchLocationId = 8,
 };
 
 enum cudaMemPoolAttr {
@@ -49,6 +73,13 @@ enum cudaMemPoolAttr {
     cudaMemPoolAttrReservedMemHigh = 6,
     cudaMemPoolAttrUsedMemCurrent = 7,
     cudaMemPoolAttrUsedMemHigh = 8,
+    cudaMemPoolAttrAllocationType = 9,
+    cudaMemPoolAttrExportHandleTypes = 10,
+    cudaMemPoolAttrLocationId = 11,
+    cudaMemPoolAttrLocationType = 12,
+    cudaMemPoolAttrMaxPoolSize = 13,
+    cudaMemPoolAttrHwDecompressEnabled = 14,
+    cudaMemPoolAttrLocalityDomainId = 15,
 };
 
 enum cudaMemAccessFlags {
@@ -84,7 +115,12 @@ struct cudaMemPoolProps {
     void *win32SecurityAttributes;
     size_t maxSize;
     unsigned short usage;
-    unsigned char reserved[54];
+    unsigned char reserved[53];
+    unsigned char reserved1;
+};
+
+struct cudaMemPoolPtrExportData {
+    unsigned char reserved[64];
 };
 
 typedef struct cudaIpcEventHandle_st {
@@ -94,6 +130,10 @@ typedef struct cudaIpcEventHandle_st {
 typedef struct cudaIpcMemHandle_st {
     char reserved[64];
 } cudaIpcMemHandle_t;
+
+typedef struct cudaMemFabricHandle_st {
+    char reserved[64];
+} cudaMemFabricHandle_t;
 
 CUDA_COMPAT_BEGIN
 
@@ -111,8 +151,32 @@ cudaError_t cudaIpcCloseMemHandle(void *memory);
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);
 
+cudaError_t cudaMemAdvise(const void *memory, size_t size, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation location);
+cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, struct cudaMemLocation location,
+                                 unsigned int flags, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
+cudaError_t cudaMemPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
+                                      struct cudaMemLocation *locations, size_t *location_starts,
+                                      size_t location_count, unsigned long long flags,
+                                      cudaStream_t stream);
+cudaError_t cudaMemDiscardBatchAsync(void **ranges, size_t *sizes, size_t count,
+                                     unsigned long long flags, cudaStream_t stream);
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
+                                                struct cudaMemLocation *locations,
+                                                size_t *location_starts, size_t location_count,
+                                                unsigned long long flags, cudaStream_t stream);
+cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size,
+                                     enum cudaMemRangeAttribute attribute, const void *memory,
+                                     size_t size);
+cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_sizes,
+                                      enum cudaMemRangeAttribute *attributes, size_t count,
+                                      const void *memory, size_t size);
+cudaError_t cudaMemGetLocationInfo(void *memory, size_t size, size_t summary_granularity,
+                                   size_t sampling_granularity, struct cudaMemLocation *locations);
+
 cudaError_t cudaMalloc(void **memory, size_t size);
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height);
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent);
 cudaError_t cudaMallocManaged(void **memory, size_t size,
                               unsigned int flags CUDA_COMPAT_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaFree(void *memory);
@@ -137,6 +201,21 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
                                  size_t count);
 cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
                                  struct cudaMemLocation *location);
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                                     enum cudaMemAllocationType type);
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                              enum cudaMemAllocationType type);
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
+                              cudaMemPool_t pool);
+cudaError_t cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
+                                               enum cudaMemAllocationHandleType type,
+                                               unsigned int flags);
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
+                                                 enum cudaMemAllocationHandleType type,
+                                                 unsigned int flags);
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exported, void *memory);
+cudaError_t cudaMemPoolImportPointer(void **memory, cudaMemPool_t pool,
+                                     struct cudaMemPoolPtrExportData *exported);
 
 CUDA_COMPAT_END
 

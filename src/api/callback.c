@@ -49,3 +49,12 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
 }
 PTSZ_TWIN(cudaLaunchHostFunc, (cudaStream_t stream, cudaHostFn_t function, void *data),
           (stream, function, data))
+
+cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t function, void *data,
+                                  unsigned int sync_mode) {
+    CHECK(enter_context());
+    return finish(driver.cuLaunchHostFunc_v13010(stream, function, data, sync_mode));
+}
+PTSZ_TWIN(cudaLaunchHostFunc_v2,
+          (cudaStream_t stream, cudaHostFn_t function, void *data, unsigned int sync_mode),
+          (stream, function, data, sync_mode))

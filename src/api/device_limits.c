@@ -30,3 +30,20 @@ cudaError_t cudaCtxResetPersistingL2Cache(void) {
     CHECK(runtime_init());
     return finish(driver.cuCtxResetPersistingL2Cache());
 }
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxGetSharedMemConfig((CUsharedconfig *)config));
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
+    CHECK(enter_context());
+    return finish(driver.cuCtxSetSharedMemConfig((CUsharedconfig)config));
+}
+
+cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target,
+                                               enum cudaFlushGPUDirectRDMAWritesScope scope) {
+    CHECK(enter_context());
+    return finish(driver.cuFlushGPUDirectRDMAWrites((CUflushGPUDirectRDMAWritesTarget)target,
+                                                    (CUflushGPUDirectRDMAWritesScope)scope));
+}

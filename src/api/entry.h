@@ -23,6 +23,12 @@ static inline Status enter_context(void) {
     return cudaSuccess;
 }
 
+/* For driver calls that want to be told the context. */
+static inline Status enter_named_context(CUcontext *context) {
+    TRY(enter_context());
+    return driver.cuCtxGetCurrent(context);
+}
+
 /* The body of a call that leaves a thread unbound when its handles say where to work. */
 #define RETURN_BINDING_IF_NEEDED(call) \
     do {                               \

@@ -12,7 +12,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
 
 cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
                                     enum cudaDriverEntryPointQueryResult *status) {
-    return cudaGetDriverEntryPointByVersion(name, function, RUNTIME_VERSION, flags, status);
+    return cudaGetDriverEntryPointByVersion(name, function, FIRST_OF_MAJOR, flags, status);
 }
 
 /* These twins have no stream to replace: they change which variant is the default. */
@@ -29,5 +29,14 @@ cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **funct
 cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
                                          unsigned long long flags,
                                          enum cudaDriverEntryPointQueryResult *status) {
-    return cudaGetDriverEntryPointByVersion_ptsz(name, function, RUNTIME_VERSION, flags, status);
+    return cudaGetDriverEntryPointByVersion_ptsz(name, function, FIRST_OF_MAJOR, flags, status);
+}
+
+/* The tables are the driver's own, and private to NVIDIA's libraries. */
+cudaError_t cudaGetExportTable(const void **table, const cudaUUID_t *id) {
+    REQUIRE(table && id);
+    *table = NULL;
+    if (runtime_init() != 0)
+        return finish(cudaErrorUnknown);
+    return finish(driver.cuGetExportTable(table, id));
 }

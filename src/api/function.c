@@ -1,5 +1,5 @@
-/* Kernel handles, attributes and occupancy. */
-#include "api/entry.h"
+/* Kernel handles and attributes. */
+#include "api/launch.h"
 #include "core/attribute_fields.h"
 
 #define FUNCTION_FIELD(field, attribute) \
@@ -23,6 +23,29 @@ static const AttributeField FUNCTION_FIELDS[] = {
     FUNCTION_FIELD(clusterSchedulingPolicyPreference, CLUSTER_SCHEDULING_POLICY_PREFERENCE),
     FUNCTION_FIELD(nonPortableClusterSizeAllowed, NON_PORTABLE_CLUSTER_SIZE_ALLOWED),
 };
+
+/* The driver's numbers for the attributes that came after 13.0. */
+enum {
+    DEVICE_NODE_UPDATE_SUPPORTED = 16,
+    SHARED_MEMORY_MODE = 17
+};
+
+static CUfunction_attribute to_driver_attribute(enum cudaFuncAttribute attribute) {
+    const bool is_mode = attribute == cudaFuncAttributeSharedMemoryMode;
+    return (CUfunction_attribute)(is_mode                            ? SHARED_MEMORY_MODE
+                                  : attribute < cudaFuncAttributeMax ? (int)attribute
+                                                                     : -1);
+}
+
+/* An older driver does not have the feature, which 0 says. */
+static int later_attribute(int attribute, CUfunction function) {
+    int value = 0;
+    if (driver.version == FIRST_OF_MAJOR ||
+        driver.cuFuncGetAttribute(&value, (CUfunction_attribute)attribute, function) !=
+            CUDA_SUCCESS)
+        return 0;
+    return value;
+}
 
 cudaError_t cudaGetKernel(cudaKernel_t *kernel, const void *stub) {
     CHECK(runtime_init());
@@ -55,6 +78,9 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
         CHECK(driver.cuFuncGetAttribute(&value, FUNCTION_FIELDS[i].attribute, function));
         store_attribute(attributes, &FUNCTION_FIELDS[i], value);
     }
+    attributes->deviceNodeUpdateStatus = later_attribute(DEVICE_NODE_UPDATE_SUPPORTED, function);
+    attributes->sharedMemoryMode =
+        (enum cudaSharedMemoryMode)later_attribute(SHARED_MEMORY_MODE, function);
     return cudaSuccess;
 }
 
@@ -71,7 +97,7 @@ cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attri
     int device = 0;
     CHECK(kernel_on_device(entry, &kernel, &device));
     return finish(
-        driver.cuKernelSetAttribute((CUfunction_attribute)attribute, value, kernel, device));
+        driver.cuKernelSetAttribute(to_driver_attribute(attribute), value, kernel, device));
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *entry, enum cudaFuncCache config) {
@@ -81,19 +107,36 @@ cudaError_t cudaFuncSetCacheConfig(const void *entry, enum cudaFuncCache config)
     return finish(driver.cuKernelSetCacheConfig(kernel, (CUfunc_cache)config, device));
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *entry,
-                                                                   int block_size,
-                                                                   size_t shared_bytes,
-                                                                   unsigned int flags) {
-    CUkernel kernel = NULL;
-    CHECK(enter_context());
-    CHECK(kernel_for_entry(entry, &kernel));
-    return finish(driver.cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-        blocks, (CUfunction)kernel, block_size, shared_bytes, flags));
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attribute,
+                                            int value, int device) {
+    CHECK(runtime_init());
+    return finish(
+        driver.cuKernelSetAttribute(to_driver_attribute(attribute), value, kernel, device));
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *entry,
-                                                          int block_size, size_t shared_bytes) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-        blocks, entry, block_size, shared_bytes, cudaOccupancyDefault);
+cudaError_t cudaFuncSetSharedMemConfig(const void *entry, enum cudaSharedMemConfig config) {
+    CUkernel kernel = NULL;
+    CUfunction function = NULL;
+    CHECK(enter_context());
+    CHECK(load_into_context(entry, &kernel, &function));
+    return finish(driver.cuFuncSetSharedMemConfig(function, (CUsharedconfig)config));
+}
+
+cudaError_t cudaFuncGetName(const char **name, const void *entry) {
+    CUkernel kernel = NULL;
+    CHECK(runtime_init());
+    CHECK(kernel_for_entry(entry, &kernel));
+    return finish(driver.cuKernelGetName(name, kernel));
+}
+
+cudaError_t cudaFuncGetParamInfo(const void *entry, size_t index, size_t *offset, size_t *size) {
+    CUfunction kernel = NULL;
+    CHECK(enter_with_kernel(entry, &kernel));
+    return finish(driver.cuKernelGetParamInfo((CUkernel)kernel, index, offset, size));
+}
+
+cudaError_t cudaFuncGetParamCount(const void *entry, size_t *count) {
+    CUfunction kernel = NULL;
+    CHECK(enter_with_kernel(entry, &kernel));
+    return finish(driver.cuKernelGetParamCount_v13020((CUkernel)kernel, count));
 }

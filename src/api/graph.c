@@ -23,20 +23,78 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *
         driver.cuGraphNodeGetDependencies(node, dependencies, (CUgraphEdgeData *)edges, count));
 }
 
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type) {
-    CUgraphNodeType found = CU_GRAPH_NODE_TYPE_EMPTY;
-    CHECK(enter_context());
-    REQUIRE(type);
-    CHECK(driver.cuGraphNodeGetType(node, &found));
-    /* Only the driver can make such a node, and the runtime has no name for it. */
-    if (found == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
-        return finish(cudaErrorUnknown);
-    *type = (enum cudaGraphNodeType)found;
-    return cudaSuccess;
-}
-
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags) {
     CHECK(enter_context());
     return finish(
         driver.cuGraphDebugDotPrint(graph, path, flags | CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES));
+}
+
+cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphClone(clone, original));
+}
+
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
+                                     cudaGraph_t clone) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphNodeFindInClone(node, original, clone));
+}
+
+cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphDestroyNode(node));
+}
+
+cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphGetRootNodes(graph, nodes, count));
+}
+
+cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                              cudaGraphEdgeData *edges, size_t *count) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphGetEdges(graph, from, to, (CUgraphEdgeData *)edges, count));
+}
+
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *dependents,
+                                           cudaGraphEdgeData *edges, size_t *count) {
+    CHECK(enter_context());
+    return finish(
+        driver.cuGraphNodeGetDependentNodes(node, dependents, (CUgraphEdgeData *)edges, count));
+}
+
+cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                     const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                     size_t count) {
+    CHECK(enter_context());
+    return finish(
+        driver.cuGraphAddDependencies(graph, from, to, (const CUgraphEdgeData *)edges, count));
+}
+
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                        const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                        size_t count) {
+    CHECK(enter_context());
+    return finish(
+        driver.cuGraphRemoveDependencies(graph, from, to, (const CUgraphEdgeData *)edges, count));
+}
+
+cudaError_t cudaGraphGetId(cudaGraph_t graph, unsigned int *id) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphGetId_v13010(graph, id));
+}
+
+cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t node, cudaGraph_t *graph) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphNodeGetContainingGraph_v13010(node, graph));
+}
+
+cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t node, unsigned int *id) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphNodeGetLocalId_v13010(node, id));
+}
+
+cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t node, unsigned long long *id) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphNodeGetToolsId_v13010(node, id));
 }

@@ -1,16 +1,15 @@
-/* Kernel launches. The driver takes a CUkernel wherever it takes a CUfunction, and 32 bits of the
-   shared size, which is all that the vendor's runtime passes on too. */
-#include "api/entry.h"
+/* Kernel launches. The driver takes 32 bits of the shared size, which is all that the vendor's
+   runtime passes on too. */
+#include "api/launch.h"
+
 #include "api/nvcc_hooks.h"
 
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
-    CUkernel kernel = NULL;
-    CHECK(enter_context());
-    CHECK(kernel_for_entry(entry, &kernel));
-    return finish(driver.cuLaunchKernel((CUfunction)kernel, grid.x, grid.y, grid.z, block.x,
-                                        block.y, block.z, (unsigned)shared_bytes, stream, arguments,
-                                        NULL));
+    CUfunction function = NULL;
+    CHECK(enter_with_kernel(entry, &function));
+    return finish(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                        (unsigned)shared_bytes, stream, arguments, NULL));
 }
 PTSZ_TWIN(cudaLaunchKernel,
           (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
@@ -29,25 +28,21 @@ PTSZ_TWIN(__cudaLaunchKernel,
 
 cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-    CUkernel kernel = NULL;
-    CHECK(enter_context());
-    CHECK(kernel_for_entry(entry, &kernel));
-    return finish(driver.cuLaunchCooperativeKernel((CUfunction)kernel, grid.x, grid.y, grid.z,
-                                                   block.x, block.y, block.z,
-                                                   (unsigned)shared_bytes, stream, arguments));
+    CUfunction function = NULL;
+    CHECK(enter_with_kernel(entry, &function));
+    return finish(driver.cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x,
+                                                   block.y, block.z, (unsigned)shared_bytes, stream,
+                                                   arguments));
 }
 PTSZ_TWIN(cudaLaunchCooperativeKernel,
           (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
            cudaStream_t stream),
           (entry, grid, block, arguments, shared_bytes, stream))
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry,
-                                void **arguments) {
-    CUkernel kernel = NULL;
-    CHECK(enter_context());
-    CHECK(kernel_for_entry(entry, &kernel));
-    REQUIRE(config);
-    const CUlaunchConfig driver_config = {
+Status to_driver_launch(const cudaLaunchConfig_t *config, CUlaunchConfig *launch) {
+    if (!config)
+        return cudaErrorInvalidValue;
+    *launch = (CUlaunchConfig){
         .gridDimX = config->gridDim.x,
         .gridDimY = config->gridDim.y,
         .gridDimZ = config->gridDim.z,
@@ -59,7 +54,16 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
         .attrs = (CUlaunchAttribute *)config->attrs,
         .numAttrs = config->numAttrs,
     };
-    return finish(driver.cuLaunchKernelEx(&driver_config, (CUfunction)kernel, arguments, NULL));
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry,
+                                void **arguments) {
+    CUfunction function = NULL;
+    CUlaunchConfig launch;
+    CHECK(enter_with_kernel(entry, &function));
+    CHECK(to_driver_launch(config, &launch));
+    return finish(driver.cuLaunchKernelEx(&launch, function, arguments, NULL));
 }
 
 /* Not a plain twin, because the stream is inside the configuration. */

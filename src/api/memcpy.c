@@ -18,6 +18,7 @@ Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind k
     case cudaMemcpyDeviceToDevice:
         return ORDERED(ordering, cuMemcpyDtoD, cuMemcpyDtoDAsync, to_device, from_device, size);
     case cudaMemcpyHostToHost: /* not memcpy, which would overtake queued work */
+        return copy_rectangle(pitched(to, size), pitched(from, size), size, 1, kind, ordering);
     case cudaMemcpyDefault:
         return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
     }

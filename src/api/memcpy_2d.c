@@ -1,51 +1,69 @@
-/* Copies of pitched rows. */
-#include "api/entry.h"
+/* Copies of rectangles, in pitched memory and in arrays. */
+#include "api/memcpy.h"
 
-static Status memory_types(enum cudaMemcpyKind kind, CUmemorytype *to, CUmemorytype *from) {
-    if ((unsigned)kind > cudaMemcpyDefault)
-        return cudaErrorInvalidMemcpyDirection;
-    const bool to_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
-    const bool from_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice;
-    const CUmemorytype other =
-        kind == cudaMemcpyDefault ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_DEVICE;
-    *to = to_host ? CU_MEMORYTYPE_HOST : other;
-    *from = from_host ? CU_MEMORYTYPE_HOST : other;
-    return cudaSuccess;
+Status copy_rectangle(CopySide to, CopySide from, size_t width, size_t height,
+                      enum cudaMemcpyKind kind, Ordering ordering) {
+    CUDA_MEMCPY2D copy;
+    TRY(describe_copy_2d(to, from, width, height, kind, &copy));
+    return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
 }
 
-static Status copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                        size_t width, size_t height, enum cudaMemcpyKind kind, Ordering ordering) {
-    /* The memory types tell the driver which of each pair of addresses to read. */
-    CUDA_MEMCPY2D copy = {
-        .dstHost = to,
-        .dstDevice = (CUdeviceptr)to,
-        .dstPitch = to_pitch,
-        .srcHost = from,
-        .srcDevice = (CUdeviceptr)from,
-        .srcPitch = from_pitch,
-        .WidthInBytes = width,
-        .Height = height,
-    };
+static Status copy_2d(CopySide to, CopySide from, size_t width, size_t height,
+                      enum cudaMemcpyKind kind, Ordering ordering) {
     TRY(enter_context());
-    if (width == 0 || height == 0)
-        return cudaSuccess;
-    if (height > 1 && (width > to_pitch || width > from_pitch))
-        return cudaErrorInvalidPitchValue;
-    TRY(memory_types(kind, &copy.dstMemoryType, &copy.srcMemoryType));
-    return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
+    return width && height ? copy_rectangle(to, from, width, height, kind, ordering) : cudaSuccess;
 }
 
 BLOCKING_TWINS(cudaMemcpy2D,
                (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                 size_t height, enum cudaMemcpyKind kind),
-               copy_rows, (to, to_pitch, from, from_pitch, width, height, kind))
+               copy_2d, (pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind))
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                               size_t width, size_t height, enum cudaMemcpyKind kind,
                               cudaStream_t stream) {
-    return finish(copy_rows(to, to_pitch, from, from_pitch, width, height, kind, ASYNC_ON(stream)));
+    return finish(copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind,
+                          ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpy2DAsync,
           (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
            size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
           (to, to_pitch, from, from_pitch, width, height, kind, stream))
+
+BLOCKING_TWINS(cudaMemcpy2DToArray,
+               (cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
+                size_t height, enum cudaMemcpyKind kind),
+               copy_2d, (in_array(to, x, y), pitched(from, pitch), width, height, kind))
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
+                                     size_t pitch, size_t width, size_t height,
+                                     enum cudaMemcpyKind kind, cudaStream_t stream) {
+    return finish(
+        copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind, ASYNC_ON(stream)));
+}
+PTSZ_TWIN(cudaMemcpy2DToArrayAsync,
+          (cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
+           size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
+          (to, x, y, from, pitch, width, height, kind, stream))
+
+BLOCKING_TWINS(cudaMemcpy2DFromArray,
+               (void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                size_t height, enum cudaMemcpyKind kind),
+               copy_2d, (pitched(to, pitch), in_array(from, x, y), width, height, kind))
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x,
+                                       size_t y, size_t width, size_t height,
+                                       enum cudaMemcpyKind kind, cudaStream_t stream) {
+    return finish(
+        copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind, ASYNC_ON(stream)));
+}
+PTSZ_TWIN(cudaMemcpy2DFromArrayAsync,
+          (void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+           size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
+          (to, pitch, from, x, y, width, height, kind, stream))
+
+BLOCKING_TWINS(cudaMemcpy2DArrayToArray,
+               (cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
+                size_t from_y, size_t width, size_t height, enum cudaMemcpyKind kind),
+               copy_2d,
+               (in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height, kind))

@@ -23,6 +23,18 @@ cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t h
         driver.cuMemAllocPitch((CUdeviceptr *)memory, pitch, width, height, SMALLEST_ELEMENT));
 }
 
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent) {
+    size_t rows = 0;
+    CHECK(enter_context());
+    REQUIRE(box);
+    CHECK(__builtin_mul_overflow(extent.height, extent.depth, &rows) ? cudaErrorMemoryAllocation
+                                                                     : 0);
+    CHECK(cudaMallocPitch(&box->ptr, &box->pitch, extent.width, rows));
+    box->xsize = extent.width;
+    box->ysize = extent.height;
+    return cudaSuccess;
+}
+
 cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned int flags) {
     CHECK(enter_context());
     REQUIRE(memory);
@@ -43,18 +55,26 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
                                      const void *pointer) {
+    enum {
+        LOCALITY_DOMAIN_ORDINAL = 22,
+        FIRST_WITH_LOCALITY = 13040
+    };
     struct cudaPointerAttributes found = {0};
     unsigned managed = 0;
     CUpointer_attribute asked[] = {
-        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE,    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
         CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_HOST_POINTER,
-        CU_POINTER_ATTRIBUTE_IS_MANAGED};
-    void *outputs[] = {&found.type, &found.device, (void *)&found.devicePointer,
-                       (void *)&found.hostPointer, &managed};
+        CU_POINTER_ATTRIBUTE_IS_MANAGED,     (CUpointer_attribute)LOCALITY_DOMAIN_ORDINAL};
+    void *outputs[] = {&found.type,
+                       &found.device,
+                       (void *)&found.devicePointer,
+                       (void *)&found.hostPointer,
+                       &managed,
+                       &found.localityDomainOrdinal};
     CHECK(runtime_init());
     REQUIRE(attributes);
-    CHECK(driver.cuPointerGetAttributes(sizeof asked / sizeof *asked, asked, outputs,
-                                        (CUdeviceptr)pointer));
+    const unsigned count = sizeof asked / sizeof *asked - (driver.version < FIRST_WITH_LOCALITY);
+    CHECK(driver.cuPointerGetAttributes(count, asked, outputs, (CUdeviceptr)pointer));
     if (managed)
         found.type = cudaMemoryTypeManaged;
     *attributes = found;

@@ -74,3 +74,46 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t p
     RETURN_BINDING_IF_NEEDED(
         driver.cuMemPoolGetAccess((CUmemAccess_flags *)flags, pool, (CUmemLocation *)location));
 }
+
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                                     enum cudaMemAllocationType type) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemGetDefaultMemPool(pool, (CUmemLocation *)location, (CUmemAllocationType)type));
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                              enum cudaMemAllocationType type) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemGetMemPool(pool, (CUmemLocation *)location, (CUmemAllocationType)type));
+}
+
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
+                              cudaMemPool_t pool) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemSetMemPool((CUmemLocation *)location, (CUmemAllocationType)type, pool));
+}
+
+cudaError_t cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
+                                               enum cudaMemAllocationHandleType type,
+                                               unsigned int flags) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolExportToShareableHandle(
+        handle, pool, (CUmemAllocationHandleType)type, (unsigned long long)flags));
+}
+
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
+                                                 enum cudaMemAllocationHandleType type,
+                                                 unsigned int flags) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolImportFromShareableHandle(
+        pool, handle, (CUmemAllocationHandleType)type, (unsigned long long)flags));
+}
+
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exported, void *memory) {
+    RETURN_BINDING_IF_NEEDED(
+        driver.cuMemPoolExportPointer((CUmemPoolPtrExportData *)exported, (CUdeviceptr)memory));
+}
+
+cudaError_t cudaMemPoolImportPointer(void **memory, cudaMemPool_t pool,
+                                     struct cudaMemPoolPtrExportData *exported) {
+    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolImportPointer((CUdeviceptr *)memory, pool,
+                                                           (CUmemPoolPtrExportData *)exported));
+}

@@ -35,3 +35,34 @@ cudaError_t cudaMemset2DAsync(void *memory, size_t pitch, int value, size_t widt
 PTSZ_TWIN(cudaMemset2DAsync,
           (void *memory, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream),
           (memory, pitch, value, width, height, stream))
+
+static Status fill_box(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
+                       Ordering ordering) {
+    TRY(enter_context());
+    if (extent.width == 0 || extent.height == 0 || extent.depth == 0)
+        return cudaSuccess;
+    const bool one_row = extent.height == 1 && extent.depth == 1;
+    if ((!one_row && extent.width > box.pitch) || extent.height > box.ysize)
+        return cudaErrorInvalidValue;
+    if (extent.depth == 1 || extent.height == box.ysize) {
+        const size_t rows = extent.height * extent.depth;
+        if (extent.width == box.pitch)
+            return fill(box.ptr, value, extent.width * rows, ordering);
+        return fill_rows(box.ptr, box.pitch, value, extent.width, rows, ordering);
+    }
+    for (size_t slice = 0; slice < extent.depth; slice++)
+        TRY(fill_rows((char *)box.ptr + slice * box.pitch * box.ysize, box.pitch, value,
+                      extent.width, extent.height, ordering));
+    return cudaSuccess;
+}
+
+BLOCKING_TWINS(cudaMemset3D, (struct cudaPitchedPtr box, int value, struct cudaExtent extent),
+               fill_box, (box, value, extent))
+
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
+                              cudaStream_t stream) {
+    return finish(fill_box(box, value, extent, ASYNC_ON(stream)));
+}
+PTSZ_TWIN(cudaMemset3DAsync,
+          (struct cudaPitchedPtr box, int value, struct cudaExtent extent, cudaStream_t stream),
+          (box, value, extent, stream))

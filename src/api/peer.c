@@ -100,3 +100,11 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int f
                                 size_t size, cudaStream_t stream) {
     return finish(copy_between(to, to_device, from, from_device, size, ASYNC_ON(stream)));
 }
+
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
+                                               const enum cudaAtomicOperation *operations,
+                                               unsigned int count, int source, int destination) {
+    CHECK(runtime_init());
+    return finish(driver.cuDeviceGetP2PAtomicCapabilities(
+        capabilities, (const CUatomicOperation *)operations, count, source, destination));
+}

@@ -2,12 +2,12 @@
 
 cudaError_t cudaProfilerStart(void) {
     CHECK(enter_context());
-    return finish(driver.cuProfilerStart());
+    return finish(driver.cuProfilerStart_v4000());
 }
 
 /* Profiling belongs to a context, so without one there is nothing to stop. */
 cudaError_t cudaProfilerStop(void) {
     CHECK(runtime_init());
-    const Status status = driver.cuProfilerStop();
+    const Status status = driver.cuProfilerStop_v4000();
     return lacks_context(status) || lacks_driver(status) ? cudaSuccess : finish(status);
 }

@@ -21,41 +21,45 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
     return cudaSuccess;
 }
 
-static Status locate_part(const void *symbol, size_t offset, size_t size, void **part) {
+static Status locate_part(const void *symbol, size_t offset, size_t size, enum cudaMemcpyKind kind,
+                          enum cudaMemcpyKind host_kind, void **part) {
     CUdeviceptr address = 0;
     size_t whole = 0;
+    TRY(enter_context());
     TRY(locate_variable(symbol, &address, &whole));
     if (offset > whole || size > whole - offset)
         return cudaErrorInvalidValue;
+    if (kind != host_kind && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
+        return cudaErrorInvalidMemcpyDirection;
     *part = (void *)(address + offset);
     return cudaSuccess;
 }
 
-static Status check_kind(enum cudaMemcpyKind kind, enum cudaMemcpyKind host_kind) {
-    const bool valid =
-        kind == host_kind || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault;
-    return valid ? cudaSuccess : cudaErrorInvalidMemcpyDirection;
+Status locate_symbol_target(const void *symbol, size_t offset, size_t size,
+                            enum cudaMemcpyKind kind, void **to) {
+    return locate_part(symbol, offset, size, kind, cudaMemcpyHostToDevice, to);
+}
+
+Status locate_symbol_source(const void *symbol, size_t offset, size_t size,
+                            enum cudaMemcpyKind kind, void **from) {
+    return locate_part(symbol, offset, size, kind, cudaMemcpyDeviceToHost, from);
 }
 
 static Status copy_to_symbol(const void *symbol, const void *from, size_t size, size_t offset,
                              enum cudaMemcpyKind kind, Ordering ordering) {
     void *to = NULL;
-    TRY(enter_context());
     if (size == 0)
-        return cudaSuccess;
-    TRY(locate_part(symbol, offset, size, &to));
-    TRY(check_kind(kind, cudaMemcpyHostToDevice));
+        return enter_context();
+    TRY(locate_symbol_target(symbol, offset, size, kind, &to));
     return copy_bytes(to, from, size, kind, ordering);
 }
 
 static Status copy_from_symbol(void *to, const void *symbol, size_t size, size_t offset,
                                enum cudaMemcpyKind kind, Ordering ordering) {
     void *from = NULL;
-    TRY(enter_context());
     if (size == 0)
-        return cudaSuccess;
-    TRY(locate_part(symbol, offset, size, &from));
-    TRY(check_kind(kind, cudaMemcpyDeviceToHost));
+        return enter_context();
+    TRY(locate_symbol_source(symbol, offset, size, kind, &from));
     return copy_bytes(to, from, size, kind, ordering);
 }
 

@@ -2,7 +2,7 @@
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
     REQUIRE(version);
-    *version = RUNTIME_VERSION;
+    *version = CUDART_VERSION;
     return cudaSuccess;
 }
 

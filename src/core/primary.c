@@ -20,6 +20,16 @@ static bool reference_is_live(int ordinal) {
     return is_active(ordinal, &active) == 0 && active;
 }
 
+/* Any failure without a cause of its own, such as an earlier fault, means the device is not to be
+ * had. */
+static Status retain(int ordinal, CUcontext *context) {
+    const Status status = driver.cuDevicePrimaryCtxRetain(context, ordinal);
+    const bool specific = status == 0 || status == CUDA_ERROR_OUT_OF_MEMORY ||
+                          status == CUDA_ERROR_ECC_UNCORRECTABLE ||
+                          status == cudaErrorCallRequiresNewerDriver || lacks_driver(status);
+    return specific ? status : cudaErrorDevicesUnavailable;
+}
+
 static Status renew_reference(int ordinal, Device *device) {
     CUcontext context = NULL;
     ContextId id = 0;
@@ -27,7 +37,7 @@ static Status renew_reference(int ordinal, Device *device) {
        has revived the context since, its own reference keeps the new incarnation alive. */
     if (atomic_exchange(&device->primary_id, 0) != 0)
         driver.cuDevicePrimaryCtxRelease(ordinal);
-    TRY(driver.cuDevicePrimaryCtxRetain(&context, ordinal));
+    TRY(retain(ordinal, &context));
     const Status status = driver.cuCtxGetId(context, &id);
     if (status != 0) {
         driver.cuDevicePrimaryCtxRelease(ordinal);

@@ -5,11 +5,6 @@
 
 struct Driver driver;
 
-/* A driver of an older minor serves a newer runtime; one of an older major does not. */
-enum {
-    OLDEST_DRIVER = RUNTIME_VERSION / 1000 * 1000
-};
-
 typedef void (*AnyFunction)(void);
 
 static Status missing_function(void) {
@@ -30,6 +25,14 @@ static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name
     return as_function(address);
 }
 
+/* Asked for a version that it has not reached, a driver may answer with an older signature. */
+static AnyFunction resolve_exactly(PFN_cuGetProcAddress_v12000 look_up, const char *name,
+                                   int version) {
+    if (version > driver.version)
+        return (AnyFunction)missing_function;
+    return resolve(look_up, name, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM);
+}
+
 void *driver_open(void) {
     return dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
 }
@@ -43,7 +46,7 @@ Status driver_load(void *library) {
         (PFN_cuGetProcAddress_v12000)as_function(dlsym(library, "cuGetProcAddress_v2"));
     if (get_version && get_version(&driver.version) == CUDA_ERROR_STUB_LIBRARY)
         return cudaErrorStubLibrary;
-    if (driver.version < OLDEST_DRIVER || !look_up)
+    if (driver.version < FIRST_OF_MAJOR || !look_up)
         return cudaErrorInsufficientDriver;
 
 #define LOAD(name, version)                                                 \
@@ -55,6 +58,10 @@ Status driver_load(void *library) {
     driver.name##_ptds = (PFN_##name##_v##version##_ptds)resolve( \
         look_up, #name, version, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     DRIVER_PTDS_FUNCTIONS(LOAD)
+#undef LOAD
+#define LOAD(name, version, ...) \
+    driver.name##_v##version = (CUresult (*)(__VA_ARGS__))resolve_exactly(look_up, #name, version);
+    DRIVER_HAND_TYPED_FUNCTIONS(LOAD)
 #undef LOAD
     return cudaSuccess;
 }

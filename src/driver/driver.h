@@ -4,10 +4,9 @@
 
 #include "cuda_runtime_compat.h"
 #include "driver/functions.h"
+#include "driver/hand_typed.h"
 
 #include <cudaTypedefs.h>
-
-#include <cudaProfilerTypedefs.h>
 #include <stdbool.h>
 
 /* A CUresult or a cudaError_t: the two agree on every value that they share. */
@@ -30,9 +29,9 @@ static inline bool lacks_driver(Status status) {
     return status == CUDA_ERROR_NOT_INITIALIZED || status == CUDA_ERROR_DEINITIALIZED;
 }
 
-/* The CUDA release whose runtime this library stands in for. */
+/* A driver of an older minor serves a newer runtime; one of an older major does not. */
 enum {
-    RUNTIME_VERSION = 13000
+    FIRST_OF_MAJOR = CUDART_VERSION / 1000 * 1000
 };
 
 struct Driver {
@@ -41,6 +40,9 @@ struct Driver {
 #undef FIELD
 #define FIELD(name, version) PFN_##name##_v##version##_ptds name##_ptds;
     DRIVER_PTDS_FUNCTIONS(FIELD)
+#undef FIELD
+#define FIELD(name, version, ...) CUresult (*name##_v##version)(__VA_ARGS__);
+    DRIVER_HAND_TYPED_FUNCTIONS(FIELD)
 #undef FIELD
     int version; /* 0 without a driver */
 };

@@ -4,39 +4,65 @@
 
 /* clang-format off */
 #define DRIVER_FUNCTIONS(X) \
+    X(cuArray3DCreate, 3020) \
+    X(cuArray3DGetDescriptor, 3020) \
+    X(cuArrayDestroy, 2000) \
+    X(cuArrayGetMemoryRequirements, 11060) \
+    X(cuArrayGetPlane, 11020) \
+    X(cuArrayGetSparseProperties, 11010) \
     X(cuCtxDisablePeerAccess, 4000) \
     X(cuCtxEnablePeerAccess, 4000) \
+    X(cuCtxFromGreenCtx, 12040) \
     X(cuCtxGetCacheConfig, 3020) \
     X(cuCtxGetCurrent, 4000) \
+    X(cuCtxGetDevResource, 12040) \
     X(cuCtxGetDevice, 2000) \
     X(cuCtxGetFlags, 7000) \
     X(cuCtxGetId, 12000) \
     X(cuCtxGetLimit, 3010) \
+    X(cuCtxGetSharedMemConfig, 4020) \
     X(cuCtxGetStreamPriorityRange, 5050) \
     X(cuCtxPopCurrent, 4000) \
     X(cuCtxPushCurrent, 4000) \
+    X(cuCtxRecordEvent, 12050) \
     X(cuCtxResetPersistingL2Cache, 11000) \
     X(cuCtxSetCacheConfig, 3020) \
     X(cuCtxSetCurrent, 4000) \
     X(cuCtxSetLimit, 3010) \
+    X(cuCtxSetSharedMemConfig, 4020) \
     X(cuCtxSynchronize, 2000) \
+    X(cuCtxWaitEvent, 12050) \
+    X(cuDestroyExternalMemory, 10000) \
+    X(cuDestroyExternalSemaphore, 10000) \
+    X(cuDevResourceGenerateDesc, 12040) \
+    X(cuDevSmResourceSplitByCount, 12040) \
     X(cuDeviceCanAccessPeer, 4000) \
     X(cuDeviceGetAttribute, 2000) \
     X(cuDeviceGetByPCIBusId, 4010) \
     X(cuDeviceGetCount, 2000) \
     X(cuDeviceGetDefaultMemPool, 11020) \
+    X(cuDeviceGetDevResource, 12040) \
+    X(cuDeviceGetGraphMemAttribute, 11040) \
+    X(cuDeviceGetHostAtomicCapabilities, 13000) \
     X(cuDeviceGetMemPool, 11020) \
     X(cuDeviceGetName, 2000) \
+    X(cuDeviceGetNvSciSyncAttributes, 10020) \
+    X(cuDeviceGetP2PAtomicCapabilities, 13000) \
     X(cuDeviceGetP2PAttribute, 8000) \
     X(cuDeviceGetPCIBusId, 4010) \
+    X(cuDeviceGetTexture1DLinearMaxWidth, 11010) \
     X(cuDeviceGetUuid, 11040) \
+    X(cuDeviceGraphMemTrim, 11040) \
     X(cuDevicePrimaryCtxGetState, 7000) \
     X(cuDevicePrimaryCtxRelease, 11000) \
     X(cuDevicePrimaryCtxReset, 11000) \
     X(cuDevicePrimaryCtxRetain, 7000) \
     X(cuDevicePrimaryCtxSetFlags, 11000) \
+    X(cuDeviceRegisterAsyncNotification, 12040) \
+    X(cuDeviceSetGraphMemAttribute, 11040) \
     X(cuDeviceSetMemPool, 11020) \
     X(cuDeviceTotalMem, 3020) \
+    X(cuDeviceUnregisterAsyncNotification, 12040) \
     X(cuEventCreate, 2000) \
     X(cuEventDestroy, 4000) \
     X(cuEventElapsedTime, 12080) \
@@ -44,19 +70,99 @@
     X(cuEventRecord, 2000) \
     X(cuEventRecordWithFlags, 11010) \
     X(cuEventSynchronize, 2000) \
+    X(cuExternalMemoryGetMappedBuffer, 10000) \
+    X(cuExternalMemoryGetMappedMipmappedArray, 10000) \
+    X(cuFlushGPUDirectRDMAWrites, 11030) \
     X(cuFuncGetAttribute, 2020) \
+    X(cuFuncSetSharedMemConfig, 4020) \
     X(cuGetErrorString, 6000) \
+    X(cuGetExportTable, 3000) \
     X(cuGetProcAddress, 12000) \
+    X(cuGraphAddChildGraphNode, 10000) \
+    X(cuGraphAddDependencies, 12030) \
+    X(cuGraphAddEmptyNode, 10000) \
+    X(cuGraphAddEventRecordNode, 11010) \
+    X(cuGraphAddEventWaitNode, 11010) \
+    X(cuGraphAddExternalSemaphoresSignalNode, 11020) \
+    X(cuGraphAddExternalSemaphoresWaitNode, 11020) \
+    X(cuGraphAddHostNode, 10000) \
+    X(cuGraphAddKernelNode, 12000) \
+    X(cuGraphAddMemAllocNode, 11040) \
+    X(cuGraphAddMemFreeNode, 11040) \
+    X(cuGraphAddMemcpyNode, 10000) \
+    X(cuGraphAddMemsetNode, 10000) \
+    X(cuGraphAddNode, 12030) \
+    X(cuGraphChildGraphNodeGetGraph, 10000) \
+    X(cuGraphClone, 10000) \
+    X(cuGraphConditionalHandleCreate, 12030) \
     X(cuGraphCreate, 10000) \
     X(cuGraphDebugDotPrint, 11030) \
     X(cuGraphDestroy, 10000) \
+    X(cuGraphDestroyNode, 10000) \
+    X(cuGraphEventRecordNodeGetEvent, 11010) \
+    X(cuGraphEventRecordNodeSetEvent, 11010) \
+    X(cuGraphEventWaitNodeGetEvent, 11010) \
+    X(cuGraphEventWaitNodeSetEvent, 11010) \
+    X(cuGraphExecChildGraphNodeSetParams, 11010) \
     X(cuGraphExecDestroy, 10000) \
+    X(cuGraphExecEventRecordNodeSetEvent, 11010) \
+    X(cuGraphExecEventWaitNodeSetEvent, 11010) \
+    X(cuGraphExecExternalSemaphoresSignalNodeSetParams, 11020) \
+    X(cuGraphExecExternalSemaphoresWaitNodeSetParams, 11020) \
+    X(cuGraphExecGetFlags, 12000) \
+    X(cuGraphExecHostNodeSetParams, 10020) \
+    X(cuGraphExecKernelNodeSetParams, 12000) \
+    X(cuGraphExecMemcpyNodeSetParams, 10020) \
+    X(cuGraphExecMemsetNodeSetParams, 10020) \
+    X(cuGraphExecNodeSetParams, 12020) \
+    X(cuGraphExecUpdate, 12000) \
+    X(cuGraphExternalSemaphoresSignalNodeGetParams, 11020) \
+    X(cuGraphExternalSemaphoresSignalNodeSetParams, 11020) \
+    X(cuGraphExternalSemaphoresWaitNodeGetParams, 11020) \
+    X(cuGraphExternalSemaphoresWaitNodeSetParams, 11020) \
+    X(cuGraphGetEdges, 12030) \
     X(cuGraphGetNodes, 10000) \
+    X(cuGraphGetRootNodes, 10000) \
+    X(cuGraphHostNodeGetParams, 10000) \
+    X(cuGraphHostNodeSetParams, 10000) \
     X(cuGraphInstantiateWithFlags, 11040) \
+    X(cuGraphInstantiateWithParams, 12000) \
+    X(cuGraphKernelNodeCopyAttributes, 11000) \
+    X(cuGraphKernelNodeGetAttribute, 11000) \
+    X(cuGraphKernelNodeGetParams, 12000) \
+    X(cuGraphKernelNodeSetAttribute, 11000) \
+    X(cuGraphKernelNodeSetParams, 12000) \
     X(cuGraphLaunch, 10000) \
+    X(cuGraphMemAllocNodeGetParams, 11040) \
+    X(cuGraphMemFreeNodeGetParams, 11040) \
+    X(cuGraphMemcpyNodeGetParams, 10000) \
+    X(cuGraphMemcpyNodeSetParams, 10000) \
+    X(cuGraphMemsetNodeGetParams, 10000) \
+    X(cuGraphMemsetNodeSetParams, 10000) \
+    X(cuGraphNodeFindInClone, 10000) \
     X(cuGraphNodeGetDependencies, 12030) \
+    X(cuGraphNodeGetDependentNodes, 12030) \
+    X(cuGraphNodeGetEnabled, 11060) \
     X(cuGraphNodeGetType, 10000) \
+    X(cuGraphNodeSetEnabled, 11060) \
+    X(cuGraphNodeSetParams, 12020) \
+    X(cuGraphReleaseUserObject, 11030) \
+    X(cuGraphRemoveDependencies, 12030) \
+    X(cuGraphRetainUserObject, 11030) \
     X(cuGraphUpload, 11010) \
+    X(cuGraphicsMapResources, 3000) \
+    X(cuGraphicsResourceGetMappedMipmappedArray, 5000) \
+    X(cuGraphicsResourceGetMappedPointer, 3020) \
+    X(cuGraphicsResourceSetMapFlags, 6050) \
+    X(cuGraphicsSubResourceGetMappedArray, 3000) \
+    X(cuGraphicsUnmapResources, 3000) \
+    X(cuGraphicsUnregisterResource, 3000) \
+    X(cuGreenCtxCreate, 12040) \
+    X(cuGreenCtxDestroy, 12040) \
+    X(cuGreenCtxGetId, 12090) \
+    X(cuGreenCtxStreamCreate, 12050) \
+    X(cuImportExternalMemory, 10000) \
+    X(cuImportExternalSemaphore, 10000) \
     X(cuInit, 2000) \
     X(cuIpcCloseMemHandle, 4010) \
     X(cuIpcGetEventHandle, 4010) \
@@ -64,26 +170,42 @@
     X(cuIpcOpenEventHandle, 4010) \
     X(cuIpcOpenMemHandle, 11000) \
     X(cuKernelGetFunction, 12000) \
+    X(cuKernelGetName, 12030) \
+    X(cuKernelGetParamInfo, 12040) \
     X(cuKernelSetAttribute, 12000) \
     X(cuKernelSetCacheConfig, 12000) \
     X(cuLaunchCooperativeKernel, 9000) \
     X(cuLaunchHostFunc, 10000) \
     X(cuLaunchKernel, 4000) \
     X(cuLaunchKernelEx, 11060) \
+    X(cuLibraryEnumerateKernels, 12040) \
     X(cuLibraryGetGlobal, 12000) \
     X(cuLibraryGetKernel, 12000) \
+    X(cuLibraryGetKernelCount, 12040) \
     X(cuLibraryGetManaged, 12000) \
+    X(cuLibraryGetUnifiedFunction, 12000) \
     X(cuLibraryLoadData, 12000) \
+    X(cuLibraryLoadFromFile, 12000) \
     X(cuLibraryUnload, 12000) \
+    X(cuLogsCurrent, 12090) \
+    X(cuLogsDumpToFile, 12090) \
+    X(cuLogsDumpToMemory, 12090) \
+    X(cuLogsRegisterCallback, 12090) \
+    X(cuLogsUnregisterCallback, 12090) \
+    X(cuMemAdvise, 12020) \
     X(cuMemAlloc, 3020) \
     X(cuMemAllocAsync, 11020) \
     X(cuMemAllocFromPoolAsync, 11020) \
     X(cuMemAllocManaged, 6000) \
     X(cuMemAllocPitch, 3020) \
+    X(cuMemDiscardAndPrefetchBatchAsync, 13000) \
+    X(cuMemDiscardBatchAsync, 13000) \
     X(cuMemFree, 3020) \
     X(cuMemFreeAsync, 11020) \
     X(cuMemFreeHost, 2000) \
+    X(cuMemGetDefaultMemPool, 13000) \
     X(cuMemGetInfo, 3020) \
+    X(cuMemGetMemPool, 13000) \
     X(cuMemHostAlloc, 2020) \
     X(cuMemHostGetDevicePointer, 3020) \
     X(cuMemHostGetFlags, 2030) \
@@ -91,15 +213,30 @@
     X(cuMemHostUnregister, 4000) \
     X(cuMemPoolCreate, 11020) \
     X(cuMemPoolDestroy, 11020) \
+    X(cuMemPoolExportPointer, 11020) \
+    X(cuMemPoolExportToShareableHandle, 11020) \
     X(cuMemPoolGetAccess, 11020) \
     X(cuMemPoolGetAttribute, 11020) \
+    X(cuMemPoolImportFromShareableHandle, 11020) \
+    X(cuMemPoolImportPointer, 11020) \
     X(cuMemPoolSetAccess, 11020) \
     X(cuMemPoolSetAttribute, 11020) \
     X(cuMemPoolTrimTo, 11020) \
+    X(cuMemPrefetchAsync, 12020) \
+    X(cuMemPrefetchBatchAsync, 13000) \
+    X(cuMemRangeGetAttribute, 8000) \
+    X(cuMemRangeGetAttributes, 8000) \
+    X(cuMemSetMemPool, 13000) \
     X(cuMemcpy, 4000) \
     X(cuMemcpy2DAsync, 3020) \
     X(cuMemcpy2DUnaligned, 3020) \
+    X(cuMemcpy3D, 3020) \
+    X(cuMemcpy3DAsync, 3020) \
+    X(cuMemcpy3DBatchAsync, 13000) \
+    X(cuMemcpy3DPeer, 4000) \
+    X(cuMemcpy3DPeerAsync, 4000) \
     X(cuMemcpyAsync, 4000) \
+    X(cuMemcpyBatchAsync, 13000) \
     X(cuMemcpyDtoD, 3020) \
     X(cuMemcpyDtoDAsync, 3020) \
     X(cuMemcpyDtoH, 3020) \
@@ -112,11 +249,18 @@
     X(cuMemsetD2D8Async, 3020) \
     X(cuMemsetD8, 3020) \
     X(cuMemsetD8Async, 3020) \
+    X(cuMipmappedArrayCreate, 5000) \
+    X(cuMipmappedArrayDestroy, 5000) \
+    X(cuMipmappedArrayGetLevel, 5000) \
+    X(cuMipmappedArrayGetMemoryRequirements, 11060) \
+    X(cuMipmappedArrayGetSparseProperties, 11010) \
     X(cuModuleGetLoadingMode, 11070) \
+    X(cuOccupancyAvailableDynamicSMemPerBlock, 10020) \
     X(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 7000) \
+    X(cuOccupancyMaxActiveClusters, 11070) \
+    X(cuOccupancyMaxPotentialClusterSize, 11070) \
     X(cuPointerGetAttributes, 7000) \
-    X(cuProfilerStart, 4000) \
-    X(cuProfilerStop, 4000) \
+    X(cuSignalExternalSemaphoresAsync, 10000) \
     X(cuStreamAddCallback, 5000) \
     X(cuStreamAttachMemAsync, 6000) \
     X(cuStreamBeginCapture, 10010) \
@@ -139,12 +283,26 @@
     X(cuStreamSynchronize, 2000) \
     X(cuStreamUpdateCaptureDependencies, 12030) \
     X(cuStreamWaitEvent, 3020) \
-    X(cuThreadExchangeStreamCaptureMode, 10010)
+    X(cuSurfObjectCreate, 5000) \
+    X(cuSurfObjectDestroy, 5000) \
+    X(cuSurfObjectGetResourceDesc, 5000) \
+    X(cuTexObjectCreate, 5000) \
+    X(cuTexObjectDestroy, 5000) \
+    X(cuTexObjectGetResourceDesc, 5000) \
+    X(cuTexObjectGetResourceViewDesc, 5000) \
+    X(cuTexObjectGetTextureDesc, 5000) \
+    X(cuThreadExchangeStreamCaptureMode, 10010) \
+    X(cuUserObjectCreate, 11030) \
+    X(cuUserObjectRelease, 11030) \
+    X(cuUserObjectRetain, 11030) \
+    X(cuWaitExternalSemaphoresAsync, 10000)
 
 /* These take no stream, so the per-thread default stream needs the driver's own variant. */
 #define DRIVER_PTDS_FUNCTIONS(X) \
     X(cuMemcpy, 7000) \
     X(cuMemcpy2DUnaligned, 7000) \
+    X(cuMemcpy3D, 7000) \
+    X(cuMemcpy3DPeer, 7000) \
     X(cuMemcpyDtoD, 7000) \
     X(cuMemcpyDtoH, 7000) \
     X(cuMemcpyHtoD, 7000) \

@@ -14,8 +14,7 @@ static Status fill_managed_slots(Fatbin *fatbin) {
 }
 
 static Status load_library(Fatbin *fatbin) {
-    if (fatbin->unregistered)
-        return cudaErrorCudartUnloading;
+    TRY(fatbin->barred);
     if (!fatbin->library) {
         /* The image stays mapped until it is unregistered, so the driver need not copy it. */
         CUlibraryOption option = CU_LIBRARY_BINARY_IS_PRESERVED;
@@ -29,11 +28,15 @@ static Status load_library(Fatbin *fatbin) {
 }
 
 static Status load_handle(Symbol *symbol) {
-    CUlibrary library = symbol->fatbin->library;
+    Fatbin *fatbin = symbol->fatbin;
     CUkernel kernel = NULL;
-    if (symbol->kind == SYMBOL_KERNEL)
-        TRY(driver.cuLibraryGetKernel(&kernel, library, symbol->name));
-    symbol->handle = kernel ? (void *)kernel : (void *)library;
+    if (symbol->handle)
+        return cudaSuccess;
+    if (symbol->kind == SYMBOL_KERNEL) {
+        TRY(driver.cuLibraryGetKernel(&kernel, fatbin->library, symbol->name));
+        TRY(registry_add_way_back(fatbin, kernel, symbol->address));
+    }
+    symbol->handle = kernel ? (void *)kernel : (void *)fatbin->library;
     return cudaSuccess;
 }
 
@@ -82,9 +85,16 @@ Status kernel_for_entry(const void *entry, CUkernel *kernel) {
     return cudaSuccess;
 }
 
+const void *stub_for_kernel(CUkernel kernel) {
+    SymbolView view;
+    return symbol_table_peek(kernel, &view) && view.kind == SYMBOL_LOADED_KERNEL ? view.handle
+                                                                                 : NULL;
+}
+
 Status locate_variable(const void *symbol, CUdeviceptr *address, size_t *size) {
     SymbolView view;
-    if (!symbol_table_peek(symbol, &view) || view.kind == SYMBOL_KERNEL)
+    if (!symbol_table_peek(symbol, &view) ||
+        (view.kind != SYMBOL_VARIABLE && view.kind != SYMBOL_MANAGED))
         return cudaErrorInvalidSymbol;
     if (!view.handle)
         TRY(load_symbol(symbol, &view));

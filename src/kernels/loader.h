@@ -8,6 +8,8 @@
 Status kernel_for_stub(const void *stub, CUkernel *kernel);
 /* Takes whatever is not a registered stub for a driver handle, which the driver will judge. */
 Status kernel_for_entry(const void *entry, CUkernel *kernel);
+/* Gives null for a kernel that the program loaded itself. */
+const void *stub_for_kernel(CUkernel kernel);
 /* Finds a variable in the current context. */
 Status locate_variable(const void *symbol, CUdeviceptr *address, size_t *size);
 

@@ -8,6 +8,8 @@ static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t fork_once = PTHREAD_ONCE_INIT;
 static Fatbin *first_new; /* mirrored in new_fatbins for readers without the lock */
 
+static _Thread_local Fatbin *being_registered;
+
 static void lock(void) {
     pthread_mutex_lock(&registry_lock);
 }
@@ -37,7 +39,22 @@ Fatbin *registry_add(const void *wrapper) {
     if (fatbin)
         *fatbin = (Fatbin){
             .load_lock = PTHREAD_MUTEX_INITIALIZER, .origin = fatbin_origin(wrapper), .users = 1};
+    being_registered = fatbin;
     return fatbin;
+}
+
+void registry_refuse(const void *handle) {
+    if (handle && handle == being_registered)
+        being_registered->barred = cudaErrorNotSupported;
+}
+
+static Symbol *new_member(Fatbin *fatbin, const char *name, SymbolKind kind) {
+    Symbol *symbol = symbol_new(name, kind, fatbin);
+    if (symbol) {
+        symbol->next_in_fatbin = fatbin->symbols;
+        fatbin->symbols = symbol;
+    }
+    return symbol;
 }
 
 /* Units that share a template register one address, and the first of them wins. But a plug-in that
@@ -54,22 +71,30 @@ void registry_add_symbol(Fatbin *fatbin, void *address, const char *name, Symbol
     if (!fatbin || !address)
         return;
     lock();
-    Symbol *symbol = symbol_new(name, kind, fatbin);
-    if (symbol) {
-        symbol->next_in_fatbin = fatbin->symbols;
-        fatbin->symbols = symbol;
-        if (kind == SYMBOL_MANAGED) {
-            symbol->managed_slot = (void **)address;
-            fatbin->has_managed = true;
-        } else {
-            evict_stale(address, fatbin);
-            symbol_table_insert(symbol, address);
-        }
+    Symbol *symbol = new_member(fatbin, name, kind);
+    if (symbol && kind == SYMBOL_MANAGED) {
+        symbol->managed_slot = (void **)address;
+        fatbin->has_managed = true;
+    } else if (symbol) {
+        evict_stale(address, fatbin);
+        symbol_table_insert(symbol, address);
     }
     unlock();
 }
 
+Status registry_add_way_back(Fatbin *fatbin, CUkernel kernel, const void *stub) {
+    lock();
+    Symbol *symbol = new_member(fatbin, NULL, SYMBOL_LOADED_KERNEL);
+    if (symbol) {
+        symbol->handle = (void *)stub;
+        symbol_table_insert(symbol, kernel);
+    }
+    unlock();
+    return symbol ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
 void registry_complete(Fatbin *fatbin) {
+    being_registered = NULL;
     if (!fatbin)
         return;
     lock();
@@ -89,7 +114,7 @@ static void unload(Fatbin *fatbin) {
     if (fatbin->library)
         driver.cuLibraryUnload(fatbin->library);
     fatbin->library = NULL;
-    fatbin->unregistered = true;
+    fatbin->barred = cudaErrorCudartUnloading;
     pthread_mutex_unlock(&fatbin->load_lock);
 }
 

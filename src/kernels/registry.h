@@ -11,7 +11,7 @@ typedef struct Fatbin {
        constructors register in turn. It is taken before the registry's lock, never after. */
     pthread_mutex_t load_lock;
     FatbinOrigin origin;
-    bool unregistered;
+    Status barred;     /* why it cannot load: it was refused, or unregistered */
     CUlibrary library; /* null until loaded */
     Symbol *symbols;
     bool has_managed;
@@ -26,10 +26,15 @@ Fatbin *registry_add(const void *wrapper);
 /* A managed variable's `address` is that of its slot, which loading fills. */
 void registry_add_symbol(Fatbin *fatbin, void *address, const char *name, SymbolKind kind);
 void registry_complete(Fatbin *fatbin);
+/* Bars the fatbin that is being registered from loading, if `handle` is that one. */
+void registry_refuse(const void *handle);
 void registry_remove(Fatbin *fatbin);
 
 /* Makes a loaded managed variable known by its address. */
 void registry_publish(Symbol *symbol, const void *address);
+
+/* Lets the stub of a loaded kernel be found from its handle. */
+Status registry_add_way_back(Fatbin *fatbin, CUkernel kernel, const void *stub);
 
 /* Each gives null, or something that stays valid until registry_release of its fatbin. */
 Symbol *registry_hold_symbol(const void *address);

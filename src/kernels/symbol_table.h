@@ -8,7 +8,8 @@
 typedef enum {
     SYMBOL_KERNEL,
     SYMBOL_VARIABLE,
-    SYMBOL_MANAGED
+    SYMBOL_MANAGED,
+    SYMBOL_LOADED_KERNEL, /* leads back: its address is a CUkernel, and its handle the stub */
 } SymbolKind;
 
 /* Readers may touch the atomic fields of a symbol that has just been removed. */

@@ -1,0 +1,31 @@
+/* VDPAU. */
+#include "api/entry.h"
+
+cudaError_t cudaVDPAUGetDevice(int *device, unsigned int vdpau_device,
+                               cudaVdpGetProcAddress *look_up) {
+    CHECK(runtime_init());
+    return finish(driver.cuVDPAUGetDevice_v3010(device, vdpau_device, look_up));
+}
+
+/* The vendor's runtime ties the context to the VDPAU device through a private interface. The public
+   way is a new context, which becomes the thread's current one. */
+cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
+                                    cudaVdpGetProcAddress *look_up) {
+    CUcontext context = NULL;
+    CHECK(runtime_init());
+    CHECK(check_device(device));
+    return finish(
+        driver.cuVDPAUCtxCreate_v3020(&context, CU_CTX_MAP_HOST, device, vdpau_device, look_up));
+}
+
+cudaError_t cudaGraphicsVDPAURegisterVideoSurface(struct cudaGraphicsResource **resource,
+                                                  unsigned int surface, unsigned int flags) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphicsVDPAURegisterVideoSurface_v3010(resource, surface, flags));
+}
+
+cudaError_t cudaGraphicsVDPAURegisterOutputSurface(struct cudaGraphicsResource **resource,
+                                                   unsigned int surface, unsigned int flags) {
+    CHECK(enter_context());
+    return finish(driver.cuGraphicsVDPAURegisterOutputSurface_v3010(resource, surface, flags));
+}

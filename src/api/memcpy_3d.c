@@ -1,0 +1,57 @@
+/* Copies of boxes, within a device and between two. */
+#include "api/memcpy.h"
+#include "core/primary.h"
+
+#include <string.h>
+
+static bool is_empty(struct cudaExtent extent) {
+    return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
+
+static Status copy_box(const struct cudaMemcpy3DParms *parameters, Ordering ordering) {
+    CUDA_MEMCPY3D copy;
+    TRY(enter_context());
+    if (parameters && is_empty(parameters->extent))
+        return cudaSuccess;
+    TRY(describe_copy_3d(parameters, &copy));
+    return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
+}
+
+static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering ordering) {
+    CUDA_MEMCPY3D copy;
+    CUDA_MEMCPY3D_PEER across; /* the same, with contexts in place of two reserved fields */
+    TRY(enter_context());
+    if (!p)
+        return cudaErrorInvalidValue;
+    TRY(check_device(p->srcDevice));
+    TRY(check_device(p->dstDevice));
+    if (is_empty(p->extent))
+        return cudaSuccess;
+    const struct cudaMemcpy3DParms within = {
+        p->srcArray, p->srcPos, p->srcPtr, p->dstArray,
+        p->dstPos,   p->dstPtr, p->extent, cudaMemcpyDeviceToDevice};
+    TRY(describe_copy_3d(&within, &copy));
+    memcpy(&across, &copy, sizeof across);
+    TRY(primary_acquire(p->srcDevice, &across.srcContext));
+    TRY(primary_acquire(p->dstDevice, &across.dstContext));
+    return ORDERED(ordering, cuMemcpy3DPeer, cuMemcpy3DPeerAsync, &across);
+}
+
+BLOCKING_TWINS(cudaMemcpy3D, (const struct cudaMemcpy3DParms *parameters), copy_box, (parameters))
+
+cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *parameters, cudaStream_t stream) {
+    return finish(copy_box(parameters, ASYNC_ON(stream)));
+}
+PTSZ_TWIN(cudaMemcpy3DAsync, (const struct cudaMemcpy3DParms *parameters, cudaStream_t stream),
+          (parameters, stream))
+
+BLOCKING_TWINS(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *parameters), copy_box_across,
+               (parameters))
+
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *parameters,
+                                  cudaStream_t stream) {
+    return finish(copy_box_across(parameters, ASYNC_ON(stream)));
+}
+PTSZ_TWIN(cudaMemcpy3DPeerAsync,
+          (const struct cudaMemcpy3DPeerParms *parameters, cudaStream_t stream),
+          (parameters, stream))

@@ -1,0 +1,44 @@
+/* Copies that carry attributes, singly or in batches. */
+#include "api/entry.h"
+
+/* A batch refuses stream 0 whichever stream that means. */
+#define UNCHANGED_TWIN(name) __typeof__(name) name##_ptsz __attribute__((alias(#name)))
+
+cudaError_t cudaMemcpyBatchAsync(void *const *destinations, const void *const *sources,
+                                 const size_t *sizes, size_t count,
+                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
+                                 size_t attribute_count, cudaStream_t stream) {
+    CHECK(enter_context());
+    return finish(driver.cuMemcpyBatchAsync(
+        (CUdeviceptr *)destinations, (CUdeviceptr *)sources, (size_t *)sizes, count,
+        (CUmemcpyAttributes *)attributes, attribute_starts, attribute_count, stream));
+}
+UNCHANGED_TWIN(cudaMemcpyBatchAsync);
+
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
+                                   unsigned long long flags, cudaStream_t stream) {
+    CHECK(enter_context());
+    return finish(
+        driver.cuMemcpy3DBatchAsync(count, (CUDA_MEMCPY3D_BATCH_OP *)copies, flags, stream));
+}
+UNCHANGED_TWIN(cudaMemcpy3DBatchAsync);
+
+cudaError_t cudaMemcpyWithAttributesAsync(void *to, const void *from, size_t size,
+                                          struct cudaMemcpyAttributes *attributes,
+                                          cudaStream_t stream) {
+    CHECK(enter_context());
+    return finish(driver.cuMemcpyWithAttributesAsync_v13020(to, from, size, attributes, stream));
+}
+PTSZ_TWIN(cudaMemcpyWithAttributesAsync,
+          (void *to, const void *from, size_t size, struct cudaMemcpyAttributes *attributes,
+           cudaStream_t stream),
+          (to, from, size, attributes, stream))
+
+cudaError_t cudaMemcpy3DWithAttributesAsync(struct cudaMemcpy3DBatchOp *copy,
+                                            unsigned long long flags, cudaStream_t stream) {
+    CHECK(enter_context());
+    return finish(driver.cuMemcpy3DWithAttributesAsync_v13020(copy, flags, stream));
+}
+PTSZ_TWIN(cudaMemcpy3DWithAttributesAsync,
+          (struct cudaMemcpy3DBatchOp * copy, unsigned long long flags, cudaStream_t stream),
+          (copy, flags, stream))

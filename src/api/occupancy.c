@@ -1,0 +1,44 @@
+/* How much of a kernel fits on the device at once. */
+#include "api/launch.h"
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *entry,
+                                                                   int block_size,
+                                                                   size_t shared_bytes,
+                                                                   unsigned int flags) {
+    CUfunction function = NULL;
+    CHECK(enter_with_kernel(entry, &function));
+    return finish(driver.cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        blocks, function, block_size, shared_bytes, flags));
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *entry,
+                                                          int block_size, size_t shared_bytes) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        blocks, entry, block_size, shared_bytes, cudaOccupancyDefault);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *entry,
+                                                      int blocks, int block_size) {
+    CUfunction function = NULL;
+    CHECK(enter_with_kernel(entry, &function));
+    return finish(
+        driver.cuOccupancyAvailableDynamicSMemPerBlock(shared_bytes, function, blocks, block_size));
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *entry,
+                                                 const cudaLaunchConfig_t *config) {
+    CUfunction function = NULL;
+    CUlaunchConfig launch;
+    CHECK(enter_with_kernel(entry, &function));
+    CHECK(to_driver_launch(config, &launch));
+    return finish(driver.cuOccupancyMaxPotentialClusterSize(size, function, &launch));
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *entry,
+                                           const cudaLaunchConfig_t *config) {
+    CUfunction function = NULL;
+    CUlaunchConfig launch;
+    CHECK(enter_with_kernel(entry, &function));
+    CHECK(to_driver_launch(config, &launch));
+    return finish(driver.cuOccupancyMaxActiveClusters(clusters, function, &launch));
+}
