@@ -40,6 +40,8 @@ set_target_properties(cudart_lite PROPERTIES
 
 install(TARGETS cudart_lite LIBRARY DESTINATION ${LIBRARY_FOLDER})
 install(DIRECTORY include/ DESTINATION include)
+# In a folder of their own, where they hide NVIDIA's headers only from those who ask.
+install(DIRECTORY compat/include/ DESTINATION include/cudart-lite)
 install(FILES LICENSE DESTINATION share/doc/cudart-lite)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER})
 foreach(link IN LISTS LIBRARY_LINKS)
