@@ -4,6 +4,11 @@ find_library(VENDOR_RUNTIME libcudart.so.13 HINTS ${CUDA_INCLUDE_DIR}/..
   PATH_SUFFIXES lib64 lib REQUIRED)
 cmake_path(GET VENDOR_RUNTIME PARENT_PATH VENDOR_LIBRARY_DIR)
 
+# A second toolkit, of the newest minor that the library covers. Its tests are skipped without it.
+if(DEFINED ENV{NEWEST_CUDA_ROOT})
+  set(NEWEST_CUDA_ROOT $ENV{NEWEST_CUDA_ROOT} CACHE PATH "The newest CUDA 13 toolkit" FORCE)
+endif()
+
 add_library(vendor_runtime INTERFACE)
 target_include_directories(vendor_runtime SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
 target_link_libraries(vendor_runtime INTERFACE ${VENDOR_RUNTIME} Threads::Threads ${CMAKE_DL_LIBS})

@@ -2,7 +2,7 @@
 
 usage: with_tools.py GROUP... -- COMMAND...
 
-A group is build, test or lint. Tools that the machine lacks come, pinned, from PyPI into .deps.
+A group is build, newest, test or lint. Missing tools come, pinned, from PyPI into .deps.
 """
 
 import importlib.util
@@ -26,6 +26,14 @@ TOOLKIT = [
     "nvidia-nvvm==13.0.88",
     "nvidia-cuda-cccl==13.0.85",
     "nvidia-cuda-profiler-api==13.0.85",
+]
+NEWEST_TOOLKIT = [
+    "nvidia-cuda-runtime==13.5.76",
+    "nvidia-cuda-nvcc==13.5.37",
+    "nvidia-cuda-crt==13.5.37",
+    "nvidia-nvvm==13.5.37",
+    "nvidia-cuda-cccl==13.3.5.0.6",
+    "nvidia-cuda-profiler-api==13.5.76",
 ]
 # Always these releases, because each formats and warns differently.
 LINTERS = [
@@ -92,8 +100,8 @@ def installed_toolkit() -> Optional[Path]:
     return root if all((root / path).exists() for path in needed) else None
 
 
-def fetched_toolkit() -> Path:
-    root = install("toolkit", TOOLKIT) / "nvidia/cu13"
+def fetched_toolkit(name: str, requirements: list[str]) -> Path:
+    root = install(name, requirements) / "nvidia/cu13"
     # The wheels leave out the links that nvcc expects.
     for link, target in (("lib64", "lib"), ("lib/libcudart.so", "libcudart.so.13")):
         if not (root / link).is_symlink():
@@ -104,7 +112,14 @@ def fetched_toolkit() -> Path:
 def for_building() -> None:
     if version_of(shutil.which("cmake")) < (3, 21):
         use_python_tools("cmake", CMAKE)
-    os.environ["CUDAToolkit_ROOT"] = str(installed_toolkit() or fetched_toolkit())  # noqa: SIM112
+    root = installed_toolkit() or fetched_toolkit("toolkit", TOOLKIT)
+    os.environ["CUDAToolkit_ROOT"] = str(root)  # noqa: SIM112
+
+
+def for_the_newest_minor() -> None:
+    """An empty NEWEST_CUDA_ROOT does without, as on a machine with no network."""
+    if "NEWEST_CUDA_ROOT" not in os.environ:
+        os.environ["NEWEST_CUDA_ROOT"] = str(fetched_toolkit("newest", NEWEST_TOOLKIT))
 
 
 def for_testing() -> None:
@@ -114,6 +129,7 @@ def for_testing() -> None:
 
 GROUPS: dict[str, Callable[[], None]] = {
     "build": for_building,
+    "newest": for_the_newest_minor,
     "test": for_testing,
     "lint": lambda: use_python_tools("linters", LINTERS),
 }

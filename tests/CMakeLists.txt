@@ -9,6 +9,7 @@ file(CONFIGURE OUTPUT paths.json CONTENT [[{
   "c_compiler": "@CMAKE_C_COMPILER@",
   "cxx_compiler": "@CMAKE_CXX_COMPILER@",
   "cmake": "@CMAKE_COMMAND@",
+  "newest_toolkit": "@NEWEST_CUDA_ROOT@",
   "vendor_include": "@CUDA_INCLUDE_DIR@",
   "vendor_library": "@VENDOR_RUNTIME@"
 }

@@ -21,18 +21,27 @@ class Build:
         self.cmake = paths["cmake"]
         self.vendor_include = Path(paths["vendor_include"])
         self.vendor_library = Path(paths["vendor_library"])
+        self.newest_toolkit = Path(paths["newest_toolkit"]) if paths["newest_toolkit"] else None
         self.library = self.root / "lib/cudart-lite/13/libcudart.so.13"
+
+    def library_of(self, runtime):
+        """The vendor's 13.0, unless the runtime is "newest"."""
+        if runtime != "newest":
+            return self.vendor_library
+        if not self.newest_toolkit:
+            skip("the newest toolkit is not installed")
+        return self.newest_toolkit / "lib/libcudart.so.13"
 
     def environment(self, runtime, driver="real", preload=False):
         """With `preload`, the vendor's library is the one on the search path."""
         env = {k: v for k, v in os.environ.items() if not k.startswith(("CUDART_LITE_", "SIM_"))}
-        searched = self.library if runtime == "lite" and not preload else self.vendor_library
+        searched = self.library if runtime == "lite" and not preload else self.library_of(runtime)
         folders = [searched.parent]
         if driver != "real":
             folders.append(self.root / "tests/sim" / driver)
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
-        env["EXPECT_RUNTIME"] = runtime
+        env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
         if driver == "simulated":
             # The default depends on the number of CPUs, and is 0 with one.
             env["CUDART_LITE_COPY_THREADS"] = "3"
@@ -50,6 +59,8 @@ class Build:
             timeout=timeout,
             check=False,
         )
+        if done.returncode == SKIPPED:
+            skip(done.stdout)
         assert done.returncode == 0 and not done.stderr, (
             f"{command} on {runtime}: status {done.returncode}\n{done.stdout[-2000:]}{done.stderr}"
         )
@@ -65,9 +76,11 @@ class Build:
         for error in (100, 803, 999):
             yield "simulated", {"SIM_INIT_ERROR": str(error)}, error
 
-    def vendor_runtime_identity(self):
-        digest = hashlib.sha256(self.vendor_library.read_bytes()).hexdigest()
-        return f"{self.vendor_library.resolve().name}, sha256 {digest}"
+    def identity_of(self, runtime):
+        library = self.library_of(runtime)
+        return (
+            f"{library.resolve().name}, sha256 {hashlib.sha256(library.read_bytes()).hexdigest()}"
+        )
 
 
 def skip(reason):

@@ -19,3 +19,8 @@ def source():
 @pytest.fixture(scope="session")
 def build(request):
     return Build(request.config.getoption("--build"))
+
+
+@pytest.fixture(scope="session")
+def newest(build):
+    return build.newest_toolkit or pytest.skip("the newest toolkit is not installed")

@@ -1,23 +1,36 @@
-"""The library builds alone from three headers, and installs as a usable tree."""
+"""The library builds alone from two headers, and installs as a usable tree."""
 
 import shutil
 
 import pytest
-from tools import output_of
+from tools import exports, output_of
 
 
-@pytest.fixture(scope="module")
-def prefix(build, source, tmp_path_factory):
-    work = tmp_path_factory.mktemp("install")
+def install_from_headers(build, source, headers, work):
     (work / "toolkit/include").mkdir(parents=True)
-    for header in ("cuda.h", "cudaTypedefs.h", "cudaProfilerTypedefs.h"):
-        shutil.copy(build.vendor_include / header, work / "toolkit/include")
+    for header in ("cuda.h", "cudaTypedefs.h"):
+        shutil.copy(headers / header, work / "toolkit/include")
     options = ["-DBUILD_TESTING=OFF", f"-DCUDAToolkit_ROOT={work}/toolkit"]
     output_of(build.cmake, "-S", source, "-B", work / "build", *options)
     assert f"{work}/toolkit/include" in (work / "build/CMakeCache.txt").read_text()
     output_of(build.cmake, "--build", work / "build", "--parallel", "4")
     output_of(build.cmake, "--install", work / "build", "--prefix", work / "prefix")
     return work / "prefix"
+
+
+@pytest.fixture(scope="module")
+def prefix(build, source, tmp_path_factory):
+    return install_from_headers(
+        build, source, build.vendor_include, tmp_path_factory.mktemp("first")
+    )
+
+
+def test_the_newest_headers_build_the_same_code(build, source, newest, prefix, tmp_path):
+    other = install_from_headers(build, source, newest / "include", tmp_path)
+    libraries = [each / "lib/cudart-lite/13/libcudart.so.13" for each in (prefix, other)]
+    assert exports(libraries[0]) == exports(libraries[1])
+    code = [output_of("objdump", "--full-contents", "--section=.text", each) for each in libraries]
+    assert code[0].split("Contents")[1] == code[1].split("Contents")[1]
 
 
 def test_one_file_under_three_names_in_a_folder_of_its_own(prefix):

@@ -14,31 +14,30 @@ def ours(build):
     return exports(build.library)
 
 
-@pytest.fixture(scope="module")
-def vendor(build):
-    return exports(build.vendor_library)
-
-
 def test_exports_are_those_spelled_out(source, ours):
     assert set(ours) == set(re.findall(r"(?m)^ +(\w+);", (source / "exports.map").read_text()))
 
 
-def test_each_name_is_the_vendors_or_an_extension(ours, vendor):
-    for name, node in ours.items():
-        assert node == ("CUDART_LITE_1" if name.startswith("cudartLite") else vendor.get(name)), (
-            name
-        )
+def test_has_every_name_of_the_first_minor(build, ours):
+    vendor = exports(build.vendor_library)
+    assert len(vendor) >= 422 and vendor.items() - ours.items() == set()
 
 
-def test_every_twin_is_there(ours, vendor):
-    twins = {name for name in vendor if name[-5:] in ("_ptsz", "_ptds") and name[:-5] in ours}
-    assert "cudaMemcpy_ptds" in twins
-    assert twins - set(ours) == set()
+def test_has_the_names_of_the_newest_minor_and_the_extensions_alone(newest, ours):
+    """Run against a newer toolkit, the failure lists what that one adds."""
+    extensions = {name: "CUDART_LITE_1" for name in ours if name.startswith("cudartLite")}
+    assert ours == exports(newest / "lib/libcudart.so.13") | extensions
 
 
-def test_everything_that_pytorch_imports_is_there(ours):
-    imports = (Path(__file__).parent / "pytorch-2.11-imports.txt").read_text().split()
+@pytest.mark.parametrize("release", ["2.11", "2.16"])
+def test_everything_that_pytorch_imports_is_there(ours, release):
+    imports = (Path(__file__).parent / f"pytorch-{release}-imports.txt").read_text().split()
     assert {ours.get(name) for name in imports} == {NODE}
+
+
+def test_is_at_most_half_the_vendors_size(build, tmp_path):
+    output_of("strip", "-o", tmp_path / "stripped", build.library)
+    assert (tmp_path / "stripped").stat().st_size <= 704_288 // 2
 
 
 def test_has_the_vendors_soname_and_needs_only_glibc(build):

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 LAYERS = ["api", "kernels", "transfer", "core", "driver"]
 
 
@@ -18,8 +20,9 @@ def test_every_listed_driver_function_is_used(source):
     assert listed and listed - set(re.findall(r"\w+", code)) == set()
 
 
-def test_recordings_and_cases_correspond(build, source):
-    listing = build.run([build.root / "tests/c/conformance/conformance_legacy"], runtime="vendor")
+@pytest.mark.parametrize(("suite", "version"), [("conformance", "13.0"), ("later", "13.5")])
+def test_recordings_and_cases_correspond(build, source, suite, version):
+    listing = build.run([build.root / f"tests/c/conformance/{suite}_legacy"], runtime="lite")
     cases = {line.split()[0] for line in listing.splitlines() if "no_driver" not in line.split()}
-    recordings = (source / "tests/c/conformance/recordings/13.0").glob("*.txt")
+    recordings = (source / "tests/c/conformance/recordings" / version).glob("*.txt")
     assert {path.name.split(".")[0] for path in recordings} == cases

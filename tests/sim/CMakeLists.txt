@@ -7,8 +7,9 @@ function(add_driver name)
 endfunction()
 
 add_driver(simulated calls.c capture.c contexts.c copies.c devices.c events.c graphs.c ipc.c
-  kernels.c memory.c pointers.c pools.c queue.c streams.c)
-target_include_directories(simulated_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  kernels.c lookup.c memory.c pointers.c pools.c queue.c streams.c)
+target_include_directories(simulated_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src
+  ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(simulated_driver PRIVATE test_support)
 target_link_options(simulated_driver PRIVATE LINKER:-Bsymbolic LINKER:-z,defs,-z,nodelete)
 

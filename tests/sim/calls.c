@@ -1,16 +1,13 @@
-/* Start-up, function lookup, and what happens at the start of every call. */
+/* Start-up, and what happens at the start of every call. */
 #include "model.h"
 
-#include "driver/functions.h"
-
-#include <cudaTypedefs.h>
 #include <stdatomic.h>
 
 pthread_mutex_t big_lock = PTHREAD_MUTEX_INITIALIZER;
 pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
 int device_count;
 
-static _Atomic CUresult driver_state = CUDA_ERROR_NOT_INITIALIZED;
+_Atomic CUresult driver_state = CUDA_ERROR_NOT_INITIALIZED;
 static bool forked;
 
 typedef struct {
@@ -126,6 +123,13 @@ CUresult cuGetErrorString(CUresult error, const char **text) {
     return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
+/* There are no private tables, which NVIDIA's runtime must be told before it uses one. */
+CUresult cuGetExportTable(const void **table, const CUuuid *id) {
+    VALID(table && id);
+    *table = NULL;
+    return CUDA_ERROR_NOT_FOUND;
+}
+
 CUresult cuProfilerStart(void) {
     ENTER_CONTEXT();
     return CUDA_SUCCESS;
@@ -133,38 +137,5 @@ CUresult cuProfilerStart(void) {
 
 CUresult cuProfilerStop(void) {
     ENTER_CONTEXT();
-    return CUDA_SUCCESS;
-}
-
-#define DECLARE(name, version) __typeof__(name) name##_ptds;
-DRIVER_PTDS_FUNCTIONS(DECLARE)
-
-static const struct {
-    const char *name;
-    int version;
-    bool per_thread;
-    void *address;
-} FUNCTIONS[] = {
-#define ROW(name, version) {#name, version, true, (void *)name##_ptds},
-    DRIVER_PTDS_FUNCTIONS(ROW)
-#undef ROW
-#define ROW(name, version) {#name, version, false, (void *)(name)},
-        DRIVER_FUNCTIONS(ROW){"cuDriverGetVersion", 2020, false, (void *)cuDriverGetVersion},
-#undef ROW
-};
-
-CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint64_t flags,
-                          CUdriverProcAddressQueryResult *status) {
-    const char *missing = getenv("SIM_MISSING");
-    NEED(driver_state != CUDA_ERROR_DEINITIALIZED, DEINITIALIZED);
-    *address = NULL;
-    for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS && !*address; i++)
-        if (strcmp(name, FUNCTIONS[i].name) == 0 && version >= FUNCTIONS[i].version &&
-            (!FUNCTIONS[i].per_thread || flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM))
-            *address = FUNCTIONS[i].address;
-    if (missing && strcmp(name, missing) == 0)
-        *address = NULL;
-    if (status)
-        *status = *address ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
     return CUDA_SUCCESS;
 }

@@ -27,6 +27,7 @@ enum {
 extern pthread_mutex_t big_lock;
 extern pthread_cond_t progress;
 extern int device_count;
+extern _Atomic CUresult driver_state;
 int setting(const char *name, int fallback);
 CUresult begin_call(const char *function);
 void end_call(const CUresult *begun);

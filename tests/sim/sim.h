@@ -20,6 +20,22 @@ void sim_fail(const char *function, unsigned spared, CUresult error);
 /* After `spared` more calls of the function, the next one runs `action` first, on its thread. */
 void sim_intercept(const char *function, unsigned spared, void (*action)(void));
 
+/* Before the first call: answers lookups of this version of a function with the test's own. */
+void sim_provide(const char *function, int version, void *implementation);
+
+enum {
+    SIM_MOST_ARGUMENTS = 8
+};
+
+typedef struct {
+    const char *function;
+    int version;
+    unsigned long long arguments[SIM_MOST_ARGUMENTS];
+} SimCall;
+
+/* A function that is not modelled succeeds and only notes this, for the calling thread. */
+SimCall sim_last_unmodelled_call(void);
+
 int sim_primary_references(int device);
 bool sim_primary_active(int device);
 bool sim_peer_enabled(int device, int peer);

@@ -1,4 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS cases/*.cpp support/*.cpp)
+file(GLOB cases CONFIGURE_DEPENDS cases/*.cpp)
+set(support support/fixtures.cpp support/graphs.cpp support/observe.cpp)
+set(sources ${cases} ${support} support/every_call.cpp support/further_calls.cpp
+  support/ring_probe.cpp)
 
 foreach(number 1 2 3)
   nvcc_build(libplugin${number}.so SOURCES support/plugin.cu
@@ -19,15 +22,29 @@ foreach(variant legacy per_thread)
   nvcc_build(foreign_unit_${variant}.o SOURCES support/foreign_unit.cu
     FLAGS -gencode arch=compute_110,code=sm_110 ${flags})
 
-  set(program conformance_${variant})
-  add_executable(${program} ${sources}
+  add_library(kernels_${variant} STATIC
     kernels_${variant}.o second_unit_${variant}.o foreign_unit_${variant}.o)
-  target_include_directories(${program} PRIVATE support)
-  target_compile_options(${program} PRIVATE -O1 -Wno-deprecated-declarations)
-  target_link_libraries(${program} PRIVATE vendor_runtime test_support)
-  set_target_properties(${program} PROPERTIES BUILD_RPATH "$ORIGIN")
+  set_target_properties(kernels_${variant} PROPERTIES LINKER_LANGUAGE CXX)
+
+  add_executable(conformance_${variant} ${sources})
+  target_link_libraries(conformance_${variant} PRIVATE kernels_${variant} vendor_runtime)
+  # Our own headers declare the later names, so building this needs no second toolkit.
+  add_executable(later_${variant} later/later.cpp ${support})
+  target_link_libraries(later_${variant} PRIVATE kernels_${variant} cudart_lite)
+  target_include_directories(later_${variant} PRIVATE ${PROJECT_SOURCE_DIR}/compat/include)
+  target_include_directories(later_${variant} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_link_options(later_${variant} PRIVATE LINKER:--enable-new-dtags)
+
+  foreach(program conformance_${variant} later_${variant})
+    target_include_directories(${program} PRIVATE support)
+    target_compile_options(${program} PRIVATE -O0 -Wno-deprecated-declarations)
+    target_link_libraries(${program} PRIVATE test_support)
+    set_target_properties(${program} PROPERTIES BUILD_RPATH "$ORIGIN")
+    if(variant STREQUAL per_thread)
+      target_compile_definitions(${program} PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
+    endif()
+  endforeach()
 endforeach()
-target_compile_definitions(conformance_per_thread PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
 
 configure_file(list_cases.cmake.in list_cases.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_cases.cmake)

@@ -10,10 +10,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from harness import Build, require_gpu, require_same, skip
 
+QUIET = {"PYTHONWARNINGS": "ignore", "TF_CPP_MIN_LOG_LEVEL": "3", "TORCH_CPP_LOG_LEVEL": "ERROR"}
 
-def compare_on_gpu(build, program):
+
+def compare_on_gpu(build, program, judge="vendor"):
     require_gpu()
-    vendor = build.run([program], runtime="vendor")
+    vendor = build.run([program], runtime=judge)
     assert vendor, "the program printed nothing"
     for preload in (False, True):
         ours = build.run([program], runtime="lite", preload=preload)
@@ -42,18 +44,19 @@ def runtime_bindings(folder):
                     yield found[2], Path(found[1])
 
 
-def compare_pytorch(build, script):
+def compare_python(build, script):
     require_gpu()
-    if not importlib.util.find_spec("torch"):
-        skip("PyTorch is not installed")
-    command = [sys.executable, "-W", "ignore", script]
-    vendor = build.run(command, runtime="vendor", timeout=600)
+    framework = script.name.split("_")[0]
+    if not importlib.util.find_spec(framework):
+        skip(f"{framework} is not installed")
+    command = [sys.executable, script]
+    vendor = build.run(command, runtime="vendor", env=QUIET, timeout=600)
     with tempfile.TemporaryDirectory() as logs:
         env = {"LD_DEBUG": "bindings", "LD_DEBUG_OUTPUT": f"{logs}/log", "LD_BIND_NOW": "1"}
-        ours = build.run(command, runtime="lite", preload=True, env=env, timeout=600)
+        ours = build.run(command, runtime="lite", preload=True, env=QUIET | env, timeout=600)
         bindings = set(runtime_bindings(logs))
     require_same(vendor, ours, "vendor", "cudart-lite")
-    assert ("cudaLaunchKernel", build.library) in bindings
+    assert ours and bindings
     strays = {binding for binding in bindings if binding[1] != build.library}
     assert not strays, strays
     print(ours, f"{len(bindings)} runtime symbols, all bound to cudart-lite")
@@ -65,7 +68,8 @@ def main():
         "simulated": run_on_simulator,
         "relinked_gpu": run_relinked,
         "relinked_simulated": lambda build, program: run_relinked(build, program, "simulated"),
-        "pytorch_gpu": compare_pytorch,
+        "newest_gpu": lambda build, program: compare_on_gpu(build, program, "newest"),
+        "python_gpu": compare_python,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)

@@ -11,7 +11,7 @@ foreach(number 1 2)
   target_compile_definitions(fake_plugin${number} PRIVATE PLUGIN=${number})
 endforeach()
 
-foreach(topic devices errors hot_calls peers registry ring ring_workers)
+foreach(topic absent_hardware devices errors hot_calls newer_driver peers registry ring ring_workers)
   add_executable(test_${topic} ${topic}.c check.c)
   target_link_libraries(test_${topic} PRIVATE cudart_lite simulated_driver test_support)
   set_target_properties(test_${topic} PROPERTIES BUILD_RPATH "$ORIGIN")

@@ -37,7 +37,7 @@ CASE(error_text_is_the_drivers_where_it_has_one) {
 
 CASE(null_arguments_that_crash_the_vendor) {
     const cudaError_t invalid = cudaErrorInvalidValue;
-    struct cudaMemLocation location = {cudaMemLocationTypeDevice, 0};
+    struct cudaMemLocation location = {.type = cudaMemLocationTypeDevice};
     cudaMemPool_t pool = NULL;
     void *function = NULL;
     OK(cudaDeviceGetDefaultMemPool(&pool, 0));

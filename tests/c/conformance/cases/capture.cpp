@@ -1,5 +1,5 @@
 // Stream capture, and the graph calls that make a captured graph useful.
-#include "fixtures.h"
+#include "graphs.h"
 #include "kernels.h"
 
 #include <fstream>
@@ -10,23 +10,6 @@ static int capture_status(cudaStream_t stream) {
     auto status = static_cast<cudaStreamCaptureStatus>(7);
     SEE(cudaStreamIsCapturing(stream, &status));
     return status;
-}
-
-static std::vector<cudaGraphNode_t> nodes_of(cudaGraph_t graph) {
-    size_t count = 0;
-    MUST(cudaGraphGetNodes(graph, nullptr, &count));
-    std::vector<cudaGraphNode_t> nodes(count);
-    if (count)
-        MUST(cudaGraphGetNodes(graph, nodes.data(), &count));
-    return nodes;
-}
-
-static void run_graph(cudaGraph_t graph) {
-    cudaGraphExec_t exec = nullptr;
-    SEE(cudaGraphInstantiateWithFlags(&exec, graph, 0));
-    SEE(cudaGraphLaunch(exec, nullptr));
-    SEE(cudaStreamSynchronize(nullptr));
-    SEE(cudaGraphExecDestroy(exec));
 }
 
 CASE(capture_and_replay, PER_THREAD) {

@@ -35,6 +35,8 @@ CASE(error_names, PORTABLE) {
     heading(cudaGetErrorString(static_cast<cudaError_t>(-1)));
     for (int code = 0; code <= 12345; code++) {
         const auto error = static_cast<cudaError_t>(code);
+        if (code == 10 || code == 227 || (code >= 917 && code <= 919))
+            continue; // named by later minors
         if (unknown != cudaGetErrorName(error))
             see_value(cudaGetErrorName(error), code);
         if ((unknown == cudaGetErrorName(error)) != (unknown == cudaGetErrorString(error)))

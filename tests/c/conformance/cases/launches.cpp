@@ -154,14 +154,16 @@ CASE(kernel_attributes, NEEDS_GPU) {
     memset(&attributes, 0xee, sizeof attributes);
     SEE(cudaFuncGetAttributes(&attributes, bounded_kernel));
     VALUE(attributes.maxThreadsPerBlock);
-    VALUE(attributes.reserved[0]);
-    LOCAL(checksum(&attributes, sizeof attributes));
+    // Later minors take the first two reserved words.
+    constexpr size_t KNOWN_BYTES = offsetof(cudaFuncAttributes, reserved);
+    VALUE(attributes.reserved[2]);
+    LOCAL(checksum(&attributes, KNOWN_BYTES));
     for (int attribute = -1; attribute < 18; attribute++)
         see_local("setting " + std::to_string(attribute),
                   cudaFuncSetAttribute(count_kernel, static_cast<cudaFuncAttribute>(attribute), 1));
     cudaGetLastError();
     SEE(cudaFuncGetAttributes(&attributes, count_kernel));
-    LOCAL(checksum(&attributes, sizeof attributes));
+    LOCAL(checksum(&attributes, KNOWN_BYTES));
     SEE(cudaFuncSetCacheConfig(empty_kernel, static_cast<cudaFuncCache>(9)));
 
     int blocks = -7;

@@ -4,14 +4,6 @@
 #include <cstring>
 #include <unistd.h>
 
-// Prints a call's result and what became of its output.
-#define SEE_OUTPUT(...)                                                                    \
-    do {                                                                                   \
-        void *out = untouched();                                                           \
-        SEE_AS(#__VA_ARGS__, __VA_ARGS__);                                                 \
-        heading(out == untouched() ? "untouched" : (out == nullptr ? "null" : "written")); \
-    } while (0)
-
 constexpr size_t HUGE_SIZE = size_t{1} << 50;
 
 CASE(allocation_arguments, PORTABLE) {

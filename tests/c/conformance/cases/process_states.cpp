@@ -4,12 +4,22 @@
 
 #include <cstdlib>
 
-CASE(every_call_succeeds, PER_THREAD) {
-    every_call(make_props(), see_call);
+using Sweep = void (*)(const Props &, const Visitor &);
+
+static void succeeds(Sweep sweep) {
+    sweep(make_props(), see_call);
 }
 
-CASE(every_call_in_a_new_thread, PER_THREAD) {
-    every_call(make_props(), [](const char *name, const std::function<int()> &call) {
+CASE(every_call_succeeds, PER_THREAD) {
+    succeeds(every_call);
+}
+
+CASE(further_calls_succeed, PER_THREAD | NEEDS_GPU) {
+    succeeds(every_further_call);
+}
+
+static void in_a_new_thread(Sweep sweep) {
+    sweep(make_props(), [](const char *name, const std::function<int()> &call) {
         in_thread([&] {
             see_call(name, call);
             if (!current_context())
@@ -18,16 +28,32 @@ CASE(every_call_in_a_new_thread, PER_THREAD) {
     });
 }
 
-CASE(every_call_under_a_user_context, PORTABLE) {
+CASE(every_call_in_a_new_thread, PER_THREAD) {
+    in_a_new_thread(every_call);
+}
+
+CASE(further_calls_in_a_new_thread, PER_THREAD | NEEDS_GPU) {
+    in_a_new_thread(every_further_call);
+}
+
+static void under_a_user_context(Sweep sweep) {
     CUcontext context = new_user_context();
     int primary = 0;
-    every_call(make_props(), [&](const char *name, const std::function<int()> &call) {
+    sweep(make_props(), [&](const char *name, const std::function<int()> &call) {
         see_call(name, call);
         if (current_context() != context)
             see_value("user context still current", 0);
         if (primary != primary_state())
             see_value("primary context", primary = primary_state());
     });
+}
+
+CASE(every_call_under_a_user_context, PORTABLE) {
+    under_a_user_context(every_call);
+}
+
+CASE(further_calls_under_a_user_context, NEEDS_GPU) {
+    under_a_user_context(every_further_call);
 }
 
 CASE(every_call_under_a_destroyed_context, NEEDS_GPU) {
@@ -37,24 +63,41 @@ CASE(every_call_under_a_destroyed_context, NEEDS_GPU) {
     every_call(props, see_call);
 }
 
-CASE(every_call_in_a_forked_child, NEEDS_GPU) {
+static void in_a_forked_child(Sweep sweep) {
     const Props props = make_props();
     in_child([&] {
         VALUE(cudaGetLastError());
-        every_call(props, see_call);
+        sweep(props, see_call);
         SEE(cudaDeviceReset());
     });
     SEE(cudaMemset(props.device, 0, 1));
 }
 
-CASE(every_call_from_an_early_exit_handler, PORTABLE) {
+CASE(every_call_in_a_forked_child, NEEDS_GPU) {
+    in_a_forked_child(every_call);
+}
+
+CASE(further_calls_in_a_forked_child, NEEDS_GPU) {
+    in_a_forked_child(every_further_call);
+}
+
+static void from_an_early_exit_handler(Sweep chosen) {
     static Props props;
+    static const Sweep sweep = chosen;
     MUST(atexit([] {
         VALUE(cudaGetLastError());
-        every_call(props, see_call);
+        sweep(props, see_call);
         SEE(cudaDeviceReset());
     }));
     props = make_props();
+}
+
+CASE(every_call_from_an_early_exit_handler, PORTABLE) {
+    from_an_early_exit_handler(every_call);
+}
+
+CASE(further_calls_from_an_early_exit_handler, NEEDS_GPU) {
+    from_an_early_exit_handler(every_further_call);
 }
 
 CASE(every_call_from_a_late_exit_handler, PORTABLE) {
@@ -62,17 +105,25 @@ CASE(every_call_from_a_late_exit_handler, PORTABLE) {
     MUST(atexit([] { every_call(props, see_call); }));
 }
 
-CASE(every_call_after_a_kernel_fault, NEEDS_GPU) {
+static void after_a_kernel_fault(Sweep sweep) {
     const Props props = make_props();
     MUST(cudaLaunchKernel(fault_kernel, 1, 1, nullptr, 0, nullptr));
     SEE(cudaDeviceSynchronize());
-    every_call(props, see_call);
+    sweep(props, see_call);
 }
 
-CASE(every_call_during_another_threads_capture, NEEDS_GPU) {
+CASE(every_call_after_a_kernel_fault, NEEDS_GPU) {
+    after_a_kernel_fault(every_call);
+}
+
+CASE(further_calls_after_a_kernel_fault, NEEDS_GPU) {
+    after_a_kernel_fault(every_further_call);
+}
+
+static void during_another_threads_capture(Sweep sweep) {
     const Props props = make_props();
     cudaStream_t capturing = new_stream(cudaStreamNonBlocking);
-    every_call(props, [&](const char *name, const std::function<int()> &call) {
+    sweep(props, [&](const char *name, const std::function<int()> &call) {
         cudaGraph_t graph = nullptr;
         MUST(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeGlobal));
         in_thread([&] { see_call(name, call); });
@@ -86,13 +137,29 @@ CASE(every_call_during_another_threads_capture, NEEDS_GPU) {
     });
 }
 
-CASE(every_call_without_a_usable_driver, NO_DRIVER | PER_THREAD) {
+CASE(every_call_during_another_threads_capture, NEEDS_GPU) {
+    during_another_threads_capture(every_call);
+}
+
+CASE(further_calls_during_another_threads_capture, NEEDS_GPU) {
+    during_another_threads_capture(every_further_call);
+}
+
+static void without_a_usable_driver(Sweep sweep) {
     VALUE(cudaGetLastError());
     VALUE(cudaGetLastError());
     in_thread([] { VALUE(cudaPeekAtLastError()); });
-    every_call(Props{}, see_call);
+    sweep(Props{}, see_call);
     SEE(cudaDeviceReset());
     MUST(atexit([] { SEE(cudaFree(nullptr)); }));
+}
+
+CASE(every_call_without_a_usable_driver, NO_DRIVER | PER_THREAD) {
+    without_a_usable_driver(every_call);
+}
+
+CASE(further_calls_without_a_usable_driver, NO_DRIVER | PER_THREAD) {
+    without_a_usable_driver(every_further_call);
 }
 
 CASE(outputs_without_a_usable_driver, NO_DRIVER) {

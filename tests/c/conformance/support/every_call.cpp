@@ -4,10 +4,6 @@
 
 #include <cuda_profiler_api.h>
 
-#define CALL(function, ...) visit(#function, [&]() -> int { return function(__VA_ARGS__); })
-#define CALL_ON(variant, function, ...) \
-    visit(#function ", " variant, [&]() -> int { return function(__VA_ARGS__); })
-
 namespace {
 
 constexpr size_t SIZE = 4 * KiB;

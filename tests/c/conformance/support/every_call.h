@@ -20,5 +20,11 @@ struct Props {
 Props make_props();
 
 using Visitor = std::function<void(const char *name, const std::function<int()> &call)>;
+#define CALL(function, ...) visit(#function, [&]() -> int { return function(__VA_ARGS__); })
+#define CALL_ON(variant, function, ...) \
+    visit(#function ", " variant, [&]() -> int { return function(__VA_ARGS__); })
+
 // Leaves out cudaDeviceReset, and the calls that need a second process or device to succeed.
 void every_call(const Props &props, const Visitor &visit);
+// The rest, which the simulated driver does not model. It makes most of its own objects as it goes.
+void every_further_call(const Props &props, const Visitor &visit);

@@ -135,3 +135,35 @@ void Gate::hold(void *self) {
     gate->timed_out_ = !gate->open_;
     gate->passed_ = true;
 }
+
+cudaArray_t new_array(cudaChannelFormatDesc format, cudaExtent extent, unsigned flags) {
+    cudaArray_t array = nullptr;
+    MUST(cudaMalloc3DArray(&array, &format, extent, flags));
+    return array;
+}
+
+std::vector<cudaChannelFormatDesc> all_formats() {
+    std::vector<cudaChannelFormatDesc> formats;
+    const auto add = [&](int kind, int bits, int channels) {
+        formats.push_back({bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0,
+                           channels > 3 ? bits : 0, static_cast<cudaChannelFormatKind>(kind)});
+    };
+    for (const int kind : {0, 1, 2})
+        for (const int bits : {8, 16, 32})
+            if (kind != cudaChannelFormatKindFloat || bits > 8)
+                add(kind, bits, bits == 16 ? 2 : 4);
+
+    for (int kind = 5; kind <= 16; kind++)
+        add(kind, (kind - 5) / 3 % 2 ? 16 : 8, 1 << (kind - 5) % 3);
+    for (int kind = 17; kind <= 30; kind++) {
+        const int channels[] = {1, 1, 2, 2, 3, 3};
+        add(kind, kind == 27 || kind == 28 ? 16 : 8,
+            kind >= 23 && kind <= 28 ? channels[kind - 23] : 4);
+    }
+    formats.push_back({10, 10, 10, 2, cudaChannelFormatKindUnsignedNormalized1010102});
+    return formats;
+}
+
+std::string described(const cudaChannelFormatDesc &format) {
+    return "kind" + listed(format.f) + ", bits" + listed(format.x, format.y, format.z, format.w);
+}

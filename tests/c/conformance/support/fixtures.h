@@ -74,3 +74,25 @@ class Gate {
         gate.open();                            \
         MUST(cudaDeviceSynchronize());          \
     } while (0)
+
+// Prints a call's result and what became of its output, which is named `out`.
+#define SEE_OUTPUT(...)                                                                    \
+    do {                                                                                   \
+        void *out = untouched();                                                           \
+        SEE_AS(#__VA_ARGS__, __VA_ARGS__);                                                 \
+        heading(out == untouched() ? "untouched" : (out == nullptr ? "null" : "written")); \
+    } while (0)
+
+// Numbers on one line, each after a space.
+template <typename... Numbers> std::string listed(Numbers... numbers) {
+    return ((" " + std::to_string(static_cast<long long>(numbers))) + ...);
+}
+
+cudaArray_t new_array(cudaChannelFormatDesc format, cudaExtent extent, unsigned flags = 0);
+constexpr cudaChannelFormatDesc BYTE_1 = {8, 0, 0, 0, cudaChannelFormatKindUnsigned};
+constexpr cudaChannelFormatDesc BYTE_4 = {8, 8, 8, 8, cudaChannelFormatKindUnsigned};
+constexpr cudaChannelFormatDesc FLOAT_4 = {32, 32, 32, 32, cudaChannelFormatKindFloat};
+constexpr cudaMemLocation ON_DEVICE = {cudaMemLocationTypeDevice, {}};
+// Every format of 13.0 but NV12, which GPUs without a video engine refuse.
+std::vector<cudaChannelFormatDesc> all_formats();
+std::string described(const cudaChannelFormatDesc &format);

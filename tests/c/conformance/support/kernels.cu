@@ -42,6 +42,21 @@ __global__ void spin(volatile int *flag) {
     }
 }
 
+__global__ void sample(float4 *out, cudaTextureObject_t texture, float x, float y) {
+    *out = tex2D<float4>(texture, x, y);
+}
+
+__global__ void paint(cudaSurfaceObject_t surface, int x, int y, unsigned value) {
+    surf2Dwrite(value, surface, x * static_cast<int>(sizeof value), y);
+}
+
+__global__ void count_down(cudaGraphConditionalHandle handle, int *left) {
+    cudaGraphSetConditional(handle, --*left);
+}
+
+const void *const sample_kernel = reinterpret_cast<const void *>(sample);
+const void *const paint_kernel = reinterpret_cast<const void *>(paint);
+const void *const count_down_kernel = reinterpret_cast<const void *>(count_down);
 const void *const empty_kernel = reinterpret_cast<const void *>(empty);
 const void *const store_kernel = reinterpret_cast<const void *>(store);
 const void *const count_kernel = reinterpret_cast<const void *>(count);

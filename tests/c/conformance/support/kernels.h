@@ -15,6 +15,11 @@ extern const void *const bounded_kernel;      // (): at most 64 threads a block
 extern const void *const fault_kernel;        // (): an illegal address
 extern const void *const spin_kernel;         // (volatile int *flag): until *flag is set
 
+extern const void *const sample_kernel; // (float4 *out, cudaTextureObject_t, float x, float y)
+extern const void *const paint_kernel;  // (cudaSurfaceObject_t, int x, int y, unsigned value)
+// (cudaGraphConditionalHandle, int *left): sets the condition to --*left
+extern const void *const count_down_kernel;
+
 extern const void *const counter_symbol; // __device__ int, initially 7
 extern const void *const table_symbol;   // __constant__ int[TABLE_LENGTH], initially 0, 100
 extern const void *const large_symbol;   // __device__ char[LARGE_SYMBOL_BYTES]
@@ -31,6 +36,24 @@ void launch_from_second_unit(int *out);
 extern const void *const foreign_kernel;
 extern const void *const foreign_symbol;
 void launch_foreign();
+
+// For loading as a library: add(int *out) stores plain + shared.
+constexpr char LIBRARY_PTX[] = R"(
+.version 7.0
+.target sm_75
+.address_size 64
+.visible .global .s32 plain = 5;
+.visible .global .attribute(.managed) .s32 shared = 30;
+.visible .entry add(.param .u64 out) {
+    .reg .s32 a, b;
+    .reg .u64 address;
+    ld.param.u64 address, [out];
+    ld.global.s32 a, [plain];
+    ld.global.s32 b, [shared];
+    add.s32 a, a, b;
+    st.s32 [address], a;
+    ret;
+})";
 
 // What nvcc's host code calls; its headers declare these for device compilations alone.
 #ifndef __CUDACC__

@@ -63,6 +63,11 @@ void must_succeed(const char *text, int result) {
     _exit(EXIT_FAILURE);
 }
 
+void skip_case(const char *reason) {
+    printf("%s\n", reason);
+    _exit(77);
+}
+
 void heading(const std::string &text) {
     printf("# %s\n", text.c_str());
 }

@@ -24,6 +24,8 @@ bool register_case(const char *name, unsigned traits, void (*body)());
 void see_call(const char *text, const std::function<int()> &call);
 void see_value(const std::string &text, long long value);
 void must_succeed(const char *text, int result);
+// Ends a case that this machine cannot run.
+[[noreturn]] void skip_case(const char *reason);
 void heading(const std::string &text);
 
 // Prints a runtime call's result, then reads the last error and prints it too if it differs.

@@ -1,0 +1,2 @@
+/* Just enough of EGL for NVIDIA's interop headers to compile. */
+typedef int EGLint;

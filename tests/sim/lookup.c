@@ -1,0 +1,84 @@
+/* Function lookup. A function that is not modelled notes its arguments, for a test to check. */
+#include "model.h"
+
+#include "driver/functions.h"
+#include "driver/hand_typed.h"
+
+#include <dlfcn.h>
+
+enum {
+    MOST_PROVIDED = 16
+};
+typedef unsigned long long Word;
+
+typedef struct {
+    const char *name;
+    int version;
+    bool per_thread;
+    const char *model; /* the symbol that models it, if that exists */
+    void *address;
+} Function;
+
+static _Thread_local SimCall last_call;
+static Function provided[MOST_PROVIDED];
+static int provided_count;
+
+#define NOTER(name, version, ...)                                                           \
+    static CUresult note_##name##_##version(Word a, Word b, Word c, Word d, Word e, Word f, \
+                                            Word g, Word h) {                               \
+        last_call = (SimCall){#name, version, {a, b, c, d, e, f, g, h}};                    \
+        return CUDA_SUCCESS;                                                                \
+    }
+DRIVER_FUNCTIONS(NOTER)
+DRIVER_HAND_TYPED_FUNCTIONS(NOTER)
+DRIVER_PTDS_FUNCTIONS(NOTER)
+
+#define EXPANDED(name) #name
+#define PER_THREAD(name, version) {#name, version, true, #name "_ptds", note_##name##_##version},
+#define TYPED(name, version) {#name, version, false, EXPANDED(name), note_##name##_##version},
+#define HAND_TYPED(name, version, ...) \
+    {#name, version, false, (version) < 13000 ? #name : "", note_##name##_##version},
+
+/* The first match wins, so the later version of a function comes before the earlier. */
+static const Function FUNCTIONS[] = {
+    {"cuDriverGetVersion", 2020, false, "cuDriverGetVersion", NULL},
+    DRIVER_PTDS_FUNCTIONS(PER_THREAD) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
+        DRIVER_FUNCTIONS(TYPED)};
+
+static void *look_up(const char *name, int version, bool per_thread) {
+    for (int i = 0; i < provided_count; i++)
+        if (strcmp(name, provided[i].name) == 0 && version == provided[i].version)
+            return provided[i].address;
+    for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {
+        const Function *function = &FUNCTIONS[i];
+        if (strcmp(name, function->name) != 0 || version < function->version ||
+            (function->per_thread && !per_thread))
+            continue;
+        void *model = dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), function->model);
+        return model ? model : function->address;
+    }
+    return NULL;
+}
+
+CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *status) {
+    const char *missing = getenv("SIM_MISSING");
+    NEED(driver_state != CUDA_ERROR_DEINITIALIZED, DEINITIALIZED);
+    *address = look_up(name, version, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+    if (missing && strcmp(name, missing) == 0)
+        *address = NULL;
+    if (status)
+        *status = *address ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    return CUDA_SUCCESS;
+}
+
+void sim_provide(const char *function, int version, void *implementation) {
+    if (provided_count == MOST_PROVIDED)
+        abort();
+    provided[provided_count++] =
+        (Function){.name = function, .version = version, .address = implementation};
+}
+
+SimCall sim_last_unmodelled_call(void) {
+    return last_call;
+}
