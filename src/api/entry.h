@@ -17,11 +17,7 @@
 #define REQUIRE(condition) CHECK((condition) ? cudaSuccess : cudaErrorInvalidValue)
 
 /* The first step of a call that works in a context. Others begin with runtime_init. */
-static inline Status enter_context(void) {
-    TRY(context_bind());
-    preload_fatbins();
-    return cudaSuccess;
-}
+Status enter_context(void);
 
 /* For driver calls that want to be told the context. */
 static inline Status enter_named_context(CUcontext *context) {

@@ -36,8 +36,9 @@ cudaError_t cudaExecutionCtxGetDevice(int *device, cudaExecutionContext_t execut
 cudaError_t cudaExecutionCtxGetId(cudaExecutionContext_t execution, unsigned long long *id) {
     CUcontext context = NULL;
     CHECK(named(execution, &context));
-    return finish(execution->green ? driver.cuGreenCtxGetId(execution->green, id)
-                                   : driver.cuCtxGetId(context, id));
+    if (execution->green)
+        return finish(driver.cuGreenCtxGetId(execution->green, id));
+    return finish(driver.cuCtxGetId(context, id));
 }
 
 cudaError_t cudaExecutionCtxSynchronize(cudaExecutionContext_t execution) {

@@ -7,8 +7,8 @@ cudaError_t cudaVDPAUGetDevice(int *device, unsigned int vdpau_device,
     return finish(driver.cuVDPAUGetDevice_v3010(device, vdpau_device, look_up));
 }
 
-/* The vendor's runtime ties the context to the VDPAU device through a private interface. The public
-   way is a new context, which becomes the thread's current one. */
+/* The driver's only public way to tie a context to VDPAU is to create one, which becomes current.
+ */
 cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
                                     cudaVdpGetProcAddress *look_up) {
     CUcontext context = NULL;

@@ -9,7 +9,7 @@ void *__cudaGetProcAddress(void) {
 
 /* Its kernels might run wrongly without what it meant to register, so they must not run. */
 static cudaError_t refuse_unit(void **fatbin) {
-    registry_refuse(fatbin);
+    registry_refuse((const void *)fatbin);
     return finish(cudaErrorNotSupported);
 }
 
