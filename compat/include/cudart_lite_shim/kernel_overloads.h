@@ -80,9 +80,11 @@ cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *grid_size, int *blo
     cudaDeviceProp properties;
     cudaFuncAttributes attributes;
     cudaError_t result = grid_size && block_size ? cudaGetDevice(&device) : cudaErrorInvalidValue;
-    if (result != cudaSuccess ||
-        (result = cudaGetDeviceProperties(&properties, device)) != cudaSuccess ||
-        (result = cudaFuncGetAttributes(&attributes, (const void *)kernel)) != cudaSuccess)
+    if (result == cudaSuccess)
+        result = cudaGetDeviceProperties(&properties, device);
+    if (result == cudaSuccess)
+        result = cudaFuncGetAttributes(&attributes, (const void *)kernel);
+    if (result != cudaSuccess)
         return result;
     if (limit <= 0 || limit > attributes.maxThreadsPerBlock)
         limit = attributes.maxThreadsPerBlock;

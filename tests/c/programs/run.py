@@ -36,7 +36,8 @@ def run_relinked(build, program, driver="real"):
 
 def runtime_bindings(folder):
     """Gives (symbol, file that provides it) for each runtime symbol that the loader bound."""
-    binding = re.compile(r" to (\S+) \[\d+\]: normal symbol `(\w+)' \[libcudart\.so\.13\]")
+    # Lookups by dlsym, which is how JAX calls the runtime, are logged without a version.
+    binding = re.compile(r" to (\S*libcudart\S*) \[\d+\]: normal symbol `(_*cuda[A-Z]\w+)'")
     for log in Path(folder).iterdir():
         with log.open() as lines:
             for line in lines:

@@ -17,7 +17,8 @@ template <typename... Arguments> void *call(const char *name, Arguments... argum
         skip_case("no EGL");
     void *function =
         reinterpret_cast<void *(*)(const char *)>(dlsym(loader, "eglGetProcAddress"))(name);
-    MUST(!function);
+    if (!function)
+        skip_case("EGL lacks a function");
     return reinterpret_cast<void *(*)(Arguments...)>(function)(arguments...);
 }
 
