@@ -27,8 +27,9 @@ static Status named(cudaExecutionContext_t execution, CUcontext *context) {
 }
 
 cudaError_t cudaExecutionCtxGetDevice(int *device, cudaExecutionContext_t execution) {
-    CHECK(runtime_init());
-    REQUIRE(device && execution);
+    CUcontext context = NULL;
+    CHECK(named(execution, &context));
+    REQUIRE(device);
     *device = execution->device;
     return cudaSuccess;
 }

@@ -11,7 +11,6 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
                              const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges,
                              size_t count, struct cudaGraphNodeParams *parameters) {
     NodeParameters translated;
-
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
     CHECK((has_13_4() ? driver.cuGraphAddNode_v13040 : driver.cuGraphAddNode)(
@@ -25,7 +24,6 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
 
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters) {
     NodeParameters translated;
-
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
     return finish((has_13_4() ? driver.cuGraphNodeSetParams_v13040
@@ -34,12 +32,9 @@ cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodePar
 
 cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                        struct cudaGraphNodeParams *parameters) {
-
     NodeParameters translated;
-
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
-
     return finish(driver.cuGraphExecNodeSetParams(exec, node, &translated.driver));
 }
 

@@ -114,7 +114,6 @@ Status to_driver_node(const struct cudaGraphNodeParams *from, NodeParameters *to
     if (from->type == cudaGraphNodeTypeMemcpy)
         TRY(describe_copy_3d(&from->memcpy.copyParams, &to->driver.memcpy.copyParams));
     CUcontext *context = context_field(to, &optional);
-
     if (!context || (optional && !*context))
         return cudaSuccess;
     return execution_context_resolve((cudaExecutionContext_t)*context, context);

@@ -46,20 +46,25 @@ Status execution_context_create(CUdevResourceDesc resources, int device,
     return status;
 }
 
-Status execution_context_destroy(cudaExecutionContext_t execution) {
+/* Checks that the handle is ours, and takes a green context out if asked to. A handle is never
+   trusted: in a node's parameters it lies in bytes that an older program may have left unset. */
+static Status look_up(cudaExecutionContext_t execution, bool unlist_green) {
     if (runtime.forked)
         return cudaErrorInitializationError;
-    /* Unlisted first, since another thread may be given the same driver handle at once. */
     pthread_mutex_lock(&list_lock);
     cudaExecutionContext_t *link = &handles;
     while (*link && *link != execution)
         link = &(*link)->next;
-    const bool is_green = *link && execution->green;
-    if (is_green)
+    const bool found = *link && (!unlist_green || execution->green);
+    if (found && unlist_green)
         *link = execution->next;
     pthread_mutex_unlock(&list_lock);
-    if (!is_green)
-        return cudaErrorInvalidValue;
+    return found ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+Status execution_context_destroy(cudaExecutionContext_t execution) {
+    /* Unlisted first, since another thread may be given the same driver handle at once. */
+    TRY(look_up(execution, true));
     const Status status = driver.cuGreenCtxDestroy(execution->green);
     free(execution);
     return status;
@@ -68,6 +73,7 @@ Status execution_context_destroy(cudaExecutionContext_t execution) {
 Status execution_context_resolve(cudaExecutionContext_t execution, CUcontext *context) {
     if (!execution)
         return driver.cuCtxGetCurrent(context);
+    TRY(look_up(execution, false));
     *context = execution->as_context;
     return execution->green ? cudaSuccess : primary_acquire(execution->device, context);
 }

@@ -100,6 +100,20 @@ CASE(node_parameters_survive_a_round_trip) {
     expect_round_trip(&node, (CUcontext *)&held.reserved1[7], context);
 }
 
+CASE(an_unknown_execution_context_is_refused) {
+    struct cudaGraphNodeParams node = {.type = cudaGraphNodeTypeMemset};
+    cudaExecutionContext_t primary = NULL;
+    int device = -1;
+    use_newest_driver();
+    node.memset.ctx = FAKE(1);
+    EQUAL(cudaGraphNodeSetParams(FAKE(2), &node), cudaErrorInvalidValue);
+    EQUAL(cudaExecutionCtxGetDevice(&device, FAKE(1)), cudaErrorInvalidValue);
+    OK(cudaDeviceGetExecutionCtx(&primary, 1));
+    EQUAL(cudaExecutionCtxDestroy(primary), cudaErrorInvalidValue);
+    OK(cudaExecutionCtxGetDevice(&device, primary));
+    EQUAL(device, 1);
+}
+
 static cudaError_t review(void *data, cudaGraphNode_t node,
                           const struct cudaGraphNodeParams *before,
                           const struct cudaGraphNodeParams *after,
