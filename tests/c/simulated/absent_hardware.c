@@ -28,13 +28,13 @@ CASE(tegra_and_video_calls) {
     cudaArray_t plane = NULL;
     void *function = NULL;
     const char *name = "name";
-    PASSES_ON(cudaEventCreateFromEGLSync(&event, FAKE(1), 1), "cuEventCreateFromEGLSync",
-              AT(&event), AT(FAKE(1)), 1);
-    PASSES_ON(cudaDeviceGetNvSciSyncAttributes(FAKE(1), 0, 2), "cuDeviceGetNvSciSyncAttributes",
-              AT(FAKE(1)), 0, 2);
-    PASSES_ON(cudaArrayGetPlane(&plane, FAKE(2), 1), "cuArrayGetPlane", AT(&plane), AT(FAKE(2)), 1);
-    PASSES_ON(cudaLibraryGetUnifiedFunction(&function, FAKE(3), name),
-              "cuLibraryGetUnifiedFunction", AT(&function), AT(FAKE(3)), AT(name));
+    PASSES_ON(cudaEventCreateFromEGLSync(&event, fake(1), 1), "cuEventCreateFromEGLSync",
+              AT(&event), AT(fake(1)), 1);
+    PASSES_ON(cudaDeviceGetNvSciSyncAttributes(fake(1), 0, 2), "cuDeviceGetNvSciSyncAttributes",
+              AT(fake(1)), 0, 2);
+    PASSES_ON(cudaArrayGetPlane(&plane, fake(2), 1), "cuArrayGetPlane", AT(&plane), AT(fake(2)), 1);
+    PASSES_ON(cudaLibraryGetUnifiedFunction(&function, fake(3), name),
+              "cuLibraryGetUnifiedFunction", AT(&function), AT(fake(3)), AT(name));
 }
 
 static CUDA_MEMCPY3D_PEER copied;
@@ -45,9 +45,9 @@ static CUresult note_copy(const CUDA_MEMCPY3D_PEER *copy) {
 }
 
 CASE(boxes_and_atomics_between_devices) {
-    const struct cudaMemcpy3DPeerParms box = {.srcPtr = {FAKE(1), 64, 0, 4},
+    const struct cudaMemcpy3DPeerParms box = {.srcPtr = {fake(1), 64, 0, 4},
                                               .srcDevice = 2,
-                                              .dstPtr = {FAKE(2), 32, 0, 8},
+                                              .dstPtr = {fake(2), 32, 0, 8},
                                               .dstDevice = 3,
                                               .extent = {16, 2, 3}};
     const enum cudaAtomicOperation operation = cudaAtomicOperationCAS;
@@ -57,7 +57,7 @@ CASE(boxes_and_atomics_between_devices) {
     OK(cudaSetDevice(1));
     OK(cudaMemcpy3DPeer(&box));
     EQUAL(current_device(), 1);
-    TRUE(!sim_primary_active(0) && copied.srcDevice == AT(FAKE(1)) && copied.dstHeight == 8);
+    TRUE(!sim_primary_active(0) && copied.srcDevice == AT(fake(1)) && copied.dstHeight == 8);
     OK(cudaSetDevice(2));
     TRUE(copied.srcContext == current_context());
     OK(cudaSetDevice(3));

@@ -14,8 +14,8 @@ static void use_newest_driver(void) {
 }
 
 CASE(later_calls_pass_on) {
-    void *const out = FAKE(1);
-    void *const handle = FAKE(2);
+    void *const out = fake(1);
+    void *const handle = fake(2);
     cudaKernel_t kernel = NULL;
     use_newest_driver();
     OK(cudaGetKernel(&kernel, &stub));
@@ -29,14 +29,14 @@ CASE(later_calls_pass_on) {
     PASSES_ON(cudaLaunchHostFunc_v2(handle, free, out, 1), "cuLaunchHostFunc", AT(handle), AT(free),
               AT(out), 1);
     EQUAL(sim_last_unmodelled_call().version, 13010);
-    PASSES_ON(cudaMemcpyWithAttributesAsync(out, handle, 3, FAKE(4), FAKE(5)),
-              "cuMemcpyWithAttributesAsync", AT(out), AT(handle), 3, AT(FAKE(4)), AT(FAKE(5)));
+    PASSES_ON(cudaMemcpyWithAttributesAsync(out, handle, 3, fake(4), fake(5)),
+              "cuMemcpyWithAttributesAsync", AT(out), AT(handle), 3, AT(fake(4)), AT(fake(5)));
     PASSES_ON(cudaMemcpy3DWithAttributesAsync(out, 3, handle), "cuMemcpy3DWithAttributesAsync",
               AT(out), 3, AT(handle));
     PASSES_ON(cudaMemGetLocationInfo(handle, 1, 2, 3, out), "cuMemGetLocationInfo", AT(handle), 1,
               2, 3, AT(out));
-    PASSES_ON(cudaDevSmResourceSplit(out, 2, handle, FAKE(3), 4, FAKE(5)), "cuDevSmResourceSplit",
-              AT(out), 2, AT(handle), AT(FAKE(3)), 4, AT(FAKE(5)));
+    PASSES_ON(cudaDevSmResourceSplit(out, 2, handle, fake(3), 4, fake(5)), "cuDevSmResourceSplit",
+              AT(out), 2, AT(handle), AT(fake(3)), 4, AT(fake(5)));
 }
 
 static CUresult get_node(CUgraphNode node, CUgraphNodeParams *parameters) {
@@ -53,9 +53,9 @@ static void expect_round_trip(struct cudaGraphNodeParams *given, const CUcontext
                               CUcontext context) {
     struct cudaGraphNodeParams told;
     memset(&told, 0xee, sizeof told);
-    OK(cudaGraphNodeSetParams(FAKE(1), given));
+    OK(cudaGraphNodeSetParams(fake(1), given));
     TRUE(*drivers_field == context);
-    OK(cudaGraphNodeGetParams(FAKE(1), &told));
+    OK(cudaGraphNodeGetParams(fake(1), &told));
     for (size_t word = 0; word < sizeof told.reserved1 / sizeof *told.reserved1; word++)
         EQUAL(told.reserved1[word], given->reserved1[word]);
     memset(given, 0, sizeof *given);
@@ -80,8 +80,8 @@ CASE(node_parameters_survive_a_round_trip) {
     expect_round_trip(&node, &held.kernel.ctx, context);
     node.type = cudaGraphNodeTypeMemcpy;
     node.memcpy.ctx = second;
-    node.memcpy.copyParams.srcPtr = (struct cudaPitchedPtr){FAKE(2), 64, 0, 4};
-    node.memcpy.copyParams.dstPtr = (struct cudaPitchedPtr){FAKE(3), 32, 0, 4};
+    node.memcpy.copyParams.srcPtr = (struct cudaPitchedPtr){fake(2), 64, 0, 4};
+    node.memcpy.copyParams.dstPtr = (struct cudaPitchedPtr){fake(3), 32, 0, 4};
     node.memcpy.copyParams.extent = (struct cudaExtent){8, 2, 2};
     node.memcpy.copyParams.kind = cudaMemcpyDeviceToHost;
     expect_round_trip(&node, &held.memcpy.copyCtx, context);
@@ -105,9 +105,9 @@ CASE(an_unknown_execution_context_is_refused) {
     cudaExecutionContext_t primary = NULL;
     int device = -1;
     use_newest_driver();
-    node.memset.ctx = FAKE(1);
-    EQUAL(cudaGraphNodeSetParams(FAKE(2), &node), cudaErrorInvalidValue);
-    EQUAL(cudaExecutionCtxGetDevice(&device, FAKE(1)), cudaErrorInvalidValue);
+    node.memset.ctx = fake(1);
+    EQUAL(cudaGraphNodeSetParams(fake(2), &node), cudaErrorInvalidValue);
+    EQUAL(cudaExecutionCtxGetDevice(&device, fake(1)), cudaErrorInvalidValue);
     OK(cudaDeviceGetExecutionCtx(&primary, 1));
     EQUAL(cudaExecutionCtxDestroy(primary), cudaErrorInvalidValue);
     OK(cudaExecutionCtxGetDevice(&device, primary));
@@ -118,23 +118,23 @@ static cudaError_t review(void *data, cudaGraphNode_t node,
                           const struct cudaGraphNodeParams *before,
                           const struct cudaGraphNodeParams *after,
                           enum cudaGraphRecaptureStatus status) {
-    TRUE(data == FAKE(1) && node == FAKE(2) && status == cudaGraphRecaptureIneligibleForUpdate);
+    TRUE(data == fake(1) && node == fake(2) && status == cudaGraphRecaptureIneligibleForUpdate);
     TRUE(before->kernel.func == &stub && !after);
     return cudaErrorNotPermitted;
 }
 
 CASE(a_recapture_callback_gets_the_runtimes_types) {
-    struct cudaGraphRecaptureCallbackData callback = {review, FAKE(1)};
+    struct cudaGraphRecaptureCallbackData callback = {review, fake(1)};
     use_newest_driver();
     held.type = CU_GRAPH_NODE_TYPE_KERNEL;
     OK(cudaGetKernel(&held.kernel.kern, &stub));
-    PASSES_ON(cudaStreamBeginRecaptureToGraph(FAKE(3), cudaStreamCaptureModeRelaxed, FAKE(4), NULL),
-              "cuStreamBeginRecaptureToGraph", AT(FAKE(3)), 2, AT(FAKE(4)), 0);
-    OK(cudaStreamBeginRecaptureToGraph(FAKE(3), cudaStreamCaptureModeRelaxed, FAKE(4), &callback));
+    PASSES_ON(cudaStreamBeginRecaptureToGraph(fake(3), cudaStreamCaptureModeRelaxed, fake(4), NULL),
+              "cuStreamBeginRecaptureToGraph", AT(fake(3)), 2, AT(fake(4)), 0);
+    OK(cudaStreamBeginRecaptureToGraph(fake(3), cudaStreamCaptureModeRelaxed, fake(4), &callback));
     const SimCall call = sim_last_unmodelled_call();
     callback.userData = NULL; /* the program need not keep it */
     EQUAL(((CUresult (*)(size_t, void *, void *, void *, int))call.arguments[3])(
-              call.arguments[4], FAKE(2), &held, NULL, 1),
+              call.arguments[4], fake(2), &held, NULL, 1),
           cudaErrorNotPermitted);
 }
 
@@ -168,7 +168,7 @@ CASE(undocumented_calls_never_pretend) {
     EQUAL(cudaSubgridCreate(), cudaErrorNotSupported);
     EQUAL(cudaSubgridWorkerGridCreate(), cudaErrorNotSupported);
     EQUAL(cudaSubgridWorksetCreate(), cudaErrorNotSupported);
-    EQUAL(__cudaRegisterHostVar(FAKE(1)), cudaErrorNotSupported);
+    EQUAL(__cudaRegisterHostVar(fake(1)), cudaErrorNotSupported);
     void **fatbin = __cudaRegisterFatBinary(&wrapper);
     add_kernel(fatbin, &other_stub, "needs a table");
     EQUAL(__cudaRegisterUnifiedTable(fatbin), cudaErrorNotSupported);

@@ -5,7 +5,9 @@
 #include "check.h"
 
 /* A distinct handle that nothing may dereference. */
-#define FAKE(number) ((void *)(size_t)(0x1000 + (number)))
+static inline void *fake(size_t number) {
+    return (void *)(0x1000 + number);
+}
 
 static inline void expect_arrival(const char *function, const size_t *arguments, size_t count) {
     const SimCall call = sim_last_unmodelled_call();
