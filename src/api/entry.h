@@ -5,6 +5,8 @@
 #include "core/context.h"
 #include "kernels/loader.h"
 
+#include <string.h>
+
 /* Ends the entry point if the step fails. */
 #define CHECK(step)                    \
     do {                               \
@@ -15,6 +17,9 @@
 
 /* Ends the entry point with cudaErrorInvalidValue unless the condition holds. */
 #define REQUIRE(condition) CHECK((condition) ? cudaSuccess : cudaErrorInvalidValue)
+
+/* Programs often leave a reserved tail unset, and the driver wants it zeroed. */
+#define COPY_UP_TO_RESERVED(to, from) memcpy(&(to), from, offsetof(__typeof__(to), reserved))
 
 /* The first step of a call that works in a context. Others begin with runtime_init. */
 Status enter_context(void);

@@ -2,11 +2,6 @@
 #include "api/channel_format.h"
 #include "api/entry.h"
 
-#include <string.h>
-
-/* Programs often leave a reserved tail unset, and the driver wants it zeroed. */
-#define COPY_UP_TO_RESERVED(to, from) memcpy(&(to), from, offsetof(__typeof__(to), reserved))
-
 cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *memory,
                                      const struct cudaExternalMemoryHandleDesc *description) {
     CUDA_EXTERNAL_MEMORY_HANDLE_DESC clean = {0};

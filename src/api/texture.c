@@ -152,14 +152,13 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
                                     const struct cudaResourceViewDesc *view) {
     CUDA_RESOURCE_DESC driver_resource;
     CUDA_TEXTURE_DESC driver_sampling;
-    /* Programs often leave the reserved tail unset, and the driver wants it zeroed. */
     CUDA_RESOURCE_VIEW_DESC driver_view = {0};
     CHECK(enter_context());
     CHECK(to_driver_resource(resource, &driver_resource));
     CHECK(sampling ? to_driver_texture(sampling, &driver_resource, &driver_sampling)
                    : cudaErrorInvalidResourceHandle);
     if (view)
-        memcpy(&driver_view, view, offsetof(CUDA_RESOURCE_VIEW_DESC, reserved));
+        COPY_UP_TO_RESERVED(driver_view, view);
     return finish(driver.cuTexObjectCreate(texture, &driver_resource, &driver_sampling,
                                            view ? &driver_view : NULL));
 }
