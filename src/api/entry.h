@@ -8,11 +8,11 @@
 #include <string.h>
 
 /* Ends the entry point if the step fails. */
-#define CHECK(step)                    \
-    do {                               \
-        const Status checked = (step); \
-        if (checked != 0)              \
-            return finish(checked);    \
+#define CHECK(step)                            \
+    do {                                       \
+        const Status checked = (step);         \
+        if (__builtin_expect(checked != 0, 0)) \
+            return finish(checked);            \
     } while (0)
 
 /* Ends the entry point with cudaErrorInvalidValue unless the condition holds. */

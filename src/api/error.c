@@ -5,15 +5,12 @@ static const char UNKNOWN_CODE[] = "unrecognized error code";
 
 cudaError_t cudaPeekAtLastError(void) {
     CHECK(runtime_init());
-    return this_thread.last_error;
+    return any_thread_has_error() ? this_thread.last_error : cudaSuccess;
 }
 
 cudaError_t cudaGetLastError(void) {
     CHECK(runtime_init());
-    const cudaError_t error = this_thread.last_error;
-    if (error != cudaSuccess)
-        this_thread.last_error = cudaSuccess;
-    return error;
+    return any_thread_has_error() ? clear_last_error() : cudaSuccess;
 }
 
 /* Initialises the driver only because the vendor's does, which a later fork would show. */

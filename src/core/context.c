@@ -2,11 +2,18 @@
 
 #include "core/primary.h"
 
-static Status bind_primary(int device) {
+_Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
+
+static void note_checked(ContextId id) {
+    if (!is_checked(id))
+        checked_contexts[id % CHECKED_CONTEXTS] = id;
+}
+
+Status bind_primary(int device) {
     CUcontext context = NULL;
     TRY(primary_acquire(device, &context));
     TRY(driver.cuCtxSetCurrent(context));
-    this_thread.checked_context = runtime.devices[device].primary_id;
+    note_checked(runtime.devices[device].primary_id);
     return cudaSuccess;
 }
 
@@ -51,17 +58,7 @@ Status context_establish(Status reason, ContextId id) {
         if (status != cudaErrorIncompatibleDriverContext)
             return status;
     }
-    this_thread.checked_context = id;
-    return cudaSuccess;
-}
-
-Status context_select(int device) {
-    ContextId id = 0;
-    TRY(check_device(device));
-    if (driver.cuCtxGetId(NULL, &id) != CUDA_SUCCESS || id != runtime.devices[device].primary_id)
-        TRY(bind_primary(device));
-    this_thread.device = device;
-    this_thread.chose_device = true;
+    note_checked(id);
     return cudaSuccess;
 }
 

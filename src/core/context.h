@@ -5,18 +5,39 @@
 #include "core/device_order.h"
 #include "core/thread_state.h"
 
+enum {
+    CHECKED_CONTEXTS = 64
+};
+
+/* Contexts found to need no work from us, each at its id's remainder. That is as true in one thread
+   as in another, and a shared table is quicker to reach than thread storage. */
+extern _Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
+
 Status context_establish(Status reason, ContextId id);
+Status bind_primary(int device);
+
+static inline bool is_checked(ContextId id) {
+    return checked_contexts[id % CHECKED_CONTEXTS] == id;
+}
 
 /* Keeps the current context if it is alive, else binds a primary one. */
 static inline Status context_bind(void) {
     ContextId id = 0;
     TRY(runtime_init());
     const Status status = driver.cuCtxGetId(NULL, &id);
-    return status == 0 && id == this_thread.checked_context ? 0 : context_establish(status, id);
+    return __builtin_expect(status == 0 && is_checked(id), 1) ? 0 : context_establish(status, id);
 }
 
 /* Binds the device's primary context in place of the current one. */
-Status context_select(int device);
+static inline Status context_select(int device) {
+    ContextId id = 0;
+    TRY(check_device(device));
+    if (driver.cuCtxGetId(NULL, &id) != CUDA_SUCCESS || id != runtime.devices[device].primary_id)
+        TRY(bind_primary(device));
+    this_thread.device = device;
+    this_thread.chose_device = true;
+    return cudaSuccess;
+}
 
 /* The device that the thread works on, or would. Creates nothing. */
 static inline Status context_device(int *device) {

@@ -8,6 +8,10 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+enum {
+    CACHE_LINE = 64
+};
+
 typedef unsigned long long ContextId;
 
 typedef struct {

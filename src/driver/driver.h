@@ -12,11 +12,11 @@
 /* A CUresult or a cudaError_t: the two agree on every value that they share. */
 typedef int Status;
 
-#define TRY(call)                    \
-    do {                             \
-        const Status tried = (call); \
-        if (tried != 0)              \
-            return tried;            \
+#define TRY(call)                            \
+    do {                                     \
+        const Status tried = (call);         \
+        if (__builtin_expect(tried != 0, 0)) \
+            return tried;                    \
     } while (0)
 
 /* The driver's answers when the thread has no context, or one that was reset. */

@@ -1,5 +1,6 @@
 #include "transfer/workers.h"
 
+#include "core/runtime.h"
 #include "core/settings.h"
 #include "transfer/cpu_budget.h"
 #include "transfer/slots.h"
@@ -19,7 +20,6 @@ enum {
     PIECE_SIZE = 128 << 10,
     QUEUE_LENGTH = SLOT_COUNT * (SLOT_SIZE / PIECE_SIZE),
     IDLE_POLL_NS = 200000,
-    CACHE_LINE = 64,
 };
 _Static_assert((QUEUE_LENGTH & (QUEUE_LENGTH - 1)) == 0, "the queue's counters wrap around");
 
