@@ -10,6 +10,13 @@ import sys
 from pathlib import Path
 
 SKIPPED = 77
+# Naming a number of threads also makes copies take their fast paths from the first one on.
+OPT_INS = {
+    "CUDART_LITE_COPY_THREADS": "3",
+    "CUDART_LITE_WAIT": "park",
+    "CUDART_LITE_MALLOC_CACHE": "512M",
+}
+SETTINGS = [{}, OPT_INS, {"CUDART_LITE_COPY_THREADS": "8", "CUDART_LITE_WAIT": "block"}]
 
 
 class Build:
@@ -43,7 +50,7 @@ class Build:
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
         if driver == "simulated":
-            # The default depends on the number of CPUs, and is 0 with one.
+            # The default depends on the number of CPUs, and on the traffic so far.
             env["CUDART_LITE_COPY_THREADS"] = "3"
         if preload:
             env["LD_PRELOAD"] = str(self.library)

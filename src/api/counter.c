@@ -1,5 +1,5 @@
+#include "core/counters.h"
 #include "cudart_lite.h"
-#include "transfer/counters.h"
 
 cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value) {
     return name && value && counter_read(name, value) ? cudaSuccess : cudaErrorInvalidValue;

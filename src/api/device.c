@@ -2,6 +2,7 @@
 #include "api/entry.h"
 #include "core/device_order.h"
 #include "core/primary.h"
+#include "transfer/waits.h"
 
 cudaError_t cudaGetDeviceCount(int *count) {
     CHECK(runtime_init());
@@ -76,7 +77,7 @@ cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int f
 
 cudaError_t cudaDeviceSynchronize(void) {
     CHECK(enter_context());
-    return finish(driver.cuCtxSynchronize());
+    return finish(wait_for_context());
 }
 
 /* Only a primary context that is current is reset: the runtime keeps no state in any other. */

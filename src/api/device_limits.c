@@ -1,5 +1,6 @@
 /* Limits and preferences of the current context. */
 #include "api/entry.h"
+#include "cache/cache.h"
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
     CHECK(enter_context());
@@ -8,7 +9,7 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
     CHECK(enter_context());
-    return finish(driver.cuCtxSetLimit((CUlimit)limit, value));
+    return finish(MAKING_ROOM(driver.cuCtxSetLimit((CUlimit)limit, value)));
 }
 
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config) {

@@ -1,10 +1,14 @@
 #include "api/entry.h"
+#include "transfer/blocking_events.h"
+#include "transfer/waits.h"
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
     CHECK(enter_context());
     REQUIRE((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
             0);
-    return finish(driver.cuEventCreate(event, flags));
+    CHECK(driver.cuEventCreate(event, flags));
+    note_event_flags(*event, flags);
+    return cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
@@ -13,6 +17,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *event) {
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     CHECK(enter_context());
+    note_event_flags(event, 0);
     return finish(driver.cuEventDestroy(event));
 }
 
@@ -34,7 +39,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    RETURN_BINDING_IF_NEEDED(driver.cuEventSynchronize(event));
+    RETURN_BINDING_IF_NEEDED(wait_for_event(event));
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {

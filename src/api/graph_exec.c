@@ -1,10 +1,11 @@
 /* Executable graphs. */
 #include "api/entry.h"
+#include "cache/cache.h"
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
                                           unsigned long long flags) {
     CHECK(enter_context());
-    return finish(driver.cuGraphInstantiateWithFlags(exec, graph, flags));
+    return finish(MAKING_ROOM(driver.cuGraphInstantiateWithFlags(exec, graph, flags)));
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
@@ -19,21 +20,21 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
     CHECK(enter_context());
-    return finish(driver.cuGraphUpload(exec, stream));
+    return finish(MAKING_ROOM(driver.cuGraphUpload(exec, stream)));
 }
 PTSZ_TWIN(cudaGraphUpload, (cudaGraphExec_t exec, cudaStream_t stream), (exec, stream))
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
     CHECK(enter_context());
-    return finish(driver.cuGraphLaunch(exec, stream));
+    return finish(MAKING_ROOM(driver.cuGraphLaunch(exec, stream)));
 }
 PTSZ_TWIN(cudaGraphLaunch, (cudaGraphExec_t exec, cudaStream_t stream), (exec, stream))
 
 cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
                                            cudaGraphInstantiateParams *parameters) {
     CHECK(enter_context());
-    return finish(driver.cuGraphInstantiateWithParams(exec, graph,
-                                                      (CUDA_GRAPH_INSTANTIATE_PARAMS *)parameters));
+    return finish(MAKING_ROOM(driver.cuGraphInstantiateWithParams(
+        exec, graph, (CUDA_GRAPH_INSTANTIATE_PARAMS *)parameters)));
 }
 
 /* Not a plain twin, because the stream is inside the parameters, which are also an output. */

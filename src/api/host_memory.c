@@ -1,11 +1,12 @@
 /* Pinned and registered host memory. */
 #include "api/entry.h"
+#include "cache/cache.h"
 
 cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned int flags) {
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
-    return size ? finish(driver.cuMemHostAlloc(memory, size, flags)) : cudaSuccess;
+    return size ? finish(cache_allocate(memory, size, PINNED_MEMORY, flags)) : cudaSuccess;
 }
 
 cudaError_t cudaMallocHost(void **memory, size_t size) {
@@ -14,12 +15,12 @@ cudaError_t cudaMallocHost(void **memory, size_t size) {
 
 cudaError_t cudaFreeHost(void *memory) {
     CHECK(enter_context());
-    return finish(driver.cuMemFreeHost(memory));
+    return finish(cache_free(memory, PINNED_MEMORY));
 }
 
 cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
     CHECK(enter_context());
-    return finish(driver.cuMemHostRegister(memory, size, flags));
+    return finish(MAKING_ROOM(driver.cuMemHostRegister(memory, size, flags)));
 }
 
 cudaError_t cudaHostUnregister(void *memory) {

@@ -1,11 +1,15 @@
 /* Memory and events shared between processes. */
 #include "api/entry.h"
+#include "cache/cache.h"
 
 #include <string.h>
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *memory) {
     CHECK(enter_context());
     REQUIRE(handle);
+    REQUIRE(!cache_holds(memory));
+    /* Another process may keep it mapped after we free it. */
+    cache_disown(memory);
     return finish(driver.cuIpcGetMemHandle((CUipcMemHandle *)handle, (CUdeviceptr)memory));
 }
 

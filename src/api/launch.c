@@ -3,13 +3,15 @@
 #include "api/launch.h"
 
 #include "api/nvcc_hooks.h"
+#include "cache/cache.h"
 
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
     CUfunction function = NULL;
     CHECK(enter_with_kernel(entry, &function));
-    return finish(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                        (unsigned)shared_bytes, stream, arguments, NULL));
+    return finish(MAKING_ROOM(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x,
+                                                    block.y, block.z, (unsigned)shared_bytes,
+                                                    stream, arguments, NULL)));
 }
 PTSZ_TWIN(cudaLaunchKernel,
           (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
@@ -30,9 +32,9 @@ cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block
                                         size_t shared_bytes, cudaStream_t stream) {
     CUfunction function = NULL;
     CHECK(enter_with_kernel(entry, &function));
-    return finish(driver.cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x,
-                                                   block.y, block.z, (unsigned)shared_bytes, stream,
-                                                   arguments));
+    return finish(MAKING_ROOM(
+        driver.cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
+                                         block.z, (unsigned)shared_bytes, stream, arguments)));
 }
 PTSZ_TWIN(cudaLaunchCooperativeKernel,
           (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
@@ -63,7 +65,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
     CUlaunchConfig launch;
     CHECK(enter_with_kernel(entry, &function));
     CHECK(to_driver_launch(config, &launch));
-    return finish(driver.cuLaunchKernelEx(&launch, function, arguments, NULL));
+    return finish(MAKING_ROOM(driver.cuLaunchKernelEx(&launch, function, arguments, NULL)));
 }
 
 /* Not a plain twin, because the stream is inside the configuration. */

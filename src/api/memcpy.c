@@ -2,14 +2,12 @@
 #include "api/memcpy.h"
 
 #include "transfer/ring.h"
+#include "transfer/small_download.h"
 
-Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-                  Ordering ordering) {
+static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                             Ordering ordering) {
     const CUdeviceptr to_device = (CUdeviceptr)to;
     const CUdeviceptr from_device = (CUdeviceptr)from;
-    Status status = cudaSuccess;
-    if (size >= RING_SMALLEST_COPY && ring_copy(to, from, size, kind, ordering.stream, &status))
-        return status;
     switch (kind) {
     case cudaMemcpyHostToDevice:
         return ORDERED(ordering, cuMemcpyHtoD, cuMemcpyHtoDAsync, to_device, from, size);
@@ -23,6 +21,31 @@ Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind k
         return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
     }
     return cudaErrorInvalidMemcpyDirection;
+}
+
+/* The driver judges the source and the stream as it would have; only the destination differs. */
+static Status download_small(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                             Ordering ordering) {
+    char *buffer = small_download_begin(to, from, kind, ordering.stream);
+    Status status = copy_by_driver(buffer ? buffer : to, from, size, kind, ordering);
+    if (!buffer)
+        return status;
+    if (status == 0 && !ordering.blocking)
+        status = small_download_await(ordering.stream);
+    return small_download_end(buffer, to, size, status);
+}
+
+Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                  Ordering ordering) {
+    Status status = cudaSuccess;
+    if (size <= LARGEST_SMALL_DOWNLOAD &&
+        (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault))
+        return download_small(to, from, size, kind, ordering);
+    if (size >= RING_SMALLEST_COPY &&
+        ring_copy((Region){(uintptr_t)to, size, 1}, (Region){(uintptr_t)from, size, 1},
+                  (Box){size, 1, 1}, kind, ordering, &status))
+        return status;
+    return copy_by_driver(to, from, size, kind, ordering);
 }
 
 static Status copy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,

@@ -8,12 +8,24 @@ static bool is_empty(struct cudaExtent extent) {
     return extent.width == 0 || extent.height == 0 || extent.depth == 0;
 }
 
-static Status copy_box(const struct cudaMemcpy3DParms *parameters, Ordering ordering) {
+static CopySide side_at(cudaArray_const_t array, struct cudaPitchedPtr memory, struct cudaPos at) {
+    return (CopySide){array != NULL, array, memory.ptr, memory.pitch,
+                      memory.ysize,  at.x,  at.y,       at.z};
+}
+
+static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     CUDA_MEMCPY3D copy;
+    Status status = cudaSuccess;
     TRY(enter_context());
-    if (parameters && is_empty(parameters->extent))
+    if (!p)
+        return cudaErrorInvalidValue;
+    if (is_empty(p->extent))
         return cudaSuccess;
-    TRY(describe_copy_3d(parameters, &copy));
+    TRY(describe_copy_3d(p, &copy));
+    if (ring_copy_pitched(side_at(p->dstArray, p->dstPtr, p->dstPos),
+                          side_at(p->srcArray, p->srcPtr, p->srcPos), p->extent, p->kind, ordering,
+                          &status))
+        return status;
     return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
 }
 

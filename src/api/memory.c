@@ -1,11 +1,12 @@
 /* Device and managed memory. */
 #include "api/entry.h"
+#include "cache/cache.h"
 
 cudaError_t cudaMalloc(void **memory, size_t size) {
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
-    return size ? finish(driver.cuMemAlloc((CUdeviceptr *)memory, size)) : cudaSuccess;
+    return size ? finish(cache_allocate(memory, size, DEVICE_MEMORY, 0)) : cudaSuccess;
 }
 
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height) {
@@ -19,8 +20,8 @@ cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t h
         *pitch = 0;
         return cudaSuccess;
     }
-    return finish(
-        driver.cuMemAllocPitch((CUdeviceptr *)memory, pitch, width, height, SMALLEST_ELEMENT));
+    return finish(MAKING_ROOM(
+        driver.cuMemAllocPitch((CUdeviceptr *)memory, pitch, width, height, SMALLEST_ELEMENT)));
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent) {
@@ -39,18 +40,21 @@ cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned int flags) {
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
-    return size ? finish(driver.cuMemAllocManaged((CUdeviceptr *)memory, size, flags))
+    return size ? finish(MAKING_ROOM(driver.cuMemAllocManaged((CUdeviceptr *)memory, size, flags)))
                 : cudaSuccess;
 }
 
 cudaError_t cudaFree(void *memory) {
     CHECK(enter_context());
-    return finish(driver.cuMemFree((CUdeviceptr)memory));
+    return finish(cache_free(memory, DEVICE_MEMORY));
 }
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
     CHECK(enter_context());
-    return finish(driver.cuMemGetInfo(available, total));
+    CHECK(driver.cuMemGetInfo(available, total));
+    if (available)
+        *available += cached_device_bytes();
+    return cudaSuccess;
 }
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
@@ -77,6 +81,9 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
     CHECK(driver.cuPointerGetAttributes(count, asked, outputs, (CUdeviceptr)pointer));
     if (managed)
         found.type = cudaMemoryTypeManaged;
+    if (cache_holds(pointer))
+        found = (struct cudaPointerAttributes){.device = cudaInvalidDeviceId,
+                                               .hostPointer = (void *)pointer};
     *attributes = found;
     return cudaSuccess;
 }

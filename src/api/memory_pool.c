@@ -1,8 +1,10 @@
 /* Stream-ordered allocation, and the pools behind it. */
 #include "api/entry.h"
+#include "cache/cache.h"
 
 cudaError_t cudaMallocAsync(void **memory, size_t size, cudaStream_t stream) {
-    RETURN_BINDING_IF_NEEDED(driver.cuMemAllocAsync((CUdeviceptr *)memory, size, stream));
+    RETURN_BINDING_IF_NEEDED(
+        MAKING_ROOM(driver.cuMemAllocAsync((CUdeviceptr *)memory, size, stream)));
 }
 PTSZ_TWIN(cudaMallocAsync, (void **memory, size_t size, cudaStream_t stream),
           (memory, size, stream))
@@ -10,13 +12,16 @@ PTSZ_TWIN(cudaMallocAsync, (void **memory, size_t size, cudaStream_t stream),
 cudaError_t cudaMallocFromPoolAsync(void **memory, size_t size, cudaMemPool_t pool,
                                     cudaStream_t stream) {
     RETURN_BINDING_IF_NEEDED(
-        driver.cuMemAllocFromPoolAsync((CUdeviceptr *)memory, size, pool, stream));
+        MAKING_ROOM(driver.cuMemAllocFromPoolAsync((CUdeviceptr *)memory, size, pool, stream)));
 }
 PTSZ_TWIN(cudaMallocFromPoolAsync,
           (void **memory, size_t size, cudaMemPool_t pool, cudaStream_t stream),
           (memory, size, pool, stream))
 
 cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
+    CHECK(runtime_init());
+    REQUIRE(!cache_holds(memory));
+    cache_disown(memory);
     RETURN_BINDING_IF_NEEDED(driver.cuMemFreeAsync((CUdeviceptr)memory, stream));
 }
 PTSZ_TWIN(cudaFreeAsync, (void *memory, cudaStream_t stream), (memory, stream))

@@ -1,5 +1,6 @@
 /* Creating streams, asking about them and waiting for them. */
 #include "api/entry.h"
+#include "transfer/waits.h"
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned int flags) {
     CHECK(enter_context());
@@ -22,7 +23,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     CHECK(enter_context());
-    return finish(driver.cuStreamSynchronize(stream));
+    return finish(wait_for_stream(stream));
 }
 PTSZ_TWIN(cudaStreamSynchronize, (cudaStream_t stream), (stream))
 

@@ -34,8 +34,11 @@ static inline Status context_select(int device) {
     TRY(check_device(device));
     if (driver.cuCtxGetId(NULL, &id) != CUDA_SUCCESS || id != runtime.devices[device].primary_id)
         TRY(bind_primary(device));
-    this_thread.device = device;
-    this_thread.chose_device = true;
+    /* With one device there is no choice to remember. */
+    if (runtime.device_count > 1) {
+        this_thread.device = device;
+        this_thread.chose_device = true;
+    }
     return cudaSuccess;
 }
 

@@ -1,6 +1,7 @@
 #include "core/runtime.h"
 
 #include "core/device_properties.h"
+#include "core/settings.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ static Status list_devices(void) {
 }
 
 static Status initialise(void) {
+    read_settings();
     TRY(driver_load(driver_library));
     if (pthread_atfork(NULL, NULL, note_fork) != 0)
         return cudaErrorMemoryAllocation;

@@ -1,31 +1,96 @@
 #include "core/settings.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-static pthread_once_t read_once = PTHREAD_ONCE_INIT;
-static int copy_threads;
+Settings settings;
 
-static int read_count(const char *name, int most) {
-    const char *text = secure_getenv(name);
-    if (!text || !*text)
-        return SETTING_UNSET;
+typedef struct {
+    const char *name, *accepts;
+    bool (*parse)(const char *text, size_t *value);
+} Variable;
+
+/* Gives what follows the digits, or null. */
+static const char *parse_digits(const char *text, size_t *value) {
     char *end = NULL;
-    const long value = strtol(text, &end, 10);
-    if (isdigit((unsigned char)*text) && !*end && value <= most)
-        return (int)value;
-    fprintf(stderr, "cudart-lite: %s takes a whole number from 0 to %d; using the default\n", name,
-            most);
-    return SETTING_UNSET;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && errno == 0 ? end : NULL;
 }
 
-static void read_settings(void) {
-    copy_threads = read_count("CUDART_LITE_COPY_THREADS", MAX_COPY_THREADS);
+static bool parse_threads(const char *text, size_t *value) {
+    const char *rest = parse_digits(text, value);
+    return rest && !*rest && *value <= MAX_COPY_THREADS;
+}
+
+static bool parse_size(const char *text, size_t *value) {
+    static const char UNITS[] = "KMGT";
+    const char *rest = parse_digits(text, value);
+    if (!rest || !*rest)
+        return rest != NULL;
+    const char *unit = strchr(UNITS, toupper((unsigned char)*rest));
+    return unit && !rest[1] &&
+           !__builtin_mul_overflow(*value, (size_t)1 << 10 * (unit - UNITS + 1), value);
+}
+
+static bool parse_wait(const char *text, size_t *value) {
+    static const char *const NAMES[] = {
+        [WAIT_SPIN] = "spin", [WAIT_PARK] = "park", [WAIT_BLOCK] = "block"};
+    for (*value = 0; *value < sizeof NAMES / sizeof *NAMES; ++*value)
+        if (strcmp(text, NAMES[*value]) == 0)
+            return true;
+    return false;
+}
+
+static const Variable COPY_THREADS = {"CUDART_LITE_COPY_THREADS", "a whole number from 0 to 64",
+                                      parse_threads};
+static const Variable WAIT = {"CUDART_LITE_WAIT", "spin, park or block", parse_wait};
+static const Variable MALLOC_CACHE = {
+    "CUDART_LITE_MALLOC_CACHE", "a number of bytes, which may end in K, M, G or T, such as 512M",
+    parse_size};
+
+static size_t read_variable(const Variable *variable, size_t fallback, bool complain) {
+    const char *text = secure_getenv(variable->name);
+    size_t value = 0;
+    if (!text || !*text)
+        return fallback;
+    if (variable->parse(text, &value))
+        return value;
+    if (complain)
+        fprintf(stderr, "cudart-lite: %s takes %s; using the default\n", variable->name,
+                variable->accepts);
+    return fallback;
+}
+
+void read_settings(void) {
+    settings.wait = (WaitManner)read_variable(&WAIT, WAIT_SPIN, true);
+    settings.malloc_cache = read_variable(&MALLOC_CACHE, 0, true);
+}
+
+static int copy_threads, early_copy_threads;
+
+static void read_copy_threads(void) {
+    copy_threads = (int)read_variable(&COPY_THREADS, (size_t)SETTING_UNSET, true);
+}
+
+static void read_early_copy_threads(void) {
+    early_copy_threads = (int)read_variable(&COPY_THREADS, (size_t)SETTING_UNSET, false);
 }
 
 int copy_threads_setting(void) {
-    pthread_once(&read_once, read_settings);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_copy_threads);
     return copy_threads;
+}
+
+int early_copy_threads_setting(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_early_copy_threads);
+    return early_copy_threads;
 }

@@ -1,13 +1,32 @@
-/* The CUDART_LITE_* variables. */
+/* The CUDART_LITE_* variables. One that cannot be read gives a line on stderr, and its default. */
 #ifndef CORE_SETTINGS_H
 #define CORE_SETTINGS_H
+
+#include <stddef.h>
 
 enum {
     SETTING_UNSET = -1,
     MAX_COPY_THREADS = 64
 };
 
-/* CUDART_LITE_COPY_THREADS, read on first use. */
+typedef enum {
+    WAIT_SPIN,
+    WAIT_PARK,
+    WAIT_BLOCK
+} WaitManner;
+
+typedef struct {
+    WaitManner wait;
+    size_t malloc_cache; /* in bytes; 0 is off */
+} Settings;
+
+/* Filled when the runtime starts. */
+extern Settings settings;
+void read_settings(void);
+
+/* CUDART_LITE_COPY_THREADS, which a program may set as late as its first large pageable copy. */
 int copy_threads_setting(void);
+/* The same as it stood at this function's first call, which leaves the other free to differ. */
+int early_copy_threads_setting(void);
 
 #endif

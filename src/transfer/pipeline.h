@@ -2,32 +2,19 @@
 #ifndef TRANSFER_PIPELINE_H
 #define TRANSFER_PIPELINE_H
 
-#include "driver/driver.h"
-#include "transfer/slots.h"
-
-#include <stdatomic.h>
-#include <stdbool.h>
+#include "core/counters.h"
+#include "transfer/geometry.h"
 
 typedef struct {
-    char *host;
-    CUdeviceptr device;
-    size_t size;
+    Region host, device;
+    Box box;
     bool upload;
     CUstream stream;
+    bool blocking;
 } Transfer;
 
-typedef struct {
-    Transfer transfer;
-    char *slots;
-    size_t chunk_size, chunk_count;
-    /* Made for each copy, at a fraction of a microsecond each, so none outlives its context. */
-    CUevent events[SLOT_COUNT];
-    atomic_uint unfinished_pieces[SLOT_COUNT];
-} Pipeline;
-
-Status pipeline_open(Pipeline *pipeline, const Transfer *transfer, char *slots);
-/* Whatever the outcome, neither the device nor a worker is using a slot afterwards. */
-Status pipeline_run(Pipeline *pipeline);
-void pipeline_close(Pipeline *pipeline);
+/* Gives RING_COPIES and the copy's status, or else why no byte has moved. Either way, neither the
+   device nor a worker is at work for it afterwards. The stream's context must be current. */
+Counter pipeline_run(const Transfer *transfer, Status *status);
 
 #endif

@@ -1,24 +1,44 @@
 #include "transfer/ranges.h"
 
-#include <stdint.h>
+#include "core/runtime.h"
+
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
     UNKNOWN_TO_DRIVER = 0,
-    NO_ANSWER = -1
+    UNUSABLE = -1
 };
 
+/* Addresses that are reserved, with nothing behind them, have a range but no type. */
 static int memory_type(uintptr_t address) {
-    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+    CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                        CU_POINTER_ATTRIBUTE_RANGE_SIZE};
     int type = UNKNOWN_TO_DRIVER;
-    void *output = &type;
-    return driver.cuPointerGetAttributes(1, &attribute, &output, address) == 0 ? type : NO_ANSWER;
+    size_t range_size = 0;
+    void *outputs[] = {&type, &range_size};
+    if (driver.cuPointerGetAttributes(2, attributes, outputs, address) != CUDA_SUCCESS)
+        return UNUSABLE;
+    return type == UNKNOWN_TO_DRIVER && range_size != 0 ? UNUSABLE : type;
+}
+
+bool is_unknown_to_driver(uintptr_t address) {
+    return memory_type(address) == UNKNOWN_TO_DRIVER;
 }
 
 bool is_pinned(const void *address) {
     return memory_type((uintptr_t)address) == CU_MEMORYTYPE_HOST;
+}
+
+bool is_on_device(uintptr_t address) {
+    return memory_type(address) == CU_MEMORYTYPE_DEVICE;
+}
+
+bool reads_host_memory_coherently(void) {
+    int device = 0;
+    return driver.cuCtxGetDevice(&device) == CUDA_SUCCESS &&
+           runtime.devices[device].properties.pageableMemoryAccessUsesHostPageTables;
 }
 
 /* An asynchronous msync does nothing but check; the wrapper would be a cancellation point. */
@@ -27,10 +47,9 @@ static bool is_mapped(uintptr_t start, size_t size) {
     return syscall(SYS_msync, start - within_page, size + within_page, MS_ASYNC) == 0;
 }
 
-bool is_pageable_range(const void *start, size_t size) {
-    const uintptr_t first = (uintptr_t)start;
-    return size <= UINTPTR_MAX - first && memory_type(first) == UNKNOWN_TO_DRIVER &&
-           memory_type(first + size - 1) == UNKNOWN_TO_DRIVER && is_mapped(first, size);
+bool is_pageable_range(uintptr_t start, size_t size) {
+    return size > 0 && is_unknown_to_driver(start) && is_unknown_to_driver(start + size - 1) &&
+           is_mapped(start, size);
 }
 
 typedef struct {
@@ -59,7 +78,7 @@ static bool locate(CUdeviceptr address, Placement *at) {
 bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context) {
     int device = 0;
     Placement at;
-    if (size > UINT64_MAX - start || driver.cuCtxGetDevice(&device) != CUDA_SUCCESS)
+    if (size == 0 || driver.cuCtxGetDevice(&device) != CUDA_SUCCESS)
         return false;
     /* An allocation's size counts reserved addresses with nothing behind them: visit each mapping.
      */

@@ -2,95 +2,101 @@
    goes to the driver, whose answer is then the vendor runtime's by construction. */
 #include "transfer/ring.h"
 
-#include "transfer/counters.h"
-#include "transfer/event_wait.h"
+#include "core/settings.h"
+#include "transfer/crowding.h"
+#include "transfer/payback.h"
 #include "transfer/pipeline.h"
+#include "transfer/polling.h"
 #include "transfer/ranges.h"
 #include "transfer/slots.h"
+#include "transfer/streams.h"
+#include "transfer/unobserved.h"
 #include "transfer/workers.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
+/* Pinning the ring and starting the workers takes about as long as the ring saves on this much. */
+static Payback traffic = {.price = 128 << 20};
 
-static atomic_flag ring_in_use = ATOMIC_FLAG_INIT;
-
-static Counter run_with_ring(const Transfer *transfer, Status *status) {
-    char *slots = pinned_slots();
-    Pipeline pipeline;
-    if (!slots || !workers_start() || pipeline_open(&pipeline, transfer, slots) != 0)
-        return BYPASS_UNAVAILABLE;
-    *status = pipeline_run(&pipeline);
-    pipeline_close(&pipeline);
-    return RING_COPIES;
+static bool set_up(int workers) {
+    if (pool_pin(&slots) && workers_start(workers))
+        return true;
+    payback_restart(&traffic);
+    return false;
 }
 
-static Counter run_in_context(const Transfer *transfer, CUcontext context, Status *status) {
-    if (!is_plain_device_range(transfer->device, transfer->size, context))
+/* A blocking copy also prints what earlier kernels left with printf, which no poll does. One within
+   the host does both, and gives the device no work. */
+static Status wait_for_earlier_work(const Transfer *transfer) {
+    const Ordering ordering = {transfer->stream, true};
+    char bytes[2] = {0};
+    if (!transfer->blocking)
+        return poll_marker(transfer->stream, pace_of_context(), 0);
+    return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, (CUdeviceptr)&bytes[0],
+                   (CUdeviceptr)&bytes[1], 1);
+}
+
+static Counter run_in_context(const Transfer *transfer, CUcontext context, int workers,
+                              Status *status) {
+    if (!is_plain_device_range(transfer->device.start, span_of(transfer->device, transfer->box),
+                               context))
         return BYPASS_DEVICE_RANGE;
-    /* Earlier work may write the source, or be blocked for long: wait for it without the ring. */
-    if (wait_for_earlier_work(transfer->stream) != 0)
+    if (reads_host_memory_coherently())
+        return BYPASS_COHERENT;
+    if (copy_threads_setting() == SETTING_UNSET) {
+        if (!payback_add(&traffic, volume_of(transfer->box)))
+            return BYPASS_EARLY;
+        if (skip_for_crowding(volume_of(transfer->box)))
+            return BYPASS_CROWDED;
+    }
+    if (!set_up(workers))
         return BYPASS_UNAVAILABLE;
-    if (atomic_flag_test_and_set(&ring_in_use))
-        return BYPASS_BUSY;
-    const Counter route = run_with_ring(transfer, status);
-    atomic_flag_clear(&ring_in_use);
-    return route;
+    workers_wake();
+    /* Earlier work may write the source, or be blocked for long: wait for it holding no slot. */
+    if (wait_for_earlier_work(transfer) != 0)
+        return BYPASS_UNAVAILABLE;
+    return pipeline_run(transfer, status);
 }
 
-/* Events belong to the stream's context, which need not be the current one. */
-static Counter run_in_streams_context(const Transfer *transfer, Status *status) {
+static Counter run_unobserved(const Transfer *transfer, int workers, Status *status) {
+    Observed observed;
     CUcontext context = NULL;
-    if (driver.cuStreamGetCtx(transfer->stream, &context) != CUDA_SUCCESS ||
-        driver.cuCtxPushCurrent(context) != CUDA_SUCCESS)
-        return BYPASS_UNAVAILABLE;
-    const Counter route = run_in_context(transfer, context, status);
-    driver.cuCtxPopCurrent(&context);
+    Counter route = BYPASS_UNAVAILABLE;
+    if (begin_unobserved(&observed) != 0)
+        return route;
+    if (push_context_of(transfer->stream, &context) == 0) {
+        route = run_in_context(transfer, context, workers, status);
+        pop_context();
+    }
+    end_unobserved(&observed);
     return route;
 }
 
-/* No call can tell whether some thread is capturing globally, which our event queries and pinning
-   would spoil. Nor may a cancellation point end the thread while workers use its memory. */
-static Counter run_unobserved(const Transfer *transfer, Status *status) {
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    int cancel_state = 0;
-    if (driver.cuThreadExchangeStreamCaptureMode(&mode) != CUDA_SUCCESS)
-        return BYPASS_UNAVAILABLE;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    const Counter route = run_in_streams_context(transfer, status);
-    pthread_setcancelstate(cancel_state, NULL);
-    driver.cuThreadExchangeStreamCaptureMode(&mode);
-    return route;
+static bool is_pageable(Region region, Box box) {
+    return is_pageable_range(region.start, span_of(region, box));
 }
 
-static Counter route_copy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-                          CUstream stream, Status *status) {
-    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    const bool upload = kind != cudaMemcpyDeviceToHost && is_pageable_range(from, size);
-    if (!upload && (kind == cudaMemcpyHostToDevice || !is_pageable_range(to, size)))
+static Counter route_copy(Region to, Region from, Box box, enum cudaMemcpyKind kind,
+                          Ordering ordering, Status *status) {
+    const bool upload = kind != cudaMemcpyDeviceToHost && is_pageable(from, box);
+    if (!upload && (kind == cudaMemcpyHostToDevice || !is_pageable(to, box)))
         return BYPASS_HOST_RANGE;
-    if (!workers_wanted())
+    const int workers = workers_allowed();
+    if (workers == 0)
         return BYPASS_DISABLED;
-    if (driver.cuStreamIsCapturing(stream, &capture) != CUDA_SUCCESS ||
-        capture != CU_STREAM_CAPTURE_STATUS_NONE)
+    if (may_be_capturing(ordering.stream))
         return BYPASS_CAPTURING;
-    const Transfer transfer = {
-        .host = upload ? (char *)from : to,
-        .device = (CUdeviceptr)(upload ? to : from),
-        .size = size,
-        .upload = upload,
-        .stream = stream,
-    };
-    return run_unobserved(&transfer, status);
+    const Transfer transfer = {upload ? from : to, upload ? to : from, box, upload,
+                               ordering.stream,    ordering.blocking};
+    return run_unobserved(&transfer, workers, status);
 }
 
-bool ring_copy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind, CUstream stream,
+bool ring_copy(Region to, Region from, Box box, enum cudaMemcpyKind kind, Ordering ordering,
                Status *status) {
     if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost &&
         kind != cudaMemcpyDefault)
         return false;
-    const Counter route = route_copy(to, from, size, kind, stream, status);
+    const Counter route = route_copy(to, from, box, kind, ordering, status);
     counter_add(route, 1);
     if (route == RING_COPIES && *status == 0)
-        counter_add(RING_BYTES, size);
+        counter_add(RING_BYTES, volume_of(box));
     return route == RING_COPIES;
 }

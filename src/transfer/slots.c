@@ -1,38 +1,32 @@
 #include "transfer/slots.h"
 
-#include "transfer/ranges.h"
+#include "transfer/pace.h"
 
-#include <stdint.h>
-#include <sys/mman.h>
+PinnedPool slots = PINNED_POOL(SLOT_COUNT, SLOT_SIZE);
 
-enum {
-    RING_SIZE = SLOT_COUNT * SLOT_SIZE,
-    HUGE_PAGE_SIZE = 2 << 20
-};
+/* Counts those that wait too, which is what makes the others give slots up. */
+static atomic_int sharers;
 
-/* Our own mapping, so that no context can take it away. */
-static char *map_slots(void) {
-    char *mapping = mmap(NULL, RING_SIZE + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
-        return NULL;
-    char *slots = mapping + (-(uintptr_t)mapping & (HUGE_PAGE_SIZE - 1));
-    /* Shared with a child, a page could be copied on our next write and leave the device behind. */
-    if (madvise(slots, RING_SIZE, MADV_DONTFORK) != 0) {
-        munmap(mapping, RING_SIZE + HUGE_PAGE_SIZE);
-        return NULL;
+int slots_join(int64_t patience_ns) {
+    const int64_t start = now_ns();
+    sharers++;
+    for (int64_t waited = 0; waited < patience_ns; waited = now_ns() - start) {
+        const int slot = pool_take(&slots);
+        if (slot != NO_BUFFER)
+            return slot;
+        pause_after(waited, PACE_SLEEP);
     }
-    madvise(slots, RING_SIZE, MADV_HUGEPAGE);
-    return slots;
+    sharers--;
+    return NO_BUFFER;
 }
 
-char *pinned_slots(void) {
-    static char *slots;
-    if (!slots)
-        slots = map_slots();
-    /* The registration dies with the context that made it, so ask each time. */
-    if (!slots || is_pinned(slots))
-        return slots;
-    const Status status = driver.cuMemHostRegister(slots, RING_SIZE, CU_MEMHOSTREGISTER_PORTABLE);
-    return status == 0 ? slots : NULL;
+void slots_leave(SlotSet held) {
+    for (; held; held &= held - 1)
+        pool_give(&slots, first_of(held));
+    sharers--;
+}
+
+int slots_share(void) {
+    const int share = SLOT_COUNT / sharers;
+    return share > 0 ? share : 1;
 }

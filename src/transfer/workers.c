@@ -1,86 +1,63 @@
 #include "transfer/workers.h"
 
-#include "core/runtime.h"
 #include "core/settings.h"
 #include "transfer/cpu_budget.h"
-#include "transfer/slots.h"
-#include "transfer/spin.h"
-#include "transfer/streaming_copy.h"
+#include "transfer/host_jobs.h"
+#include "transfer/pace.h"
 
-#include <limits.h>
-#include <linux/futex.h>
-#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
-#include <stdalign.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_WORKERS = 8,
-    PIECE_SIZE = 128 << 10,
-    QUEUE_LENGTH = SLOT_COUNT * (SLOT_SIZE / PIECE_SIZE),
-    IDLE_POLL_NS = 200000,
+    CROWD = 6, /* so many can use up memory's bandwidth */
+    IDLE_POLL_NS = 100000,
+    /* Each wake-up costs the waker microseconds, so the work is shared. */
+    WOKEN_BY_CALLER = 4,
+    WOKEN_BY_WORKER = 2
 };
-_Static_assert((QUEUE_LENGTH & (QUEUE_LENGTH - 1)) == 0, "the queue's counters wrap around");
 
-typedef struct {
-    char *to;
-    const char *from;
-    size_t size;
-    atomic_uint *unfinished;
-} Piece;
+static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+static sem_t wake_calls;
+static atomic_int started, awake, most_awake;
 
-static Piece queue[QUEUE_LENGTH];
-static alignas(CACHE_LINE) atomic_uint submitted;
-static alignas(CACHE_LINE) atomic_uint claimed;
-static alignas(CACHE_LINE) atomic_uint wake_count; /* the futex word */
-static atomic_uint sleepers;
-static atomic_bool copy_in_progress;
-static atomic_int worker_count;
-
-bool workers_help(void) {
-    unsigned next = claimed;
-    do {
-        if (next == submitted)
-            return false;
-    } while (!atomic_compare_exchange_weak(&claimed, &next, next + 1));
-    const Piece piece = queue[next % QUEUE_LENGTH];
-    streaming_copy(piece.to, piece.from, piece.size);
-    --*piece.unfinished;
-    return true;
+static void wake_up_to(int count) {
+    for (int seen = awake; count > 0 && seen < most_awake;) {
+        if (atomic_compare_exchange_weak(&awake, &seen, seen + 1)) {
+            sem_post(&wake_calls);
+            seen++;
+            count--;
+        }
+    }
 }
 
-static void sleep_until_woken(void) {
-    const unsigned seen = wake_count;
-    sleepers++;
-    if (claimed == submitted)
-        syscall(SYS_futex, &wake_count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
-    sleepers--;
-}
-
-static void wake_sleepers(void) {
-    if (sleepers == 0)
-        return;
-    wake_count++;
-    syscall(SYS_futex, &wake_count, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+/* A copy cannot end while a worker that has lost its CPU holds a piece. So a worker offers the CPU
+   before each one: if anybody else wants it, the worker loses it now, holding nothing. */
+static void help_until_idle(void) {
+    for (int64_t busy = now_ns(); now_ns() - busy < IDLE_POLL_NS || jobs_are_waiting();) {
+        sched_yield();
+        if (jobs_help(ALL_SLOTS, most_awake >= CROWD))
+            busy = now_ns();
+    }
 }
 
 static void *work(void *unused) {
     pthread_setname_np(pthread_self(), "cudart-copy");
+    /* A batch thread that wakes displaces nobody, least of all the caller. */
+    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
     for (;;) {
-        for (int64_t busy = now_ns(); copy_in_progress && now_ns() - busy < IDLE_POLL_NS;) {
-            if (workers_help())
-                busy = now_ns();
-            else
-                cpu_relax();
-        }
-        sleep_until_woken();
+        if (sem_wait(&wake_calls) != 0)
+            continue;
+        wake_up_to(WOKEN_BY_WORKER);
+        help_until_idle();
+        awake--;
     }
     return unused;
 }
 
 /* The caller moves bytes too, so it needs a CPU of its own. */
-static int workers_allowed(void) {
+int workers_allowed(void) {
     const int setting = copy_threads_setting();
     if (setting != SETTING_UNSET)
         return setting;
@@ -88,13 +65,7 @@ static int workers_allowed(void) {
     return spare_cpus < DEFAULT_WORKERS ? spare_cpus : DEFAULT_WORKERS;
 }
 
-bool workers_wanted(void) {
-    return worker_count > 0 || workers_allowed() > 0;
-}
-
-bool workers_start(void) {
-    if (worker_count > 0)
-        return true;
+static void start_threads(int wanted) {
     /* Signals meant for the program go to its own threads. A fault on its memory must still reach
        its handler, which may repair the page. */
     sigset_t blocked;
@@ -103,30 +74,24 @@ bool workers_start(void) {
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    pthread_t thread;
-    for (int wanted = workers_allowed();
-         worker_count < wanted && pthread_create(&thread, NULL, work, NULL) == 0; worker_count++)
+    if (started == 0)
+        sem_init(&wake_calls, 0, 0);
+    for (pthread_t thread; started < wanted && pthread_create(&thread, NULL, work, NULL) == 0;
+         started++)
         pthread_detach(thread);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return worker_count > 0;
+}
+
+bool workers_start(int allowed) {
+    if (started < allowed) {
+        pthread_mutex_lock(&start_lock);
+        start_threads(allowed);
+        pthread_mutex_unlock(&start_lock);
+    }
+    most_awake = started < allowed ? started : allowed;
+    return started > 0;
 }
 
 void workers_wake(void) {
-    copy_in_progress = true;
-    wake_sleepers();
-}
-
-void workers_dismiss(void) {
-    copy_in_progress = false;
-}
-
-void workers_submit(char *to, const char *from, size_t size, atomic_uint *unfinished) {
-    unsigned next = submitted;
-    *unfinished = (unsigned)((size - 1) / PIECE_SIZE + 1);
-    for (size_t offset = 0; offset < size; offset += PIECE_SIZE) {
-        const size_t piece_size = size - offset < PIECE_SIZE ? size - offset : PIECE_SIZE;
-        queue[next++ % QUEUE_LENGTH] = (Piece){to + offset, from + offset, piece_size, unfinished};
-    }
-    submitted = next;
-    wake_sleepers();
+    wake_up_to(WOKEN_BY_CALLER);
 }

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-LAYERS = ["api", "kernels", "transfer", "core", "driver"]
+LAYERS = ["api", "kernels", "cache", "transfer", "core", "driver"]
 
 
 def test_includes_point_down_the_layers(source):

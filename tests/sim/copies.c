@@ -87,6 +87,22 @@ static CUresult copy_rows(const CUDA_MEMCPY2D *rows, CUstream stream) {
                 rows->WidthInBytes, rows->Height, stream);
 }
 
+static Side slice_of(Side side, size_t x, size_t y, size_t z, size_t rows_per_slice) {
+    side.address += (z * rows_per_slice + y) * side.pitch + x;
+    return side;
+}
+
+/* A copy for each slice. Arrays are not modelled. */
+static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
+    const Side to = side_of(box->dstMemoryType, box->dstHost, box->dstDevice, box->dstPitch);
+    const Side from = side_of(box->srcMemoryType, box->srcHost, box->srcDevice, box->srcPitch);
+    for (size_t z = 0; z < box->Depth; z++)
+        TRY(copy(slice_of(to, box->dstXInBytes, box->dstY, box->dstZ + z, box->dstHeight),
+                 slice_of(from, box->srcXInBytes, box->srcY, box->srcZ + z, box->srcHeight),
+                 box->WidthInBytes, box->Height, stream));
+    return CUDA_SUCCESS;
+}
+
 static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
                             CUcontext from_context, size_t size, CUstream stream) {
     const Allocation *target = find_allocation(to);
@@ -128,6 +144,7 @@ FORMS(cuMemcpyDtoH, cuMemcpyDtoHAsync,
 FORMS(cuMemcpyDtoD, cuMemcpyDtoDAsync, copy(on_device(to), on_device(from), size, 1, stream),
       CUdeviceptr to, CUdeviceptr from, size_t size)
 FORMS(cuMemcpy2DUnaligned, cuMemcpy2DAsync, copy_rows(rows, stream), const CUDA_MEMCPY2D *rows)
+FORMS(cuMemcpy3D, cuMemcpy3DAsync, copy_box(box, stream), const CUDA_MEMCPY3D *box)
 FORMS(cuMemcpyPeer, cuMemcpyPeerAsync,
       copy_across(to, to_context, from, from_context, size, stream), CUdeviceptr to,
       CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size)

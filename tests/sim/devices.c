@@ -39,6 +39,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         *value = 32;
     if (attribute == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)
         *value = 64;
+    if (attribute == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES)
+        *value = setting("SIM_COHERENT", 0) >> device & 1;
     return CUDA_SUCCESS;
 }
 

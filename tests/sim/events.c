@@ -44,6 +44,15 @@ CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) 
     return record(event, stream);
 }
 
+CUresult cuCtxRecordEvent(CUcontext context, CUevent event) {
+    ENTER_EVENT();
+    NEED(context == event->context, INVALID_HANDLE);
+    TRY(check_no_capture());
+    event->ticket = enqueue(new_stream(context, CU_STREAM_NON_BLOCKING, 0),
+                            (Work){.stamped = event, .awaits_context = true});
+    return CUDA_SUCCESS;
+}
+
 CUresult cuEventQuery(CUevent event) {
     ENTER_EVENT();
     TRY(check_no_capture());

@@ -3,6 +3,10 @@
 
 #include <sys/mman.h>
 
+enum {
+    MEMORY_OF_CONTEXT = 256 << 20
+};
+
 static Allocation *allocations;
 
 Allocation *find_allocation(CUdeviceptr address) {
@@ -24,6 +28,7 @@ static char *map(size_t size, int protection) {
 }
 
 static void track(CUdeviceptr base, char *bytes, size_t size, MemoryKind kind, CUcontext context) {
+    static unsigned long long last_id;
     Allocation *allocation = new_zeroed(sizeof *allocation);
     *allocation = (Allocation){.kind = kind,
                                .base = base,
@@ -31,16 +36,26 @@ static void track(CUdeviceptr base, char *bytes, size_t size, MemoryKind kind, C
                                .bytes = bytes,
                                .context = kind < POOLED ? context : NULL,
                                .device = context->device,
+                               .id = ++last_id,
                                .next = allocations};
     if (kind != RESERVED)
         allocation->mappings[0] = (Mapping){base, size, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     allocations = allocation;
 }
 
+static size_t available_on(int device) {
+    size_t available = DEVICE_MEMORY - MEMORY_OF_CONTEXT;
+    for (const Allocation *memory = allocations; memory; memory = memory->next)
+        if (memory->device == device && (memory->kind == DEVICE || memory->kind == POOLED))
+            available -= memory->size;
+    return available;
+}
+
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context) {
     TRY(check_no_capture());
     VALID(address && size > 0);
-    NEED(size <= DEVICE_MEMORY, OUT_OF_MEMORY);
+    NEED(size <= (kind == DEVICE || kind == POOLED ? available_on(context->device) : DEVICE_MEMORY),
+         OUT_OF_MEMORY);
     char *bytes = map(size, PROT_READ | PROT_WRITE);
     char *base = kind == PINNED || kind == MANAGED ? bytes : map(size, PROT_NONE);
     NEED(bytes != MAP_FAILED && base != MAP_FAILED, OUT_OF_MEMORY);
@@ -157,8 +172,16 @@ CUresult cuMemHostGetFlags(unsigned *flags, void *memory) {
 CUresult cuMemGetInfo(size_t *available, size_t *total) {
     ENTER_CONTEXT();
     if (available)
-        *available = DEVICE_MEMORY / 2;
+        *available = available_on(current_context()->device);
     if (total)
         *total = DEVICE_MEMORY;
     return CUDA_SUCCESS;
+}
+
+unsigned sim_live_allocations(void) {
+    LOCKED();
+    unsigned count = 0;
+    for (const Allocation *memory = allocations; memory; memory = memory->next)
+        count += memory->kind != REGISTERED;
+    return count;
 }

@@ -77,6 +77,7 @@ typedef struct Work {
     CUstreamCallback callback;
     void *data;
     Ticket awaited;
+    bool awaits_context; /* all that was queued in it before */
     CUevent stamped;
 
     CUstream stream;
@@ -160,6 +161,7 @@ typedef struct Allocation {
     CUcontext context;
     int device;
     unsigned flags;
+    unsigned long long id;
     Mapping mappings[MAX_MAPPINGS];
     struct Allocation *next;
 } Allocation;

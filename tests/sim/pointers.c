@@ -18,6 +18,7 @@ static CUresult describe(CUpointer_attribute attribute, void *output, CUdevicept
     switch (attribute) {
         ANSWER(CONTEXT, CUcontext, memory->context);
         ANSWER(MEMORY_TYPE, unsigned, memory == &unknown ? 0 : known_type);
+        ANSWER(BUFFER_ID, unsigned long long, memory->id);
         ANSWER(IS_MANAGED, unsigned, memory->kind == MANAGED);
         ANSWER(DEVICE_ORDINAL, int, memory->device);
         ANSWER(DEVICE_POINTER, CUdeviceptr, memory != &unknown && current_context() ? address : 0);

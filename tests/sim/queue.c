@@ -23,7 +23,8 @@ static bool are_ordered(CUstream one, CUstream other) {
 
 static bool can_start(const Work *work) {
     for (const Work *earlier = pending; earlier != work; earlier = earlier->next)
-        if (are_ordered(earlier->stream, work->stream) || earlier->ticket == work->awaited)
+        if (are_ordered(earlier->stream, work->stream) || earlier->ticket == work->awaited ||
+            (work->awaits_context && earlier->stream->context == work->stream->context))
             return false;
     return !work->running;
 }

@@ -4,6 +4,7 @@
      SIM_DEVICES         how many devices there are (1)
      SIM_ISLAND          devices reach each other within groups of this size (all)
      SIM_BUSY            a bit for each device that refuses a context
+     SIM_COHERENT        a bit for each device that uses the host's page tables
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports (13000)
      SIM_INIT_ERROR      what cuInit returns (0) */
@@ -42,6 +43,8 @@ bool sim_peer_enabled(int device, int peer);
 /* As after a kernel's fault: work in the current context fails with this from now on. */
 void sim_fault(CUresult error);
 unsigned sim_live_events(void);
+/* Of every kind, but for registered memory. */
+unsigned sim_live_allocations(void);
 unsigned sim_live_libraries(void);
 unsigned sim_queued_work(void);
 

@@ -1,7 +1,7 @@
 file(GLOB cases CONFIGURE_DEPENDS cases/*.cpp)
 set(support support/fixtures.cpp support/graphs.cpp support/observe.cpp)
 set(sources ${cases} ${support} support/every_call.cpp support/further_calls.cpp
-  support/ring_probe.cpp)
+  support/fast_paths.cpp)
 
 foreach(number 1 2 3)
   nvcc_build(libplugin${number}.so SOURCES support/plugin.cu

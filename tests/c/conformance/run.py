@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from harness import Build, require_gpu, require_same
+from harness import SETTINGS, Build, require_gpu, require_same
 
 RECORDINGS = Path(__file__).parent / "recordings"
 # Recordings are of a machine with one device.
@@ -39,15 +39,18 @@ def recordable(output):
 
 
 def replay_on_simulator(suite, case, variant):
-    output = suite.run(case, variant, "lite", "simulated")
-    require_same(suite.recording(case, variant), recordable(output), "recording", "cudart-lite")
+    for settings in SETTINGS:
+        output = recordable(suite.run(case, variant, "lite", "simulated", settings))
+        require_same(suite.recording(case, variant), output, "recording", f"cudart-lite {settings}")
 
 
 def compare_on_gpu(suite, case, variant):
     require_gpu()
-    vendor, ours = (suite.run(case, variant, runtime) for runtime in (suite.judge, "lite"))
-    require_same(vendor, ours, "vendor", "cudart-lite")
-    require_same(suite.recording(case, variant), recordable(ours), "recording", "both runtimes")
+    vendor = suite.run(case, variant, suite.judge)
+    for settings in SETTINGS:
+        ours = suite.run(case, variant, "lite", env=settings)
+        require_same(vendor, ours, "vendor", f"cudart-lite {settings}")
+    require_same(suite.recording(case, variant), recordable(vendor), "recording", "both runtimes")
 
 
 def compare_without_driver(suite, case, variant):

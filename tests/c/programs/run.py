@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from harness import Build, require_gpu, require_same, skip
+from harness import OPT_INS, Build, require_gpu, require_same, skip
 
 QUIET = {"PYTHONWARNINGS": "ignore", "TF_CPP_MIN_LOG_LEVEL": "3", "TORCH_CPP_LOG_LEVEL": "ERROR"}
 
@@ -17,9 +17,9 @@ def compare_on_gpu(build, program, judge="vendor"):
     require_gpu()
     vendor = build.run([program], runtime=judge)
     assert vendor, "the program printed nothing"
-    for preload in (False, True):
-        ours = build.run([program], runtime="lite", preload=preload)
-        require_same(vendor, ours, "vendor", f"cudart-lite, preload={preload}")
+    for preload, settings in ((False, {}), (True, OPT_INS)):
+        ours = build.run([program], runtime="lite", preload=preload, env=settings)
+        require_same(vendor, ours, "vendor", f"cudart-lite, preload={preload} {settings}")
 
 
 def run_on_simulator(build, program):
@@ -57,6 +57,8 @@ def compare_python(build, script):
         ours = build.run(command, runtime="lite", preload=True, env=QUIET | env, timeout=600)
         bindings = set(runtime_bindings(logs))
     require_same(vendor, ours, "vendor", "cudart-lite")
+    opted_in = build.run(command, runtime="lite", preload=True, env=QUIET | OPT_INS, timeout=600)
+    require_same(vendor, opted_in, "vendor", f"cudart-lite {OPT_INS}")
     assert ours and bindings
     strays = {binding for binding in bindings if binding[1] != build.library}
     assert not strays, strays

@@ -3,6 +3,7 @@
 #include "which_runtime.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -89,6 +90,23 @@ unsigned long long counter(const char *name) {
     unsigned long long value = 0;
     OK(cudartLiteGetCounter(name, &value));
     return value;
+}
+
+static atomic_bool gate_open;
+
+static void hold_stream(void *unused) {
+    (void)unused;
+    while (!gate_open)
+        usleep(1000);
+}
+
+void close_gate(cudaStream_t stream) {
+    gate_open = false;
+    OK(cudaLaunchHostFunc(stream, hold_stream, NULL));
+}
+
+void open_gate(void) {
+    gate_open = true;
 }
 
 int main(int argc, char **argv) {

@@ -32,7 +32,8 @@ static inline void check_equal(long long actual, long long expected, const char 
 #define TRUE(condition) EQUAL(!!(condition), 1)
 
 enum {
-    MIB = 1 << 20
+    MIB = 1 << 20,
+    SKIPPED = 77 /* as an exit status */
 };
 
 void set_number(const char *variable, int value);
@@ -44,5 +45,9 @@ int current_device(void);
 void *device_memory(size_t size);
 unsigned char *pattern(size_t size, unsigned seed);
 unsigned long long counter(const char *name);
+
+/* Holds the stream until the gate is opened. */
+void close_gate(cudaStream_t stream);
+void open_gate(void);
 
 #endif

@@ -46,7 +46,9 @@ static void make_hot_calls(void *memory, cudaEvent_t event) {
     OK(cudaMemcpyAsync(memory, &shape, sizeof shape, cudaMemcpyHostToDevice, NULL));
     OK(cudaMemcpyToSymbolAsync(&shadow, &shape, sizeof shadow, 0, cudaMemcpyHostToDevice, NULL));
     OK(cudaMemcpyPeerAsync(memory, 0, memory, 0, 1, NULL));
+    OK(cudaMemcpy(&shared, memory, sizeof shared, cudaMemcpyDeviceToHost));
     OK(cudaEventRecord(event, NULL));
+    OK(cudaEventSynchronize(event));
     OK(cudaStreamSynchronize(NULL));
     OK(cudaGetLastError());
 }

@@ -2,7 +2,7 @@
 #include "round_trip.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +18,60 @@ CASE(the_ring_starts_at_four_mebibytes) {
     EQUAL(sim_live_events(), 0);
 }
 
+CASE(a_device_that_reads_host_memory_needs_no_staging) {
+    set_number("SIM_DEVICES", 2);
+    set_number("SIM_COHERENT", 1);
+    ROUND_TRIP_BY("bypass.coherent");
+    round_trip(1, 1);
+    EQUAL(sim_calls("cuMemHostRegister"), 0);
+    OK(cudaSetDevice(1));
+    ROUND_TRIP_BY("ring.copies");
+}
+
+static size_t random_up_to(size_t most) {
+    return (size_t)random() % (most + 1);
+}
+
+/* Rows and slices fall in every way across chunks, whose size changes along a copy. */
+CASE(boxes_of_random_shapes_arrive) {
+    enum {
+        ROOM = 24 * MIB
+    };
+    unsigned char *sent = pattern(ROOM, 1);
+    unsigned char *received = malloc(ROOM);
+    unsigned char *expected = malloc(ROOM);
+    void *device = device_memory(ROOM);
+    TRUE(received && expected);
+    for (int round = 0; round < 40; round++) {
+        const size_t width = 64 + random_up_to((size_t)1 << (8 + random_up_to(13)));
+        const size_t rows = 4 * MIB / width + 1;
+        const size_t depth = 1 + random_up_to(rows < 40 ? rows - 1 : 40);
+        const struct cudaExtent box = {width, (rows + depth - 1) / depth, depth};
+        const size_t pitch = width + random_up_to(1) * random_up_to(width / 2);
+        const size_t slice = box.height + random_up_to(1);
+        const struct cudaPitchedPtr on_device = {device, width + random_up_to(9), 0,
+                                                 box.height + random_up_to(1)};
+        OK(cudaMemcpy3D(&(struct cudaMemcpy3DParms){.srcPtr = {sent + round, pitch, 0, slice},
+                                                    .dstPtr = on_device,
+                                                    .extent = box,
+                                                    .kind = cudaMemcpyHostToDevice}));
+        memset(received, 0, ROOM);
+        memset(expected, 0, ROOM);
+        OK(cudaMemcpy3D(&(struct cudaMemcpy3DParms){.srcPtr = on_device,
+                                                    .dstPtr = {received, pitch, 0, slice},
+                                                    .extent = box,
+                                                    .kind = cudaMemcpyDeviceToHost}));
+        for (size_t row = 0; row < slice * depth; row++)
+            if (row % slice < box.height)
+                memcpy(expected + row * pitch, sent + round + row * pitch, width);
+        OK(memcmp(received, expected, ROOM));
+    }
+    EQUAL(counter("ring.copies"), 80);
+    free(sent);
+    free(received);
+    free(expected);
+}
+
 static void find_it_busy(void) {
     ROUND_TRIP_BY("bypass.busy");
 }
@@ -26,22 +80,30 @@ static void find_it_busy_in_a_thread(void) {
     in_thread(find_it_busy);
 }
 
-CASE(a_busy_ring_is_not_waited_for) {
-    sim_intercept("cuMemcpyHtoDAsync", 3, find_it_busy_in_a_thread);
-    ROUND_TRIP_BY("ring.copies");
+/* A download fills all 16 slots before it first asks after a chunk. */
+CASE(a_stuck_copy_is_not_waited_for) {
+    sim_intercept("cuMemcpyDtoHAsync", 15, find_it_busy_in_a_thread);
+    round_trip(48 * MIB, 1);
     EQUAL(counter("bypass.busy"), 2);
+    EQUAL(counter("ring.copies"), 2);
 }
 
-static atomic_bool gate_open;
+static void share_it(void) {
+    ROUND_TRIP_BY("ring.copies");
+}
 
-static void hold_stream(void *unused) {
-    (void)unused;
-    while (!gate_open)
-        usleep(1000);
+static void share_it_in_a_thread(void) {
+    in_thread(share_it);
+}
+
+CASE(slots_that_one_copy_leaves_serve_another) {
+    sim_intercept("cuMemcpyHtoDAsync", 1, share_it_in_a_thread);
+    round_trip(4 * MIB, 1);
+    EQUAL(counter("ring.copies"), 4);
 }
 
 static void *copy_behind_the_gate(void *unused) {
-    OK(cudaLaunchHostFunc(cudaStreamPerThread, hold_stream, NULL));
+    close_gate(cudaStreamPerThread);
     round_trip(LARGE, 1);
     return unused;
 }
@@ -57,7 +119,7 @@ static pthread_t start_blocked_copy(void) {
 CASE(a_blocked_stream_does_not_hold_the_ring) {
     const pthread_t blocked = start_blocked_copy();
     ROUND_TRIP_BY("ring.copies");
-    gate_open = true;
+    open_gate();
     OK(pthread_join(blocked, NULL));
     EQUAL(counter("ring.copies"), 4);
 }
@@ -70,7 +132,7 @@ CASE(a_blocked_copy_sleeps_if_the_program_asked_for_that) {
     usleep(20000);
     /* Spinning would poll hundreds of thousands of times. */
     TRUE(sim_calls("cuEventQuery") - polls < 5000);
-    gate_open = true;
+    open_gate();
     OK(pthread_join(blocked, NULL));
     EQUAL(counter("ring.copies"), 2);
 }
@@ -160,7 +222,7 @@ CASE(a_failure_midway_is_reported_and_nothing_runs_on) {
     for (int i = 0; i < 3; i++) {
         char *host = mmap(NULL, LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         const unsigned long long copies = counter("ring.copies");
-        sim_fail(functions[i], 17, CUDA_ERROR_ECC_UNCORRECTABLE);
+        sim_fail(functions[i], 4, CUDA_ERROR_ECC_UNCORRECTABLE);
         EQUAL(cudaMemcpy(i ? host : device, i ? device : host, LARGE, cudaMemcpyDefault),
               cudaErrorECCUncorrectable);
         OK(munmap(host, LARGE)); /* a worker that still had a piece would now fault */

@@ -1,12 +1,15 @@
 /* The ring's threads and pages, as the rest of the process sees them. */
 #include "round_trip.h"
+#include "transfer/cpu_quota.h"
 
 #include <glob.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 typedef struct {
@@ -71,6 +74,8 @@ CASE(workers_start_late_sleep_and_take_only_faults) {
 CASE(zero_threads_turns_the_ring_off) {
     set_number("CUDART_LITE_COPY_THREADS", 0);
     ROUND_TRIP_BY("bypass.disabled");
+    for (unsigned i = 0; i < 300; i++)
+        round_trip(1, i);
     EQUAL(inspect_workers().count, 0);
     EQUAL(sim_calls("cuMemHostRegister"), 0);
 }
@@ -85,30 +90,95 @@ CASE(one_cpu_turns_the_ring_off_by_default) {
     OK(sched_setaffinity(0, sizeof one, &one));
     ROUND_TRIP_BY("bypass.disabled");
     OK(sched_setaffinity(0, sizeof all, &all));
-    round_trip(LARGE, 1);
+    round_trip(64 * MIB, 1);
     TRUE(inspect_workers().count < CPU_COUNT(&all));
 }
 
-static const char *unreadable_value;
-
-static void expect_one_complaint(void) {
-    char said[256] = "";
-    const int log = memfd_create("stderr", 0);
-    EQUAL(dup2(log, STDERR_FILENO), STDERR_FILENO);
-    OK(setenv("CUDART_LITE_COPY_THREADS", unreadable_value, 1));
-    round_trip(LARGE, 1);
-    EQUAL(counter("ring.copies") + counter("bypass.disabled"), 2);
-    TRUE(pread(log, said, sizeof said - 1, 0) > 0);
-    OK(strcmp(said, "cudart-lite: CUDART_LITE_COPY_THREADS takes a whole number from 0 to 64; "
-                    "using the default\n"));
+static bool has_cpus_for_a_worker(void) {
+    cpu_set_t all;
+    OK(sched_getaffinity(0, sizeof all, &all));
+    return CPU_COUNT(&all) > 1 && find_cpu_quota("").cpus > 1;
 }
 
-CASE(an_unreadable_setting_is_named_once) {
-    const char *values[] = {"many", "-1", "65", "4x", " 4", "99999999999999999999"};
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
-        unreadable_value = values[i];
-        in_child(expect_one_complaint);
+static void use_the_default_or_skip(void) {
+    if (!has_cpus_for_a_worker())
+        exit(SKIPPED);
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+}
+
+CASE(by_default_nothing_is_set_up_until_the_traffic_pays) {
+    use_the_default_or_skip();
+    round_trip(60 * MIB, 1);
+    round_trip(4 * MIB - 1, 2);
+    EQUAL(counter("bypass.early"), 2);
+    EQUAL(inspect_workers().count, 0);
+    EQUAL(sim_calls("cuMemHostRegister"), 0);
+    round_trip(4 * MIB, 3);
+    EQUAL(counter("bypass.early"), 3);
+    EQUAL(counter("ring.copies"), 1);
+    TRUE(inspect_workers().count <= 8);
+}
+
+CASE(a_failed_set_up_is_not_tried_by_every_copy) {
+    use_the_default_or_skip();
+    sim_fail("cuMemHostRegister", 0, CUDA_ERROR_OUT_OF_MEMORY);
+    round_trip(64 * MIB, 1);
+    EQUAL(counter("bypass.unavailable"), 1);
+    ROUND_TRIP_BY("bypass.early");
+    EQUAL(sim_calls("cuMemHostRegister"), 1);
+}
+
+/* Holds workers where they offer their CPU, as a scheduler with other work would. */
+static atomic_bool workers_held;
+
+int sched_yield(void) {
+    char name[16] = "";
+    pthread_getname_np(pthread_self(), name, sizeof name);
+    while (workers_held && strcmp(name, "cudart-copy") == 0)
+        usleep(1000);
+    return (int)syscall(SYS_sched_yield);
+}
+
+CASE(workers_without_a_cpu_hold_nobody_up) {
+    workers_held = true;
+    round_trip(70 * MIB, 1);
+    EQUAL(counter("ring.copies"), 2);
+}
+
+static void leave_it_to_the_workers(void) {
+    usleep(100000);
+}
+
+/* The case's time limit fails it if two copies in a row never take the ring. */
+static void expect_the_ring_to_return(void) {
+    unsigned char *host = pattern(LARGE, 1);
+    void *device = device_memory(LARGE);
+    for (int in_a_row = 0; in_a_row < 2;) {
+        const unsigned long long before = counter("ring.copies");
+        sim_intercept("cuEventRecord", 0, leave_it_to_the_workers);
+        OK(cudaMemcpy(device, host, LARGE, cudaMemcpyHostToDevice));
+        in_a_row = counter("ring.copies") > before ? in_a_row + 1 : 0;
     }
+    free(host);
+}
+
+CASE(without_help_smaller_copies_go_round_the_ring) {
+    use_the_default_or_skip();
+    workers_held = true;
+    round_trip(128 * MIB, 1);
+    EQUAL(counter("ring.copies"), 2);
+    for (int i = 0; i < 4; i++)
+        ROUND_TRIP_BY("bypass.crowded");
+    /* One more try, and then twice as many go round. Much larger copies are still tried. */
+    round_trip(LARGE, 2);
+    EQUAL(counter("ring.copies"), 3);
+    round_trip(5 * LARGE, 3);
+    EQUAL(counter("ring.copies"), 4);
+    round_trip(257 * MIB, 3);
+    EQUAL(counter("ring.copies"), 6);
+    ROUND_TRIP_BY("bypass.crowded");
+    workers_held = false;
+    expect_the_ring_to_return();
 }
 
 CASE(without_threads_the_driver_has_the_copy) {
@@ -150,12 +220,13 @@ static void expect_no_ring(void) {
 }
 
 static void fork_a_child(void) {
-    EQUAL(bytes_kept_from_children(), 32 * MIB);
+    EQUAL(bytes_kept_from_children(), 32 * MIB); /* all that is ever pinned */
     in_child(expect_no_ring);
 }
 
 CASE(a_child_forked_during_a_copy_has_no_ring) {
+    round_trip(1, 1);
     sim_intercept("cuMemcpyHtoDAsync", 3, fork_a_child);
     ROUND_TRIP_BY("ring.copies");
-    TRUE(sim_calls("cuMemcpyHtoDAsync") > 3);
+    TRUE(sim_calls("cuMemcpyHtoDAsync") > 4);
 }

@@ -1,11 +1,12 @@
 // Large pageable copies, which our runtime stages itself: nothing printed here may show that.
+#include "fast_paths.h"
 #include "fixtures.h"
 #include "kernels.h"
-#include "ring_probe.h"
 
 #include <csignal>
 #include <cstring>
 #include <sys/mman.h>
+#include <thread>
 
 namespace {
 
@@ -21,6 +22,17 @@ void see_round_trip(const char *route, char *device, size_t size, cudaStream_t s
     SEE_ROUTE(route, cudaMemcpyAsync(device, source.data(), size, UP, stream));
     SEE_ROUTE(route, cudaMemcpyAsync(returned.data(), device, size, DOWN, stream));
     VALUE(returned == source);
+}
+
+bool survives_round_trips(char *device, size_t size, unsigned seed, int trips) {
+    const Bytes source = pattern(size, seed);
+    Bytes returned(size);
+    for (int trip = 0; trip < trips; trip++) {
+        MUST(cudaMemcpyAsync(device, (trip ? returned : source).data(), size, UP,
+                             cudaStreamPerThread));
+        MUST(cudaMemcpyAsync(returned.data(), device, size, DOWN, cudaStreamPerThread));
+    }
+    return returned == source;
 }
 
 } // namespace
@@ -245,13 +257,6 @@ CASE(large_copy_side_effects, NEEDS_GPU) {
 
     heading("a pool gives memory back at a synchronisation, which a copy is not");
     char *device = device_memory(SIZE);
-    cudaMemPool_t pool = nullptr;
-    MUST(cudaDeviceGetDefaultMemPool(&pool, 0));
-    const auto pool_holds_memory = [&] {
-        uint64_t reserved = 0;
-        MUST(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved));
-        return reserved > 0;
-    };
     MUST(cudaFreeAsync(pool_memory(SIZE), nullptr));
     see_round_trip("ring.copies", device, SIZE);
     VALUE(pool_holds_memory());
@@ -281,12 +286,61 @@ CASE(large_copy_side_effects, NEEDS_GPU) {
     MUST(cudaDeviceSynchronize());
 
     heading("an earlier kernel faults");
-    cudaFuncAttributes loaded;
-    MUST(cudaFuncGetAttributes(&loaded, fault_kernel));
-    const Gate gate(nullptr, Gate::BRIEF_MS);
-    MUST(cudaLaunchKernel(fault_kernel, 1, 1, nullptr, 0, nullptr));
+    const ComingFault fault;
     host.assign(SIZE, 6);
     SEE_ROUTE("bypass.unavailable", cudaMemcpy(host.data(), device, SIZE, DOWN));
     VALUE(host == Bytes(SIZE, 6));
     SEE(cudaMemcpy(device, host.data(), SIZE, UP));
+}
+
+CASE(blocking_copies_print_for_kernels, PER_THREAD | NEEDS_GPU) {
+    char *device = device_memory(SIZE);
+    char *host = pageable_memory(SIZE);
+    // A pass without printing sets everything up, which is slow enough to hide a late print.
+    for (const bool print : {false, true}) {
+        const auto say = [&] {
+            MUST(cudaLaunchKernel(print ? say_kernel : empty_kernel, 1, 1, nullptr, 0, nullptr));
+        };
+        say();
+        SEE_ROUTE("ring.copies", cudaMemcpy(device, host, 4 * MiB, UP));
+        say();
+        SEE_ROUTE("ring.copies", cudaMemcpy(host, device, 4 * MiB, DOWN));
+        say();
+        SEE_ROUTE("small.downloads", cudaMemcpy(host, device, 4, DOWN));
+    }
+}
+
+CASE(large_copies_from_many_threads, PORTABLE) {
+    constexpr unsigned THREADS = 20; // more than there are slots
+    std::atomic<unsigned> intact{0};
+    std::vector<std::thread> threads;
+    see_round_trip("ring.copies", device_memory(SIZE), SIZE);
+    for (unsigned seed = 0; seed < THREADS; seed++)
+        threads.emplace_back([&, seed] {
+            intact += survives_round_trips(device_memory(5 * MiB), 5 * MiB - seed, seed, 3);
+        });
+    for (std::thread &thread : threads)
+        thread.join();
+    VALUE(intact == THREADS);
+}
+
+CASE(large_copies_while_their_pinning_dies, NEEDS_GPU) {
+    for (unsigned round = 0; round < 3; round++) {
+        CUcontext doomed = new_user_context();
+        see_round_trip("ring.copies", device_memory(SIZE), SIZE);
+        CUcontext survivor = new_user_context();
+        char *device = device_memory(4 * SIZE);
+        std::atomic<bool> destroyed{false};
+        std::thread destroyer([&] {
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+            MUST(DRIVER(cuCtxDestroy)(doomed));
+            destroyed = true;
+        });
+        bool intact = true;
+        while (!destroyed)
+            intact &= survives_round_trips(device, 4 * SIZE, round, 20);
+        destroyer.join();
+        VALUE(intact);
+        MUST(DRIVER(cuCtxDestroy)(survivor));
+    }
 }

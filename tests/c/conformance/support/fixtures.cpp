@@ -1,5 +1,7 @@
 #include "fixtures.h"
 
+#include "kernels.h"
+
 #include <chrono>
 #include <cstring>
 #include <sys/mman.h>
@@ -98,6 +100,14 @@ CUcontext new_user_context(unsigned flags) {
     return context;
 }
 
+bool pool_holds_memory() {
+    cudaMemPool_t pool = nullptr;
+    uint64_t reserved = 0;
+    MUST(cudaDeviceGetDefaultMemPool(&pool, 0));
+    MUST(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved));
+    return reserved > 0;
+}
+
 CUcontext current_context() {
     CUcontext context = nullptr;
     return DRIVER(cuCtxGetCurrent)(&context) == CUDA_SUCCESS ? context : nullptr;
@@ -134,6 +144,13 @@ void Gate::hold(void *self) {
         std::this_thread::sleep_for(100us);
     gate->timed_out_ = !gate->open_;
     gate->passed_ = true;
+}
+
+ComingFault::ComingFault() {
+    cudaFuncAttributes loaded;
+    MUST(cudaFuncGetAttributes(&loaded, fault_kernel));
+    gate_.emplace(nullptr, Gate::BRIEF_MS);
+    MUST(cudaLaunchKernel(fault_kernel, 1, 1, nullptr, 0, nullptr));
 }
 
 cudaArray_t new_array(cudaChannelFormatDesc format, cudaExtent extent, unsigned flags) {

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 constexpr size_t KiB = 1024;
@@ -28,6 +29,9 @@ char *pool_memory(size_t size);
 cudaStream_t new_stream(unsigned flags = cudaStreamDefault);
 cudaEvent_t new_event(unsigned flags = cudaEventDefault);
 CUcontext new_user_context(unsigned flags = 0); // made current
+
+// The default one does.
+bool pool_holds_memory();
 
 CUcontext current_context();
 // 1 active, 0 inactive, or minus the driver's error, which is -3 before initialisation.
@@ -63,6 +67,15 @@ class Gate {
     static void hold(void *self);
     int patience_ms_;
     std::atomic<bool> open_{false}, timed_out_{false}, passed_{false};
+};
+
+// A kernel that faults in the default stream, a little later, so that a call can be waiting for it.
+class ComingFault {
+  public:
+    ComingFault();
+
+  private:
+    std::optional<Gate> gate_;
 };
 
 // Prints whether the call waited for the stream. The patience only bounds how long that takes.

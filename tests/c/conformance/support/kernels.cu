@@ -1,5 +1,7 @@
 #include "kernels.h"
 
+#include <cstdio>
+
 #define UNIT 1
 #include "twice_registered.cuh"
 
@@ -37,6 +39,10 @@ __global__ void fault() {
     *reinterpret_cast<volatile int *>(8) = 1; // NOLINT(clang-analyzer-core.FixedAddressDereference)
 }
 
+__global__ void say() {
+    printf("from a kernel\n");
+}
+
 __global__ void spin(volatile int *flag) {
     while (*flag == 0) {
     }
@@ -64,6 +70,7 @@ const void *const shared_size_kernel = reinterpret_cast<const void *>(shared_siz
 const void *const cluster_size_kernel = reinterpret_cast<const void *>(cluster_size);
 const void *const bounded_kernel = reinterpret_cast<const void *>(bounded);
 const void *const fault_kernel = reinterpret_cast<const void *>(fault);
+const void *const say_kernel = reinterpret_cast<const void *>(say);
 const void *const spin_kernel = reinterpret_cast<const void *>(spin);
 
 const void *const counter_symbol = &counter;

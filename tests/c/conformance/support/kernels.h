@@ -13,6 +13,7 @@ extern const void *const shared_size_kernel;  // (unsigned *out): its dynamic sh
 extern const void *const cluster_size_kernel; // (unsigned *out): blocks in its cluster
 extern const void *const bounded_kernel;      // (): at most 64 threads a block
 extern const void *const fault_kernel;        // (): an illegal address
+extern const void *const say_kernel;          // prints a line
 extern const void *const spin_kernel;         // (volatile int *flag): until *flag is set
 
 extern const void *const sample_kernel; // (float4 *out, cudaTextureObject_t, float x, float y)

@@ -1,6 +1,6 @@
-/* Counts the route of each copy that is large enough for the ring. */
-#ifndef TRANSFER_COUNTERS_H
-#define TRANSFER_COUNTERS_H
+/* Counts how often each fast path was taken, and why a large copy went round the ring. */
+#ifndef CORE_COUNTERS_H
+#define CORE_COUNTERS_H
 
 #include <stdbool.h>
 
@@ -13,6 +13,14 @@ typedef enum {
     BYPASS_CAPTURING,
     BYPASS_BUSY,
     BYPASS_UNAVAILABLE,
+    BYPASS_EARLY,
+    BYPASS_CROWDED,
+    BYPASS_COHERENT,
+    SMALL_DOWNLOADS,
+    WAITS_PARKED,
+    WAITS_BLOCKED,
+    CACHE_HITS,
+    CACHE_MISSES,
     COUNTER_COUNT
 } Counter;
 

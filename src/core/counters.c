@@ -1,4 +1,4 @@
-#include "transfer/counters.h"
+#include "core/counters.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -12,6 +12,14 @@ static const char *const NAMES[COUNTER_COUNT] = {
     [BYPASS_CAPTURING] = "bypass.capturing",
     [BYPASS_BUSY] = "bypass.busy",
     [BYPASS_UNAVAILABLE] = "bypass.unavailable",
+    [BYPASS_EARLY] = "bypass.early",
+    [BYPASS_CROWDED] = "bypass.crowded",
+    [BYPASS_COHERENT] = "bypass.coherent",
+    [SMALL_DOWNLOADS] = "small.downloads",
+    [WAITS_PARKED] = "wait.parked",
+    [WAITS_BLOCKED] = "wait.blocked",
+    [CACHE_HITS] = "cache.hits",
+    [CACHE_MISSES] = "cache.misses",
 };
 
 static atomic_ullong values[COUNTER_COUNT];

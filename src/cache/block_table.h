@@ -1,0 +1,23 @@
+/* The cache's blocks by address, and the idle ones by age. The caller serialises all of these. */
+#ifndef CACHE_BLOCK_TABLE_H
+#define CACHE_BLOCK_TABLE_H
+
+#include "cache/block.h"
+
+typedef struct {
+    Block *newest, *oldest;
+    size_t count, bytes;
+} IdleBlocks;
+
+extern IdleBlocks idle_blocks;
+
+/* Enters a copy, in place of any that it overlaps, which cannot exist any more. Without memory it
+   enters nothing, and the allocation is simply never cached. */
+void table_add(const Block *block);
+/* Finds the block that contains the address, unless that block no longer exists. */
+Block *table_find(uintptr_t address);
+/* Frees the record, not the memory. */
+void table_remove(Block *block);
+void table_set_state(Block *block, BlockState state);
+
+#endif

@@ -1,0 +1,72 @@
+/* A synchronise would not do: it spoils any capture in the context, makes pools release memory, and
+   leaves out peers. So one byte is allocated and really freed. That takes microseconds as long as
+   another, the anchor, keeps the driver from giving up the page that both come from. */
+#include "cache/settle.h"
+
+#include <stdlib.h>
+
+typedef struct Anchor {
+    Block block;
+    struct Anchor *next;
+} Anchor;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Anchor *anchors;
+
+static bool is_anchored(const BlockShape *shape) {
+    for (const Anchor *anchor = anchors; anchor; anchor = anchor->next)
+        if (same_shape(&anchor->block.shape, shape))
+            return true;
+    return false;
+}
+
+static void forget_dead_anchors(void) {
+    for (Anchor **link = &anchors, *anchor = NULL; (anchor = *link);) {
+        if (block_exists(&anchor->block)) {
+            link = &anchor->next;
+        } else {
+            *link = anchor->next;
+            free(anchor);
+        }
+    }
+}
+
+/* Without one, settling is only slower. */
+static void add_anchor(const BlockShape *shape) {
+    void *memory = NULL;
+    Anchor *anchor = malloc(sizeof *anchor);
+    if (!anchor || driver_allocate(shape, &memory) != 0) {
+        free(anchor);
+        return;
+    }
+    forget_dead_anchors();
+    *anchor = (Anchor){{.address = (uintptr_t)memory, .shape = *shape}, anchors};
+    block_identify(&anchor->block);
+    anchors = anchor;
+}
+
+Status settle_as_free_would(BlockShape shape) {
+    void *token = NULL;
+    shape.size = 1;
+    TRY(driver_allocate(&shape, &token));
+    pthread_mutex_lock(&lock);
+    if (!is_anchored(&shape))
+        add_anchor(&shape);
+    pthread_mutex_unlock(&lock);
+    return driver_free(shape.kind, token);
+}
+
+bool release_anchors(void) {
+    bool released = false;
+    pthread_mutex_lock(&lock);
+    Anchor *anchor = anchors;
+    anchors = NULL;
+    pthread_mutex_unlock(&lock);
+    for (Anchor *next = NULL; anchor; anchor = next) {
+        next = anchor->next;
+        if (block_exists(&anchor->block))
+            released |= driver_free(anchor->block.shape.kind, (void *)anchor->block.address) == 0;
+        free(anchor);
+    }
+    return released;
+}

@@ -1,0 +1,66 @@
+#include "transfer/pinned_pool.h"
+
+#include "transfer/ranges.h"
+#include "transfer/unobserved.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_SIZE = 2 << 20
+};
+
+static char *map_aligned(size_t size) {
+    char *mapping = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    char *memory = mapping + (-(uintptr_t)mapping & (HUGE_PAGE_SIZE - 1));
+    /* Shared with a child, a page could be copied on our next write and leave the device behind. */
+    if (madvise(memory, size, MADV_DONTFORK) != 0) {
+        munmap(mapping, size + HUGE_PAGE_SIZE);
+        return NULL;
+    }
+    madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
+/* The registration dies with the context that made it, so ask each time. */
+static bool is_registered(const PinnedPool *pool) {
+    return pool->memory && is_pinned(pool->memory);
+}
+
+static bool map_and_register(PinnedPool *pool) {
+    const size_t size = (size_t)pool->count * pool->buffer_size;
+    if (!pool->memory)
+        pool->memory = map_aligned(size);
+    return pool->memory && driver.cuMemHostRegister(pool->memory, size,
+                                                    CU_MEMHOSTREGISTER_PORTABLE) == CUDA_SUCCESS;
+}
+
+bool pool_pin(PinnedPool *pool) {
+    Observed observed;
+    if (is_registered(pool))
+        return true;
+    if (begin_unobserved(&observed) != 0)
+        return false;
+    pthread_mutex_lock(&pool->pin_lock);
+    const bool pinned = is_registered(pool) || map_and_register(pool);
+    pthread_mutex_unlock(&pool->pin_lock);
+    end_unobserved(&observed);
+    return pinned;
+}
+
+int pool_take(PinnedPool *pool) {
+    for (unsigned taken = pool->taken;;) {
+        const int buffer = __builtin_ctz(~taken);
+        if (buffer >= pool->count)
+            return NO_BUFFER;
+        if (atomic_compare_exchange_weak(&pool->taken, &taken, taken | 1U << buffer))
+            return buffer;
+    }
+}
+
+void pool_give(PinnedPool *pool, int buffer) {
+    pool->taken &= ~(1U << buffer);
+}

@@ -1,0 +1,97 @@
+/* Reads cgroup limits from trees laid out as the kernel's are. */
+#include "transfer/cpu_quota.h"
+#include "check.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char root[] = "cgroups-XXXXXX";
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static void remove_tree(void) {
+    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void put(const char *name, const char *text) {
+    static bool made;
+    char path[256];
+    if (!made)
+        TRUE(mkdtemp(root) && atexit(remove_tree) == 0);
+    made = true;
+    snprintf(path, sizeof path, "%s/%s", root, name);
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "w");
+    TRUE(file);
+    const int written = fputs(text, file);
+    TRUE(fclose(file) == 0 && written >= 0);
+}
+
+static long share(void) {
+    return claim_share_of(find_cpu_quota(root));
+}
+
+CASE(the_tightest_ancestor_counts) {
+    put("proc/self/cgroup", "0::/pods/one/main\n");
+    EQUAL(share(), LONG_MAX);
+    put("sys/fs/cgroup/pods/one/main/cpu.max", "max 100000\n");
+    EQUAL(share(), LONG_MAX);
+    put("sys/fs/cgroup/cpu.max", "1200000 100000\n");
+    EQUAL(share(), 12);
+    put("sys/fs/cgroup/pods/cpu.max", "175000 50000\n");
+    put("sys/fs/cgroup/pods/one/cpu.max", "800000 100000\n");
+    put("sys/fs/cgroup/pods/two/cpu.max", "100000 100000\n");
+    EQUAL(share(), 3);
+    put("sys/fs/cgroup/pods/one/main/cpu.max", "50000 100000\n");
+    EQUAL(share(), 1);
+}
+
+CASE(a_container_sees_its_limit_at_the_top) {
+    put("proc/self/cgroup", "0::/\n");
+    put("sys/fs/cgroup/cpu.max", "400000 100000\n");
+    EQUAL(share(), 4);
+    put("proc/self/cgroup",
+        "5:cpuset:/docker/a\n4:cpuacct,cpu:/docker/a\nnonsense\n0::/docker/a\n");
+    put("sys/fs/cgroup/cpu.max", "");
+    put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    EQUAL(share(), LONG_MAX);
+    put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "600000\n");
+    EQUAL(share(), 6);
+}
+
+CASE(processes_that_copy_share_the_quota) {
+    int claimed[2];
+    int dismissed[2];
+    char byte = 0;
+    put("proc/self/cgroup", "0::/\n");
+    put("sys/fs/cgroup/cpu.max", "2400000 100000\n");
+    const CpuQuota quota = find_cpu_quota(root);
+    EQUAL(claim_share_of(quota), 24);
+    OK(pipe(claimed) || pipe(dismissed));
+    for (int child = 0; child < 5; child++) {
+        if (fork() == 0) {
+            close(dismissed[1]);
+            if (child < 3)
+                TRUE(share() <= 12);
+            _exit(write(claimed[1], &byte, 1) != 1 || read(dismissed[0], &byte, 1) != 0);
+        }
+        EQUAL(read(claimed[0], &byte, 1), 1);
+    }
+    EQUAL(claim_share_of(quota), 6);
+    close(dismissed[1]);
+    for (int status = 0; wait(&status) > 0;)
+        OK(status);
+    EQUAL(claim_share_of(quota), 24);
+}

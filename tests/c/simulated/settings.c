@@ -1,0 +1,81 @@
+/* What each variable accepts, and what it says otherwise. */
+#include "round_trip.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const char *variable, *value, *accepts;
+
+static void expect_one_complaint(void) {
+    char said[256] = "";
+    char expected[256];
+    const int log = memfd_create("stderr", 0);
+    EQUAL(dup2(log, STDERR_FILENO), STDERR_FILENO);
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+    OK(setenv(variable, value, 1));
+    round_trip(1, 1);
+    round_trip(LARGE, 1);
+    OK(cudaFree(device_memory(1)));
+    EQUAL(counter("bypass.early") + counter("bypass.disabled"), 2);
+    EQUAL(counter("cache.misses"), 0);
+    OK(cudaDeviceSynchronize());
+    EQUAL(sim_calls("cuCtxRecordEvent"), 0);
+    TRUE(pread(log, said, sizeof said - 1, 0) > 0);
+    snprintf(expected, sizeof expected, "cudart-lite: %s takes %s; using the default\n", variable,
+             accepts);
+    OK(strcmp(said, expected));
+}
+
+static void expect_complaints(const char *name, const char *text, const char *const *values) {
+    variable = name;
+    accepts = text;
+    for (; (value = *values); values++)
+        in_child(expect_one_complaint);
+}
+
+CASE(an_unreadable_setting_is_named_once) {
+    expect_complaints(
+        "CUDART_LITE_COPY_THREADS", "a whole number from 0 to 64",
+        (const char *[]){"many", "-1", "65", "4x", " 4", "99999999999999999999", NULL});
+    expect_complaints("CUDART_LITE_WAIT", "spin, park or block",
+                      (const char *[]){"sleep", "parked", "1", NULL});
+    expect_complaints("CUDART_LITE_MALLOC_CACHE",
+                      "a number of bytes, which may end in K, M, G or T, such as 512M",
+                      (const char *[]){"M", "-1", "1.5G", "512MB", "5 M", "1X", "16777216T",
+                                       "99999999999999999999", NULL});
+}
+
+static size_t expected_limit;
+
+static void expect_limit(void) {
+    OK(setenv("CUDART_LITE_MALLOC_CACHE", value, 1));
+    OK(cudaFree(device_memory(expected_limit + 1)));
+    EQUAL(counter("cache.misses"), 0);
+    OK(cudaFree(device_memory(expected_limit)));
+    EQUAL(counter("cache.misses"), expected_limit > 0);
+}
+
+CASE(cache_sizes_take_binary_units) {
+    const struct {
+        const char *text;
+        size_t bytes;
+    } sizes[] = {{"", 0},
+                 {"0", 0},
+                 {"1000", 1000},
+                 {"3k", 3 << 10},
+                 {"512M", 512 << 20},
+                 {"2G", (size_t)2 << 30}};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        value = sizes[i].text;
+        expected_limit = sizes[i].bytes;
+        in_child(expect_limit);
+    }
+}
+
+CASE(the_number_of_threads_may_be_set_after_small_copies) {
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+    round_trip(1, 1);
+    set_number("CUDART_LITE_COPY_THREADS", 2);
+    ROUND_TRIP_BY("ring.copies");
+}

@@ -1,0 +1,47 @@
+/* When small downloads get their pinned buffers, and what they do when the driver fails. */
+#include "round_trip.h"
+
+CASE(by_default_nothing_is_pinned_until_the_traffic_pays) {
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+    for (unsigned i = 0; i < 255; i++)
+        round_trip(8, i);
+    EQUAL(sim_calls("cuMemHostRegister"), 0);
+    round_trip(8, 1);
+    EQUAL(counter("small.downloads"), 1);
+}
+
+CASE(without_pinning_the_driver_has_the_copy) {
+    sim_fail("cuMemHostRegister", 0, CUDA_ERROR_OUT_OF_MEMORY);
+    round_trip(8, 1);
+    EQUAL(counter("small.downloads"), 0);
+    round_trip(8, 2);
+    EQUAL(counter("small.downloads"), 1);
+    OK(cudaGetLastError());
+}
+
+CASE(failed_copies_give_their_buffers_back) {
+    char byte = 0;
+    for (int i = 0; i < 20; i++)
+        EQUAL(cudaMemcpy(&byte, NULL, 1, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+    round_trip(8, 1);
+    EQUAL(counter("small.downloads"), 1);
+}
+
+CASE(a_failed_poll_still_waits_for_the_bytes) {
+    const char *functions[] = {"cuThreadExchangeStreamCaptureMode", "cuStreamQuery",
+                               "cuEventCreate", "cuEventRecord", "cuEventQuery"};
+    void *device = device_memory(1);
+    round_trip(8, 1);
+    for (int i = 0; i < 5; i++) {
+        char byte = -1;
+        const unsigned synchronises = sim_calls("cuStreamSynchronize");
+        close_gate(NULL);
+        OK(cudaMemsetAsync(device, i, 1, NULL));
+        sim_fail(functions[i], 0, CUDA_ERROR_OUT_OF_MEMORY);
+        sim_intercept("cuStreamSynchronize", 0, open_gate);
+        OK(cudaMemcpyAsync(&byte, device, 1, cudaMemcpyDeviceToHost, NULL));
+        EQUAL(byte, i);
+        EQUAL(sim_calls("cuStreamSynchronize"), synchronises + 1);
+        EQUAL(counter("small.downloads"), i + 2);
+    }
+}
