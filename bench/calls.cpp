@@ -1,70 +1,60 @@
 // The cost of single calls, with the driver's nearest call as the limit.
+#include "objects.h"
 #include "workload.h"
 
 namespace {
 
-constexpr int ROUNDS = 101;
-constexpr int QUERIES = 20000;
+constexpr int ROUNDS = 301;
+constexpr int QUERIES = 5000;
 constexpr int QUEUED = 256; // few enough that the stream's queue never fills
 
-struct Objects {
-    CUstream stream = nullptr;
-    CUevent event = nullptr;
-    CUkernel kernel = nullptr;
-    CUdeviceptr counter = 0;
-    unsigned *pinned = nullptr;
-
-    Objects() {
-        CUlibrary library = nullptr;
-        MUST(FUNCTION(driver(), cuStreamCreate)(&stream, CU_STREAM_NON_BLOCKING));
-        MUST(FUNCTION(driver(), cuEventCreate)(&event, CU_EVENT_DISABLE_TIMING));
-        MUST(FUNCTION(driver(), cuMemAlloc)(&counter, sizeof(unsigned)));
-        MUST(FUNCTION(driver(), cuMemHostAlloc)(reinterpret_cast<void **>(&pinned), sizeof *pinned,
-                                                0));
-        MUST(FUNCTION(driver(), cuLibraryLoadData)(&library, kernel_fatbin().data(), nullptr,
-                                                   nullptr, 0, nullptr, nullptr, 0));
-        MUST(FUNCTION(driver(), cuLibraryGetKernel)(&kernel, library, "count"));
-    }
-};
-
-Objects &objects() {
-    static Objects shared;
-    return shared;
-}
-
-template <typename Call> double time_queries(Call call) {
-    return seconds_each(QUERIES, [&] { MUST(call()); });
+template <typename Call> Timing time_queries(Call call) {
+    return time_each(QUERIES, [&] { MUST(call()); });
 }
 
 // Times the queueing alone, then checks what the work left in the device's counter.
-template <typename Call> double time_queued(unsigned expected, Call call) {
-    const Objects &o = objects();
-    const auto synchronize = FUNCTION(driver(), cuCtxSynchronize);
-    unsigned counted = 0;
-    MUST(FUNCTION(driver(), cuMemsetD8)(o.counter, 0, sizeof counted));
-    MUST(synchronize());
-    const double seconds = seconds_each(QUEUED, [&] { MUST(call()); });
-    MUST(synchronize());
-    MUST(FUNCTION(driver(), cuMemcpyDtoH)(&counted, o.counter, sizeof counted));
-    require(counted == expected, "queued work went missing");
-    return seconds;
+template <typename Call> Timing time_queued(unsigned expected, Call call) {
+    objects().clear_counter();
+    Timing timing = time_each(QUEUED, [&] { MUST(call()); });
+    require(objects().read_counter() == expected, "queued work went missing");
+    return timing;
 }
 
-double get_last_error(const Contender &runtime) {
+Timing get_last_error(const Contender &runtime) {
     return time_queries(FUNCTION(runtime, cudaGetLastError));
 }
 
-template <typename Get> double get_device(Get get) {
+template <typename Get> Timing get_device(Get get) {
     int device = -1;
     return time_queries([&] { return get(&device) || device != 0; });
 }
 
-double set_device(const Contender &runtime) {
+Timing set_device(const Contender &runtime) {
     return time_queries([set = FUNCTION(runtime, cudaSetDevice)] { return set(0); });
 }
 
+// Setting the device must at least ask whether its context is current, and has not been reset.
+Timing check_context_on_driver() {
+    unsigned long long id = 0;
+    return time_queries([&, get = FUNCTION(driver(), cuCtxGetId)] { return get(nullptr, &id); });
+}
+
+Timing all_three_in_threads(const Contender &runtime) {
+    constexpr int REPEATS = 5000;
+    const auto get_error = FUNCTION(runtime, cudaGetLastError);
+    const auto get = FUNCTION(runtime, cudaGetDevice);
+    const auto set = FUNCTION(runtime, cudaSetDevice);
+    Timing timing = time_threads(8, [&](int) {
+        int device = -1;
+        for (int i = 0; i < REPEATS; i++)
+            MUST(get_error() || get(&device) || set(device));
+    });
+    timing.seconds /= REPEATS;
+    return timing;
+}
+
 // The calls that nvcc generates for <<<>>>.
-double launch(const Contender &runtime) {
+Timing launch(const Contender &runtime) {
     Objects &o = objects();
     const auto push =
         runtime.function<int(dim3, dim3, size_t, CUstream)>("__cudaPushCallConfiguration");
@@ -86,7 +76,7 @@ double launch(const Contender &runtime) {
     });
 }
 
-double launch_by_stub(const Contender &runtime) {
+Timing launch_by_stub(const Contender &runtime) {
     Objects &o = objects();
     void *arguments[] = {&o.counter};
     return time_queued(QUEUED, [&, start = FUNCTION(runtime, cudaLaunchKernel)] {
@@ -94,21 +84,21 @@ double launch_by_stub(const Contender &runtime) {
     });
 }
 
-double launch_on_driver() {
+Timing launch_on_driver() {
     Objects &o = objects();
     void *arguments[] = {&o.counter};
     return time_queued(QUEUED, [&, start = FUNCTION(driver(), cuLaunchKernel)] {
-        return start(reinterpret_cast<CUfunction>(o.kernel), 1, 1, 1, 1, 1, 1, 0, o.stream,
+        return start(reinterpret_cast<CUfunction>(o.count), 1, 1, 1, 1, 1, 1, 0, o.stream,
                      arguments, nullptr);
     });
 }
 
-template <typename Record> double record_event(Record record) {
+template <typename Record> Timing record_event(Record record) {
     const Objects &o = objects();
     return time_queued(0, [&] { return record(o.event, o.stream); });
 }
 
-double small_copy(const Contender &runtime) {
+Timing small_copy(const Contender &runtime) {
     const Objects &o = objects();
     return time_queued(++*o.pinned, [&, copy = FUNCTION(runtime, cudaMemcpyAsync)] {
         return copy(reinterpret_cast<void *>(o.counter), o.pinned, sizeof *o.pinned,
@@ -116,7 +106,18 @@ double small_copy(const Contender &runtime) {
     });
 }
 
-double small_copy_on_driver() {
+Timing small_download(const Contender &runtime) {
+    const Objects &o = objects();
+    *o.pinned = 1;
+    Timing timing = time_queued(0, [&, copy = FUNCTION(runtime, cudaMemcpyAsync)] {
+        return copy(o.pinned, reinterpret_cast<void *>(o.counter), sizeof *o.pinned,
+                    cudaMemcpyDeviceToHost, o.stream);
+    });
+    require(*o.pinned == 0, "queued work went missing");
+    return timing;
+}
+
+Timing small_copy_on_driver() {
     const Objects &o = objects();
     return time_queued(++*o.pinned, [&, copy = FUNCTION(driver(), cuMemcpyHtoDAsync)] {
         return copy(o.counter, o.pinned, sizeof *o.pinned, o.stream);
@@ -125,19 +126,21 @@ double small_copy_on_driver() {
 
 } // namespace
 
-std::vector<Workload> call_workloads() {
+Workloads call_workloads() {
     const auto driver_device = [] { return get_device(FUNCTION(driver(), cuCtxGetDevice)); };
     return {
-        {"cudaGetLastError", 0, ROUNDS, get_last_error, nullptr},
+        {"cudaGetLastError", 0, ROUNDS, get_last_error},
         {"cudaGetDevice", 0, ROUNDS,
          [](const Contender &runtime) { return get_device(FUNCTION(runtime, cudaGetDevice)); },
          driver_device},
-        {"cudaSetDevice", 0, ROUNDS, set_device, driver_device},
+        {"cudaSetDevice", 0, ROUNDS, set_device, check_context_on_driver},
+        {"those three, from 8 threads", 0, 15, all_three_in_threads},
         {"launch, <<<>>>", 0, ROUNDS, launch, launch_on_driver},
         {"launch, cudaLaunchKernel", 0, ROUNDS, launch_by_stub, launch_on_driver},
         {"cudaEventRecord", 0, ROUNDS,
          [](const Contender &runtime) { return record_event(FUNCTION(runtime, cudaEventRecord)); },
          [] { return record_event(FUNCTION(driver(), cuEventRecord)); }},
-        {"cudaMemcpyAsync, 4 pinned bytes", 0, ROUNDS, small_copy, small_copy_on_driver},
+        {"cudaMemcpyAsync, 4 pinned bytes up", 0, ROUNDS, small_copy, small_copy_on_driver},
+        {"cudaMemcpyAsync, 4 pinned bytes down", 0, ROUNDS, small_download},
     };
 }

@@ -6,6 +6,7 @@
 #include <fatbinary_section.h>
 #include <fstream>
 #include <iterator>
+#include <sched.h>
 #include <sys/mman.h>
 
 void require(bool condition, const std::string &what) {
@@ -32,6 +33,12 @@ void *Library::required(const char *name) const {
 const Library &driver() {
     static const Library library("libcuda.so.1");
     return library;
+}
+
+int allowed_cpus() {
+    cpu_set_t mask;
+    MUST(sched_getaffinity(0, sizeof mask, &mask));
+    return CPU_COUNT(&mask);
 }
 
 static std::string contents_of(const std::string &path) {
@@ -65,10 +72,8 @@ Contender::Contender(const std::string &path) : Library(path) {
     MUST(FUNCTION(*this, cudaSetDevice)(0));
 }
 
-unsigned long long Contender::ring_copies() const {
-    unsigned long long copies = 0;
-    if (is_ours())
-        MUST(function<int(const char *, unsigned long long *)>("cudartLiteGetCounter")(
-            "ring.copies", &copies));
-    return copies;
+unsigned long long Contender::counter(const char *name) const {
+    unsigned long long value = 0;
+    MUST(function<int(const char *, unsigned long long *)>("cudartLiteGetCounter")(name, &value));
+    return value;
 }

@@ -25,6 +25,7 @@ class Library {
 #define FUNCTION(library, name) FUNCTION_SPELLED(library, name)
 
 const Library &driver();
+int allowed_cpus();
 // A second, independent instance of a library that is already open.
 std::string private_copy_of(const std::string &path);
 const std::string &kernel_fatbin();
@@ -32,15 +33,15 @@ const std::string &kernel_fatbin();
 class Contender : public Library {
   public:
     explicit Contender(const std::string &path);
-    // Stands for the host stub of the kernel in count.cu.
+    // Stands for the host stub of the kernel `count` in kernels.cu.
     const void *kernel() const {
         return this;
     }
     bool is_ours() const {
         return find("cudartLiteGetCounter") != nullptr;
     }
-    // 0 on the vendor's library.
-    unsigned long long ring_copies() const;
+    // Only ours has counters.
+    unsigned long long counter(const char *name) const;
 };
 
 // Ends the benchmark: a figure from a run with a failed call or a wrong byte is worthless.

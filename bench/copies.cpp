@@ -1,128 +1,92 @@
-// Pageable copies, with the same copy from pinned memory as the limit.
-#include "workload.h"
-
-#include <cstring>
-#include <sys/mman.h>
+// Plain pageable copies of every size, with the same copy from pinned memory as the limit.
+#include "buffers.h"
+#include "objects.h"
 
 namespace {
 
-constexpr size_t MiB = 1 << 20;
-constexpr size_t LARGEST = 256 * MiB;
-constexpr int ROUNDS = 15;
+using Copy = std::function<int(void *to, const void *from, size_t size)>;
 
-char *map_pages(size_t size) {
-    void *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    require(pages != MAP_FAILED, "mmap");
-    return static_cast<char *>(pages);
-}
+struct Shape {
+    size_t size, host_offset, device_offset;
 
-char *pinned_pages(size_t size) {
-    void *pages = nullptr;
-    MUST(FUNCTION(driver(), cuMemHostAlloc)(&pages, size, 0));
-    return static_cast<char *>(pages);
-}
-
-struct Buffers {
-    char *source = map_pages(LARGEST);
-    char *destination = map_pages(LARGEST);
-    char *pinned_source = pinned_pages(LARGEST);
-    char *pinned_destination = pinned_pages(LARGEST);
-    CUdeviceptr device = 0;
-
-    Buffers() {
-        MUST(FUNCTION(driver(), cuMemAlloc)(&device, LARGEST));
-        for (size_t at = 0; at < LARGEST; at += sizeof at) {
-            const size_t word = (at + 1) * 0x9e3779b97f4a7c15ULL;
-            memcpy(source + at, &word, sizeof word);
-        }
-        memcpy(pinned_source, source, LARGEST);
+    int repeats() const {
+        return size <= MiB ? 20 : 1;
+    }
+    int rounds() const {
+        return size >= GiB ? 2 : size > 16 * MiB ? 11 : 41;
     }
 };
 
-const Buffers &buffers() {
-    static const Buffers shared;
-    return shared;
-}
-
-using Copy = std::function<int(void *to, const void *from, size_t size)>;
-
-// The time includes a synchronise, since an upload may return before its last bytes arrive.
-double time_copy(const Copy &copy, void *to, const void *from, size_t size) {
-    const auto synchronize = FUNCTION(driver(), cuCtxSynchronize);
-    MUST(synchronize());
-    return seconds_each(1, [&] {
-        MUST(copy(to, from, size));
-        MUST(synchronize());
+// An upload may return before its last bytes arrive, so its time includes a synchronise.
+Timing upload(const Copy &copy, const char *host, Shape shape) {
+    const Buffers &b = buffers(shape.size);
+    b.clear_target(shape.size);
+    Timing timing = time_copies(shape.repeats(), [&] {
+        MUST(copy(b.target + shape.device_offset, host + shape.host_offset, shape.size));
+        synchronize();
     });
+    b.check_target(shape.device_offset, shape.host_offset, shape.size);
+    return timing;
 }
 
-double upload(const Copy &copy, const char *from, size_t size) {
-    const Buffers &b = buffers();
-    MUST(FUNCTION(driver(), cuMemsetD8)(b.device, 0, size));
-    const double seconds = time_copy(copy, reinterpret_cast<void *>(b.device), from, size);
-    MUST(FUNCTION(driver(), cuMemcpyDtoH)(b.pinned_destination, b.device, size));
-    require(memcmp(b.pinned_destination, b.source, size) == 0, "an upload changed the bytes");
-    return seconds;
+Timing download(const Copy &copy, char *host, Shape shape, size_t shift) {
+    const Buffers &b = buffers(shape.size);
+    const size_t from = shift + shape.device_offset;
+    Timing timing = time_copies(shape.repeats(), [&] {
+        MUST(copy(host + shape.host_offset, b.master + from, shape.size));
+    });
+    b.check_download(host + shape.host_offset, from, shape.size);
+    return timing;
 }
 
-double download(const Copy &copy, char *to, size_t size) {
-    const Buffers &b = buffers();
-    MUST(FUNCTION(driver(), cuMemcpyHtoD)(b.device, b.pinned_source, size));
-    const double seconds = time_copy(copy, to, reinterpret_cast<void *>(b.device), size);
-    require(memcmp(to, b.source, size) == 0, "a download changed the bytes");
-    return seconds;
-}
-
-char *cleared(char *pages, size_t size) {
-    return static_cast<char *>(memset(pages, 0, size));
-}
-
-Copy through(const Contender &runtime, cudaMemcpyKind kind) {
-    return [&runtime, kind, copy = FUNCTION(runtime, cudaMemcpy)](void *to, const void *from,
-                                                                  size_t size) {
-        const unsigned long long before = runtime.ring_copies();
-        const int result = copy(to, from, size, kind);
-        require(!runtime.is_ours() || runtime.ring_copies() == before + 1,
-                "the ring did not carry a copy");
-        return result;
+Timing on_runtime(const Contender &runtime, cudaMemcpyKind kind, Shape shape, bool async) {
+    const Buffers &b = buffers(shape.size);
+    const Copy copy = [&, blocking = FUNCTION(runtime, cudaMemcpy),
+                       queued = FUNCTION(runtime, cudaMemcpyAsync),
+                       stream = objects().stream](void *to, const void *from, size_t size) {
+        return async ? queued(to, from, size, kind, stream) : blocking(to, from, size, kind);
     };
+    const ExpectCount route(runtime, route_of(kind, shape.size), shape.repeats());
+    return kind == cudaMemcpyHostToDevice
+               ? upload(copy, b.source, shape)
+               : download(copy, b.destination, shape, Buffers::next_shift());
 }
 
-int through_driver(void *to, const void *from, size_t size) {
-    static const auto copy = FUNCTION(driver(), cuMemcpy);
-    return copy(reinterpret_cast<CUdeviceptr>(to), reinterpret_cast<CUdeviceptr>(from), size);
+// A download writes the bytes that are there already, which keeps one pinned buffer enough.
+Timing from_pinned(cudaMemcpyKind kind, Shape shape) {
+    const Copy copy = [function = FUNCTION(driver(), cuMemcpy)](void *to, const void *from,
+                                                                size_t size) {
+        return function(reinterpret_cast<CUdeviceptr>(to), reinterpret_cast<CUdeviceptr>(from),
+                        size);
+    };
+    char *pinned = pinned_copy_of_source(shape.size);
+    return kind == cudaMemcpyHostToDevice ? upload(copy, pinned, shape)
+                                          : download(copy, pinned, shape, 0);
+}
+
+Workload workload(const std::string &name, cudaMemcpyKind kind, Shape shape, bool async = false) {
+    return {name, shape.size, shape.rounds(),
+            [=](const Contender &runtime) { return on_runtime(runtime, kind, shape, async); }};
 }
 
 } // namespace
 
-std::vector<Workload> copy_workloads() {
-    std::vector<Workload> all;
-    for (const size_t size : {4 * MiB, 64 * MiB, LARGEST}) {
-        const std::string amount = std::to_string(size / MiB) + " MiB";
-        all.push_back({"pageable to device, " + amount, size, ROUNDS,
-                       [=](const Contender &runtime) {
-                           return upload(through(runtime, cudaMemcpyHostToDevice), buffers().source,
-                                         size);
-                       },
-                       [=] { return upload(through_driver, buffers().pinned_source, size); }});
-        all.push_back({"device to pageable, " + amount, size, ROUNDS,
-                       [=](const Contender &runtime) {
-                           return download(through(runtime, cudaMemcpyDeviceToHost),
-                                           cleared(buffers().destination, size), size);
-                       },
-                       [=] {
-                           return download(through_driver,
-                                           cleared(buffers().pinned_destination, size), size);
-                       }});
+Workloads copy_workloads() {
+    const std::vector<size_t> sizes = {1,        4,         256,       4 * KiB, 16 * KiB,
+                                       64 * KiB, 256 * KiB, MiB,       2 * MiB, 4 * MiB,
+                                       16 * MiB, 64 * MiB,  256 * MiB, 4 * GiB};
+    Workloads all;
+    for (const cudaMemcpyKind kind : DIRECTIONS) {
+        for (const size_t size : sizes) {
+            all.push_back(workload(direction_of(kind) + ", " + amount(size), kind, {size, 0, 0}));
+            all.back().limit = [=] { return from_pinned(kind, {size, 0, 0}); };
+        }
+        for (const size_t size : {size_t{4}, 64 * KiB, MiB, 4 * MiB, 64 * MiB, 4 * GiB})
+            all.push_back(workload("unaligned " + direction_of(kind) + ", " + amount(size) + " + 1",
+                                   kind, {size + 1, 3, 5}));
     }
-    all.push_back({"device to untouched pages, 256 MiB", LARGEST, ROUNDS / 2,
-                   [](const Contender &runtime) {
-                       char *pages = map_pages(LARGEST);
-                       const double seconds =
-                           download(through(runtime, cudaMemcpyDeviceToHost), pages, LARGEST);
-                       munmap(pages, LARGEST);
-                       return seconds;
-                   },
-                   nullptr});
+    for (const size_t size : {size_t{4}, 4 * KiB, 64 * KiB, 256 * KiB})
+        all.push_back(workload("async device to pageable, " + amount(size), cudaMemcpyDeviceToHost,
+                               {size, 0, 0}, true));
     return all;
 }

@@ -2,26 +2,52 @@
 
 #include "contender.h"
 
-#include <chrono>
 #include <functional>
 #include <vector>
 
-// Each function runs one short burst, checks its result, and gives the seconds for one operation.
+constexpr size_t KiB = 1 << 10;
+constexpr size_t MiB = 1 << 20;
+constexpr size_t GiB = 1 << 30;
+
+// For one operation, averaged over a burst.
+struct Timing {
+    double seconds = 0;
+    double cpu_seconds = 0;   // of the whole process; 0 if that includes unrelated work
+    std::vector<double> each; // the single operations, where their spread matters
+};
+
+// Each function runs one short burst and checks its result.
 struct Workload {
     std::string name;
     size_t bytes; // 0 for a call, which is reported as a time
     int rounds;
-    std::function<double(const Contender &)> on_runtime;
-    std::function<double()> limit; // the bare driver or pinned memory; may be empty
+    std::function<Timing(const Contender &)> on_runtime;
+    std::function<Timing()> limit = nullptr; // the bare driver or pinned memory
+    const char *setting = "";                // of our runtime, as NAME=VALUE
 };
+using Workloads = std::vector<Workload>;
 
-std::vector<Workload> copy_workloads();
-std::vector<Workload> call_workloads();
+Workloads call_workloads();
+Workloads copy_workloads();
+Workloads special_copy_workloads();
+Workloads contended_workloads();
+Workloads opt_in_workloads();
 
-template <typename Operation> double seconds_each(int repeats, Operation operation) {
-    const auto start = std::chrono::steady_clock::now();
+// The other end of contended_workloads, in a process of its own.
+void serve_as_neighbour(const Contender &vendor, const Contender &ours, int mailbox_file);
+
+std::string amount(size_t bytes);
+double wall_seconds();
+double cpu_seconds();
+
+template <typename Operation> Timing time_each(int repeats, Operation operation) {
+    const double cpu_before = cpu_seconds();
+    const double start = wall_seconds();
     for (int i = 0; i < repeats; i++)
         operation();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-           repeats;
+    const double seconds = wall_seconds() - start;
+    return {seconds / repeats, (cpu_seconds() - cpu_before) / repeats, {}};
 }
+
+// Times `count` threads that start together. Each has the current context, and is told its index.
+Timing time_threads(int count, const std::function<void(int)> &body);

@@ -1,0 +1,58 @@
+// Memory to copy between, and the checks that every byte arrived.
+#pragma once
+
+#include "workload.h"
+
+struct Buffers {
+    char *source;      // pageable, and never written again
+    char *destination; // pageable, with its pages present
+    char *master;      // on the device, and equal to the source
+    char *target;      // on the device
+
+    // Somewhere else in the master each time, so that a download cannot pass on old bytes.
+    static size_t next_shift();
+    void clear_target(size_t size) const;
+    void check_target(size_t target_offset, size_t source_offset, size_t size) const;
+    void check_download(const char *received, size_t master_offset, size_t size) const;
+};
+
+// Each has room for this size, and for a shift and a misalignment.
+const Buffers &buffers(size_t size);
+char *pinned_copy_of_source(size_t size);
+
+// Fails unless our runtime's counter rose by `copies` meanwhile. It passes the vendor's.
+class ExpectCount {
+  public:
+    ExpectCount(const Contender &runtime, const char *counter, unsigned long long copies);
+    ExpectCount(const ExpectCount &) = delete;
+    ExpectCount &operator=(const ExpectCount &) = delete;
+    ~ExpectCount();
+
+  private:
+    const Contender &runtime_;
+    const char *counter_;
+    unsigned long long expected_;
+};
+
+// The counter of the route that a pageable copy must take on our runtime, or null for the driver's.
+const char *route_of(cudaMemcpyKind kind, size_t size);
+// Gives the runtime the traffic after which it sets up its pinned memory.
+void warm_up(const Contender &runtime);
+
+constexpr cudaMemcpyKind DIRECTIONS[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost};
+
+inline std::string direction_of(cudaMemcpyKind kind) {
+    return kind == cudaMemcpyHostToDevice ? "pageable to device" : "device to pageable";
+}
+
+// Also counts the CPU time that workers spend before they sleep, and lets them get to sleep.
+template <typename Operation> Timing time_copies(int repeats, Operation operation) {
+    const double cpu_before = cpu_seconds();
+    Timing timing = time_each(repeats, operation);
+    // Spinning keeps this core awake for the next burst.
+    const double pause_start = wall_seconds();
+    while (wall_seconds() - pause_start < 300e-6) {
+    }
+    timing.cpu_seconds = (cpu_seconds() - cpu_before - (wall_seconds() - pause_start)) / repeats;
+    return timing;
+}

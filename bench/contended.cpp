@@ -1,0 +1,174 @@
+// Pageable copies that compete for the CPUs: with other threads, other processes, or plain work.
+#include "buffers.h"
+#include "objects.h"
+
+#include <atomic>
+#include <csignal>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <thread>
+#include <unistd.h>
+
+namespace {
+
+constexpr int COMPETITORS = 8;
+
+Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t size, int repeats) {
+    static std::vector<CUstream> streams;
+    while (streams.size() < COMPETITORS)
+        streams.push_back(new_stream());
+    const size_t total = size * COMPETITORS;
+    const Buffers &b = buffers(total);
+    const bool up = kind == cudaMemcpyHostToDevice;
+    const size_t shift = Buffers::next_shift();
+    const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
+    const auto finish = FUNCTION(runtime, cudaStreamSynchronize);
+    const ExpectCount route(runtime, size < MiB ? route_of(kind, size) : nullptr,
+                            COMPETITORS * repeats);
+    const unsigned long long before = runtime.is_ours() ? runtime.counter("ring.copies") : 0;
+    b.clear_target(total);
+    Timing timing = time_threads(COMPETITORS, [&](int index) {
+        const size_t at = index * size;
+        for (int i = 0; i < repeats; i++)
+            MUST(copy((up ? b.target : b.destination) + at, (up ? b.source : b.master) + shift + at,
+                      size, kind, streams[index]) ||
+                 finish(streams[index]));
+    });
+    up ? b.check_target(0, shift, total) : b.check_download(b.destination, shift, total);
+    // Some copies may find no slot in time.
+    require(!runtime.is_ours() || size < MiB || allowed_cpus() == 1 ||
+                runtime.counter("ring.copies") > before,
+            "the ring carried no copy");
+    timing.seconds /= repeats;
+    return timing;
+}
+
+// Times each copy by itself, for the 99th percentile.
+Timing time_singly(const Contender &runtime, cudaMemcpyKind kind, size_t size, int repeats) {
+    const Buffers &b = buffers(size);
+    const bool up = kind == cudaMemcpyHostToDevice;
+    const size_t shift = Buffers::next_shift();
+    const auto copy = FUNCTION(runtime, cudaMemcpy);
+    const ExpectCount route(runtime, route_of(kind, size), repeats);
+    Timing timing;
+    for (int i = 0; i < repeats; i++) {
+        const double start = wall_seconds();
+        MUST(copy(up ? b.target : b.destination, (up ? b.source : b.master) + shift, size, kind));
+        synchronize();
+        timing.each.push_back(wall_seconds() - start);
+        timing.seconds += timing.each.back() / repeats;
+    }
+    up ? b.check_target(0, shift, size) : b.check_download(b.destination, shift, size);
+    return timing;
+}
+
+Timing beside_busy_cores(const std::function<Timing()> &burst) {
+    std::atomic<bool> done{false};
+    std::vector<std::thread> threads(allowed_cpus());
+    for (std::thread &thread : threads)
+        thread = std::thread([&] {
+            while (!done) {
+            }
+        });
+    // Lets the scheduler spread them.
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    Timing timing = burst();
+    done = true;
+    for (std::thread &thread : threads)
+        thread.join();
+    return timing;
+}
+
+// Tells the other processes to copy, on the same runtime as this one, until the size is 0 again.
+struct Mailbox {
+    std::atomic<size_t> size;
+    std::atomic<int> copying;
+    cudaMemcpyKind kind;
+    bool on_ours;
+};
+constexpr size_t LARGEST_AMONG_PROCESSES = 64 * MiB;
+
+Mailbox &mailbox_in(int file) {
+    void *memory = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    require(memory != MAP_FAILED, "mmap");
+    return *static_cast<Mailbox *>(memory);
+}
+
+Mailbox &start_neighbours() {
+    const int file = memfd_create("mailbox", 0);
+    MUST(ftruncate(file, sizeof(Mailbox)));
+    const std::string number = std::to_string(file);
+    const char *arguments[] = {"benchmark", "--neighbour", number.c_str(), nullptr};
+    for (int i = 1; i < COMPETITORS; i++)
+        MUST(posix_spawn(nullptr, "/proc/self/exe", nullptr, nullptr,
+                         const_cast<char **>(arguments), environ));
+    return mailbox_in(file);
+}
+
+void await_copying(const Mailbox &mailbox, int count) {
+    for (const double start = wall_seconds(); mailbox.copying != count; usleep(100))
+        require(wall_seconds() - start < 60, "another process has stopped answering");
+}
+
+Timing beside_processes(const Contender &runtime, cudaMemcpyKind kind, size_t size, int repeats) {
+    static Mailbox &mailbox = start_neighbours();
+    mailbox.kind = kind;
+    mailbox.on_ours = runtime.is_ours();
+    mailbox.size = size;
+    await_copying(mailbox, COMPETITORS - 1);
+    Timing timing = time_singly(runtime, kind, size, repeats);
+    mailbox.size = 0;
+    await_copying(mailbox, 0);
+    return timing;
+}
+
+} // namespace
+
+void serve_as_neighbour(const Contender &vendor, const Contender &ours, int mailbox_file) {
+    MUST(prctl(PR_SET_PDEATHSIG, SIGKILL));
+    Mailbox &mailbox = mailbox_in(mailbox_file);
+    std::vector<char> host(LARGEST_AMONG_PROCESSES, 1);
+    char *device = device_memory(host.size());
+    for (;; usleep(1000)) {
+        const size_t size = mailbox.size;
+        if (size == 0)
+            continue;
+        const auto copy = FUNCTION(mailbox.on_ours ? ours : vendor, cudaMemcpy);
+        const bool up = mailbox.kind == cudaMemcpyHostToDevice;
+        for (mailbox.copying++; mailbox.size != 0; synchronize())
+            MUST(copy(up ? device : host.data(), up ? host.data() : device, size, mailbox.kind));
+        mailbox.copying--;
+    }
+}
+
+Workloads contended_workloads() {
+    Workloads all;
+    for (const cudaMemcpyKind kind : DIRECTIONS)
+        for (const size_t size : {64 * KiB, 4 * MiB, 64 * MiB})
+            all.push_back({"8 threads, " + direction_of(kind) + ", " + amount(size),
+                           size * COMPETITORS, size > 4 * MiB ? 5 : 11,
+                           [=](const Contender &runtime) {
+                               return copy_in_threads(runtime, kind, size,
+                                                      size > 4 * MiB ? 1
+                                                      : size < MiB   ? 100
+                                                                     : 4);
+                           }});
+    for (const bool processes : {false, true}) {
+        for (const cudaMemcpyKind kind : DIRECTIONS) {
+            for (const size_t size : {4 * MiB, LARGEST_AMONG_PROCESSES}) {
+                const int repeats = size == 4 * MiB ? 100 : processes ? 15 : 10;
+                all.push_back({(processes ? "8 processes, " : "every core busy, ") +
+                                   direction_of(kind) + ", " + amount(size),
+                               size, processes ? 7 : 15, [=](const Contender &runtime) {
+                                   return processes ? beside_processes(runtime, kind, size, repeats)
+                                                    : beside_busy_cores([&] {
+                                                          return time_singly(runtime, kind, size,
+                                                                             repeats);
+                                                      });
+                               }});
+            }
+        }
+    }
+    return all;
+}

@@ -1,4 +1,0 @@
-// Lets the benchmark check that every launch ran.
-extern "C" __global__ void count(unsigned *launches) {
-    ++*launches;
-}

@@ -1,0 +1,93 @@
+"""Does a burst of the PyTorch work named on each line of input, and prints its seconds."""
+
+import ctypes
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from transformers import AutoModelForCausalLM, LlamaConfig
+
+SIZE = 256 << 20
+TOKENS = 8
+# 1.5 billion parameters, or 3 GB. Their values do not matter to the speed.
+MODEL = LlamaConfig(hidden_size=2048, intermediate_size=8192, num_hidden_layers=20)
+
+
+def ring_copies() -> int:
+    value = ctypes.c_ulonglong()
+    ours = os.environ["EXPECT_RUNTIME"] == "lite"
+    assert hasattr(ctypes.CDLL(None), "cudartLiteGetCounter") == ours
+    if ours:
+        assert ctypes.CDLL(None).cudartLiteGetCounter(b"ring.copies", ctypes.byref(value)) == 0
+    return value.value
+
+
+def timed(work: Callable[[], Any], by_ring: bool = False) -> tuple[float, Any]:
+    before = ring_copies()
+    torch.cuda.synchronize()
+    start = time.perf_counter()
+    result = work()
+    torch.cuda.synchronize()
+    seconds = time.perf_counter() - start
+    assert not by_ring or os.environ["EXPECT_RUNTIME"] != "lite" or ring_copies() > before
+    return seconds, result
+
+
+class Worker:
+    def __init__(self, model_folder: str) -> None:
+        self.folder = model_folder
+        self.model: Any = None
+        self.host = torch.randint(256, (SIZE,), dtype=torch.uint8)
+        self.small = torch.zeros(16, device="cuda")
+
+    def save(self) -> float:
+        with torch.device("cuda"):
+            model = AutoModelForCausalLM.from_config(MODEL, dtype=torch.bfloat16)
+        return timed(lambda: model.save_pretrained(self.folder))[0]
+
+    def load(self) -> float:
+        seconds, self.model = timed(
+            lambda: AutoModelForCausalLM.from_pretrained(self.folder, device_map="cuda"), True
+        )
+        return seconds
+
+    def generate(self) -> float:
+        prompt = torch.arange(1, 9, device="cuda")[None]
+        options = {"min_new_tokens": TOKENS, "max_new_tokens": TOKENS, "do_sample": False}
+        seconds, tokens = timed(lambda: self.model.generate(prompt, **options))
+        assert tokens.shape[1] == prompt.shape[1] + TOKENS
+        return seconds / TOKENS
+
+    def upload(self) -> float:
+        seconds, uploaded = timed(self.host.cuda, True)
+        assert torch.equal(uploaded[::4099].cpu(), self.host[::4099])
+        return seconds
+
+    def download(self) -> float:
+        seconds, downloaded = timed(self.host.cuda().cpu, True)
+        assert torch.equal(downloaded, self.host)
+        return seconds
+
+    def add(self, repeats: int = 2000) -> float:
+        def burst() -> None:
+            for _ in range(repeats):
+                self.small.add_(1)
+
+        self.small.zero_()
+        seconds = timed(burst)[0]
+        assert self.small[0] == repeats
+        return seconds / repeats
+
+
+def main() -> None:
+    worker = Worker(sys.argv[1])
+    print("ready", flush=True)
+    for line in sys.stdin:
+        print(getattr(worker, line.strip())(), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,18 @@
+// Prints the results as a Markdown table.
+#pragma once
+
+#include "workload.h"
+
+#include <array>
+
+enum Seat {
+    VENDOR,
+    OURS,
+    CONTROL,
+    LIMIT,
+    SEATS
+};
+using Timings = std::array<std::vector<Timing>, SEATS>;
+
+void print_heading(const Contender &vendor);
+void print_row(const Workload &work, const Timings &timings);

@@ -1,0 +1,146 @@
+"""Times whole programs on the vendor's runtime and on ours, in processes that take turns.
+
+usage: whole_programs.py BUILD [native | pytorch]
+"""
+
+import importlib.util
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+# The vendor's runtime sits twice, the second time as a control.
+SEATS = ["vendor", "lite", "vendor"]
+# Processes differ by a few percent in their memory's layout alone, so each seat has several.
+WORKERS_PER_SEAT = 3
+
+
+class Bench:
+    def __init__(self, build: Path) -> None:
+        self.build = build
+
+    def environment(self, runtime: str, settings: dict[str, str]) -> dict[str, str]:
+        library = self.build / "lib/cudart-lite/13/libcudart.so.13"
+        ours = {"LD_PRELOAD": str(library), **settings} if runtime == "lite" else {}
+        return {**os.environ, "EXPECT_RUNTIME": runtime, **ours}
+
+    def row(self, name: str, rounds: int, turn: Callable[[int, int], float]) -> None:
+        """`turn` takes a seat and a round, and gives seconds."""
+        seconds: list[list[float]] = [[] for _ in SEATS]
+        for number in range(rounds):
+            for seat in random.sample(range(len(SEATS)), len(SEATS)):
+                seconds[seat].append(turn(seat, number))
+        vendor, ours, control = seconds
+        cells = [
+            name,
+            duration(vendor),
+            duration(ours),
+            ratio(vendor, ours),
+            ratio(vendor, control),
+        ]
+        print("|", " | ".join(cells), "|", flush=True)
+
+    def run(self, seat: int, command: list[str], settings: dict[str, str]) -> tuple[float, str]:
+        program = [str(self.build / "bench" / command[0]), *command[1:]]
+        env = self.environment(SEATS[seat], settings)
+        start = time.perf_counter()
+        output = subprocess.check_output(program, env=env, text=True)
+        return time.perf_counter() - start, output
+
+    def one_copy(self, mebibytes: int) -> None:
+        command = ["one_copy", str(mebibytes)]
+        name = f"a process that makes one copy of {mebibytes} MiB"
+        self.row(name, 9, lambda seat, _: self.run(seat, command, {})[0])
+
+    def thrust(self) -> None:
+        cache = {"CUDART_LITE_MALLOC_CACHE": "512M"}
+        name = "cache, a Thrust loop that sorts 1 MiB"
+        self.row(name, 3, lambda seat, _: float(self.run(seat, ["thrust_loop"], cache)[1]))
+
+
+class Worker:
+    def __init__(self, env: dict[str, str], model_folder: str) -> None:
+        script = Path(__file__).parent / "programs/torch_worker.py"
+        self.process = subprocess.Popen(
+            [sys.executable, str(script), model_folder],
+            env=env | {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TRANSFORMERS_VERBOSITY": "error"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def answer(self) -> str:
+        assert self.process.stdout
+        return self.process.stdout.readline() or sys.exit("benchmark failed: a worker ended")
+
+    def ask(self, work: str) -> None:
+        print(work, file=self.process.stdin, flush=True)
+
+    def do(self, work: str) -> float:
+        self.ask(work)
+        return float(self.answer())
+
+
+def pytorch(bench: Bench, model_folder: str) -> None:
+    seats = [
+        [Worker(bench.environment(runtime, {}), model_folder) for _ in range(WORKERS_PER_SEAT)]
+        for runtime in SEATS
+    ]
+    everyone = [worker for seat in seats for worker in seat]
+    for worker in everyone:
+        worker.answer()
+    everyone[0].do("save")
+
+    def row(name: str, work: str, turns_each: int, warm_up: bool = True) -> None:
+        if warm_up:
+            for worker in everyone:
+                worker.ask(work)
+            for worker in everyone:
+                worker.answer()
+        rounds = turns_each * WORKERS_PER_SEAT
+        bench.row(name, rounds, lambda seat, n: seats[seat][n % WORKERS_PER_SEAT].do(work))
+
+    # First, so that each process's load pays for setting up the ring, as a user's would.
+    row("PyTorch, loading a model of 3 GB", "load", 1, warm_up=False)
+    row("PyTorch, each token from that model", "generate", 4)
+    row("PyTorch, .cuda() of 256 MiB", "upload", 3)
+    row("PyTorch, .cpu() of 256 MiB", "download", 2)
+    row("PyTorch, a small eager operation", "add", 20)
+    for worker in everyone:
+        worker.process.communicate()
+
+
+def duration(seconds: list[float]) -> str:
+    median = statistics.median(seconds)
+    return f"{median * 1e3:.4g} ms" if median >= 1e-3 else f"{median * 1e6:.4g} us"
+
+
+def ratio(baseline: list[float], other: list[float]) -> str:
+    ratios = [one / two for one, two in zip(baseline, other)]
+    low, *_, high = statistics.quantiles(ratios, n=10, method="inclusive")
+    return f"{statistics.median(ratios):.2f}x ({low:.2f} to {high:.2f})"
+
+
+def main() -> None:
+    bench = Bench(Path(sys.argv[1]).resolve())
+    groups = sys.argv[2:] or ["native", "pytorch"]
+    print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
+    print("|---|---:|---:|---|---|")
+    if "native" in groups:
+        bench.one_copy(4)
+        bench.one_copy(128)
+        bench.thrust()
+    if "pytorch" in groups:
+        if not all(map(importlib.util.find_spec, ["torch", "transformers", "accelerate"])):
+            sys.exit("The PyTorch rows need torch, transformers and accelerate.")
+        with tempfile.TemporaryDirectory(dir=bench.build) as model_folder:
+            pytorch(bench, model_folder)
+
+
+if __name__ == "__main__":
+    main()
