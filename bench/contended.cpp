@@ -25,7 +25,7 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
     const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
     const auto finish = FUNCTION(runtime, cudaStreamSynchronize);
     const ExpectCount route(runtime, size < MiB ? route_of(kind, size) : nullptr,
-                            COMPETITORS * repeats);
+                            size_t{COMPETITORS} * repeats);
     const unsigned long long before = runtime.is_ours() ? runtime.counter("ring.copies") : 0;
     b.clear_target(total);
     Timing timing = time_threads(COMPETITORS, [&](int index) {

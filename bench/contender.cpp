@@ -9,9 +9,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 
-void require(bool condition, const std::string &what) {
-    if (condition)
-        return;
+void fail(const std::string &what) {
     fprintf(stderr, "benchmark failed: %s\n", what.c_str());
     _Exit(EXIT_FAILURE);
 }

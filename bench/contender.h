@@ -45,5 +45,9 @@ class Contender : public Library {
 };
 
 // Ends the benchmark: a figure from a run with a failed call or a wrong byte is worthless.
-void require(bool condition, const std::string &what);
-#define MUST(call) ((call) == 0 ? void() : require(false, #call))
+[[noreturn]] void fail(const std::string &what);
+inline void require(bool condition, const std::string &what) {
+    if (!condition)
+        fail(what);
+}
+#define MUST(call) ((call) == 0 ? void() : fail(#call))

@@ -67,5 +67,5 @@ int main(int argc, char **argv) try {
         serve_as_neighbour(vendor, ours_with(""), std::stoi(argv[2]));
     run(std::regex(argc > 1 ? argv[1] : ""), vendor);
 } catch (const std::exception &error) {
-    require(false, error.what());
+    fail(error.what());
 }

@@ -46,11 +46,11 @@ Timing allocate_and_free(const Contender &runtime, Allocate allocate, Free relea
 }
 
 void add_waits(Workloads &all, const std::string &name, Wait wait, bool block) {
+    const std::string prefix = (block ? "block, " : "park, ") + name + " wait, ";
     for (const long long milliseconds : {0, 2, 20}) {
         const std::string kernel =
             milliseconds ? std::to_string(milliseconds) + " ms kernel" : "round trip";
-        all.push_back({(block ? "block, " : "park, ") + name + " wait, " + kernel, 0,
-                       milliseconds ? 11 : 101,
+        all.push_back({prefix + kernel, 0, milliseconds ? 11 : 101,
                        [=](const Contender &runtime) {
                            return launch_and_wait(runtime, wait, milliseconds * 1'000'000,
                                                   block ? "wait.blocked" : "wait.parked");

@@ -109,6 +109,7 @@ def pytorch(bench: Bench, model_folder: str) -> None:
     row("PyTorch, loading a model of 3 GB", "load", 1, warm_up=False)
     row("PyTorch, each token from that model", "generate", 4)
     row("PyTorch, .cuda() of 256 MiB", "upload", 3)
+    row("PyTorch, the same while OpenMP's threads still spin", "upload_after_cpu_work", 2)
     row("PyTorch, .cpu() of 256 MiB", "download", 2)
     row("PyTorch, a small eager operation", "add", 20)
     for worker in everyone:

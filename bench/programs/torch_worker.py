@@ -4,7 +4,8 @@ import ctypes
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -23,6 +24,15 @@ def ring_copies() -> int:
     if ours:
         assert ctypes.CDLL(None).cudartLiteGetCounter(b"ring.copies", ctypes.byref(value)) == 0
     return value.value
+
+
+@contextmanager
+def on_one_cpu() -> Iterator[None]:
+    """The same one in every process, since CPUs differ by more than the runtimes do."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(allowed)})
+    yield
+    os.sched_setaffinity(0, allowed)
 
 
 def timed(work: Callable[[], Any], by_ring: bool = False) -> tuple[float, Any]:
@@ -57,7 +67,8 @@ class Worker:
     def generate(self) -> float:
         prompt = torch.arange(1, 9, device="cuda")[None]
         options = {"min_new_tokens": TOKENS, "max_new_tokens": TOKENS, "do_sample": False}
-        seconds, tokens = timed(lambda: self.model.generate(prompt, **options))
+        with on_one_cpu():
+            seconds, tokens = timed(lambda: self.model.generate(prompt, **options))
         assert tokens.shape[1] == prompt.shape[1] + TOKENS
         return seconds / TOKENS
 
@@ -65,6 +76,10 @@ class Worker:
         seconds, uploaded = timed(self.host.cuda, True)
         assert torch.equal(uploaded[::4099].cpu(), self.host[::4099])
         return seconds
+
+    def upload_after_cpu_work(self) -> float:
+        self.host.add_(1)
+        return self.upload()
 
     def download(self) -> float:
         seconds, downloaded = timed(self.host.cuda().cpu, True)
@@ -77,7 +92,8 @@ class Worker:
                 self.small.add_(1)
 
         self.small.zero_()
-        seconds = timed(burst)[0]
+        with on_one_cpu():
+            seconds = timed(burst)[0]
         assert self.small[0] == repeats
         return seconds / repeats
 
@@ -86,7 +102,10 @@ def main() -> None:
     worker = Worker(sys.argv[1])
     print("ready", flush=True)
     for line in sys.stdin:
-        print(getattr(worker, line.strip())(), flush=True)
+        seconds = getattr(worker, line.strip())()
+        # OpenMP's threads spin on every core for a while, into the next process's turn.
+        time.sleep(0.05 if "load" in line else 0)
+        print(seconds, flush=True)
 
 
 if __name__ == "__main__":

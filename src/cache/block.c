@@ -6,13 +6,15 @@ bool same_shape(const BlockShape *one, const BlockShape *other) {
 }
 
 Status driver_allocate(const BlockShape *shape, void **memory) {
-    return shape->kind == PINNED_MEMORY ? driver.cuMemHostAlloc(memory, shape->size, shape->flags)
-                                        : driver.cuMemAlloc((CUdeviceptr *)memory, shape->size);
+    if (shape->kind == PINNED_MEMORY)
+        return driver.cuMemHostAlloc(memory, shape->size, shape->flags);
+    return driver.cuMemAlloc((CUdeviceptr *)memory, shape->size);
 }
 
 Status driver_free(MemoryKind kind, void *memory) {
-    return kind == PINNED_MEMORY ? driver.cuMemFreeHost(memory)
-                                 : driver.cuMemFree((CUdeviceptr)memory);
+    if (kind == PINNED_MEMORY)
+        return driver.cuMemFreeHost(memory);
+    return driver.cuMemFree((CUdeviceptr)memory);
 }
 
 bool block_identify(Block *block) {

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 enum {
-    LARGEST_SKIPPED = 256 << 20,
+    LARGEST_SKIPPED = 128 << 20,
     /* The CPUs may be busy for a moment only, which a much longer copy outlasts. */
     LIKE_SIZE_FACTOR = 4,
     MOST_DOUBLINGS = 4,
@@ -28,6 +28,8 @@ void note_ring_copy(size_t size, size_t moved_by_caller) {
 }
 
 bool skip_for_crowding(size_t size) {
-    return size <= LARGEST_SKIPPED && size / LIKE_SIZE_FACTOR <= unhelped_size && skips_left > 0 &&
-           skips_left-- > 0;
+    if (skips_left <= 0 || size > LARGEST_SKIPPED || size / LIKE_SIZE_FACTOR > unhelped_size)
+        return false;
+    skips_left--;
+    return true;
 }

@@ -11,13 +11,20 @@ typedef struct {
     atomic_uint unfinished;
 } Job;
 
-/* A job's age above the count of its unclaimed pieces, so that one exchange claims a piece. */
+/* A job's age, a flag and the count of its unclaimed pieces, so that one exchange claims a piece.
+ */
 typedef unsigned long long Offer;
 enum {
-    UNCLAIMED_BITS = 8,
-    UNCLAIMED_MASK = (1 << UNCLAIMED_BITS) - 1
+    UNCLAIMED_MASK = 0xff,
+    FAR_FROM_END = 0x100,
+    AGE_UNIT = 0x200
 };
 _Static_assert(SLOT_SIZE / SMALLEST_PIECE < UNCLAIMED_MASK, "an offer must hold a slot's pieces");
+
+/* About what one thread copies while another waits for its turn on a CPU. */
+enum {
+    TIME_SLICE_BYTES = 32 << 20
+};
 
 static Job jobs[SLOT_COUNT];
 static alignas(CACHE_LINE) _Atomic Offer offers[SLOT_COUNT];
@@ -30,7 +37,8 @@ void job_post(int slot, const HostSide *host, size_t offset, size_t size) {
     job->size = size;
     job->pieces = (unsigned)((size - 1) / host->piece_size + 1);
     job->unfinished = job->pieces;
-    offers[slot] = ++jobs_posted << UNCLAIMED_BITS | job->pieces;
+    const bool far = volume_of(host->box) - offset > TIME_SLICE_BYTES;
+    offers[slot] = ++jobs_posted * AGE_UNIT | (far ? FAR_FROM_END : 0) | job->pieces;
 }
 
 bool job_is_done(int slot) {
@@ -52,6 +60,12 @@ static int oldest_offer(SlotSet among, Offer *oldest) {
 bool jobs_are_waiting(void) {
     Offer offer = 0;
     return oldest_offer(ALL_SLOTS, &offer) != NO_BUFFER;
+}
+
+bool next_job_can_bear_a_stall(void) {
+    Offer offer = 0;
+    oldest_offer(ALL_SLOTS, &offer);
+    return offer & FAR_FROM_END;
 }
 
 size_t jobs_help(SlotSet among, bool in_crowd) {

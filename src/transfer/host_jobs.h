@@ -15,6 +15,9 @@ void job_post(int slot, const HostSide *host, size_t offset, size_t size);
 bool job_is_done(int slot);
 
 bool jobs_are_waiting(void);
+/* So much of its copy is left that a piece which stalls for a time slice costs less than the help
+   brings. */
+bool next_job_can_bear_a_stall(void);
 /* Moves a piece of the oldest job among these slots. Gives its size, or 0. */
 size_t jobs_help(SlotSet among, bool in_crowd);
 

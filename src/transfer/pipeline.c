@@ -8,7 +8,7 @@
 #include "transfer/workers.h"
 
 enum {
-    SMALLEST_CHUNK = 256 << 10,
+    SMALLEST_CHUNK = 512 << 10,
     CHUNK_STEP = 128 << 10,
     LONGEST_JOIN_NS = 100000000,
     STALLED_WORKER_NS = 150000
@@ -35,11 +35,11 @@ static Status queue_copy(const Transfer *transfer, Chunk chunk, char *slot) {
     const Region device = transfer->device;
     const CUdeviceptr address = address_of(device, transfer->box, chunk.offset);
     const Box box = chunk.box;
-    if (volume_of(box) == box.width)
-        return transfer->upload
-                   ? driver.cuMemcpyHtoDAsync(address, slot, box.width, transfer->stream)
-                   : driver.cuMemcpyDtoHAsync(slot, address, box.width, transfer->stream);
     const bool up = transfer->upload;
+    if (volume_of(box) == box.width && up)
+        return driver.cuMemcpyHtoDAsync(address, slot, box.width, transfer->stream);
+    if (volume_of(box) == box.width)
+        return driver.cuMemcpyDtoHAsync(slot, address, box.width, transfer->stream);
     const CUDA_MEMCPY3D copy = {
         .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
         .srcHost = slot,
@@ -84,7 +84,7 @@ static bool has_unstarted(const Pipeline *pipeline) {
    on the last. So chunks shrink towards both ends. */
 static size_t chunk_limit(const Pipeline *pipeline) {
     const size_t left = volume_of(pipeline->transfer->box) - pipeline->next_offset;
-    const size_t growth = smaller(pipeline->next_offset, left / 3);
+    const size_t growth = smaller(pipeline->next_offset, left / 2);
     return smaller(SMALLEST_CHUNK + growth / CHUNK_STEP * CHUNK_STEP, SLOT_SIZE);
 }
 

@@ -5,9 +5,12 @@
 /* The handle is an event unless `is_stream`. */
 static Status poll_handle(void *handle, bool is_stream, Pace pace, int64_t waited, int64_t limit) {
     for (const int64_t start = now_ns() - waited;; pause_after(waited, pace)) {
-        const Status status =
+        const CUresult status =
             is_stream ? driver.cuStreamQuery(handle) : driver.cuEventQuery(handle);
-        if (status != CUDA_ERROR_NOT_READY || (waited = now_ns() - start) >= limit)
+        if (status != CUDA_ERROR_NOT_READY)
+            return status;
+        waited = now_ns() - start;
+        if (waited >= limit)
             return status;
     }
 }

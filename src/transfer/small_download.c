@@ -67,7 +67,9 @@ Status small_download_await(CUstream stream) {
     if (begin_unobserved(&observed) != 0)
         return driver.cuStreamSynchronize(stream);
     /* The device must be done with the buffer even if polling failed for want of an event. */
-    const Status status = poll_to_the_end(stream) == 0 ? 0 : driver.cuStreamSynchronize(stream);
+    Status status = poll_to_the_end(stream);
+    if (status != 0)
+        status = driver.cuStreamSynchronize(stream);
     end_unobserved(&observed);
     return status;
 }

@@ -27,8 +27,9 @@ static void sleep_on_marker(CUstream stream, CUcontext context) {
     if (driver.cuEventCreate(&marker,
                              CU_EVENT_DISABLE_TIMING | (block ? CU_EVENT_BLOCKING_SYNC : 0)) != 0)
         return;
-    Status status =
-        context ? driver.cuCtxRecordEvent(context, marker) : driver.cuEventRecord(marker, stream);
+    Status status = (Status)(context ? driver.cuCtxRecordEvent(context, marker)
+                                     : driver.cuEventRecord(marker, stream));
+    /* A stream has had its brief wait already. */
     if (status == 0)
         status = context ? poll_event_briefly(marker) : CUDA_ERROR_NOT_READY;
     if (status == CUDA_ERROR_NOT_READY && block)

@@ -32,11 +32,13 @@ static void wake_up_to(int count) {
     }
 }
 
-/* A copy cannot end while a worker that has lost its CPU holds a piece. So a worker offers the CPU
-   before each one: if anybody else wants it, the worker loses it now, holding nothing. */
+/* A copy cannot end while a worker that has lost its CPU holds a piece. So near the end a worker
+ * offers the CPU before each one: if anybody else wants it, the worker loses it now, holding
+ * nothing. */
 static void help_until_idle(void) {
     for (int64_t busy = now_ns(); now_ns() - busy < IDLE_POLL_NS || jobs_are_waiting();) {
-        sched_yield();
+        if (!next_job_can_bear_a_stall())
+            sched_yield();
         if (jobs_help(ALL_SLOTS, most_awake >= CROWD))
             busy = now_ns();
     }

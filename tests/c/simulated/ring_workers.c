@@ -2,14 +2,16 @@
 #include "round_trip.h"
 #include "transfer/cpu_quota.h"
 
+#include <dlfcn.h>
 #include <glob.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
+
 #include <unistd.h>
 
 typedef struct {
@@ -128,15 +130,14 @@ CASE(a_failed_set_up_is_not_tried_by_every_copy) {
     EQUAL(sim_calls("cuMemHostRegister"), 1);
 }
 
-/* Holds workers where they offer their CPU, as a scheduler with other work would. */
+/* Holds workers when they wake, as a scheduler with other work would. */
 static atomic_bool workers_held;
 
-int sched_yield(void) {
-    char name[16] = "";
-    pthread_getname_np(pthread_self(), name, sizeof name);
-    while (workers_held && strcmp(name, "cudart-copy") == 0)
+int sem_wait(sem_t *semaphore) {
+    const int result = ((int (*)(sem_t *))dlsym(RTLD_NEXT, "sem_wait"))(semaphore);
+    while (workers_held)
         usleep(1000);
-    return (int)syscall(SYS_sched_yield);
+    return result;
 }
 
 CASE(workers_without_a_cpu_hold_nobody_up) {
@@ -174,7 +175,7 @@ CASE(without_help_smaller_copies_go_round_the_ring) {
     EQUAL(counter("ring.copies"), 3);
     round_trip(5 * LARGE, 3);
     EQUAL(counter("ring.copies"), 4);
-    round_trip(257 * MIB, 3);
+    round_trip(129 * MIB, 3);
     EQUAL(counter("ring.copies"), 6);
     ROUND_TRIP_BY("bypass.crowded");
     workers_held = false;

@@ -314,6 +314,7 @@ CASE(large_copies_from_many_threads, PORTABLE) {
     constexpr unsigned THREADS = 20; // more than there are slots
     std::atomic<unsigned> intact{0};
     std::vector<std::thread> threads;
+    threads.reserve(THREADS);
     see_round_trip("ring.copies", device_memory(SIZE), SIZE);
     for (unsigned seed = 0; seed < THREADS; seed++)
         threads.emplace_back([&, seed] {
