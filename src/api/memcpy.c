@@ -26,7 +26,7 @@ static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaM
 /* The driver judges the source and the stream as it would have; only the destination differs. */
 static Status download_small(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                              Ordering ordering) {
-    char *buffer = small_download_begin(to, from, kind, ordering.stream);
+    char *buffer = small_download_begin(to, from, ordering.stream);
     Status status = copy_by_driver(buffer ? buffer : to, from, size, kind, ordering);
     if (!buffer)
         return status;

@@ -4,8 +4,7 @@
 
 #include <limits.h>
 
-/* False for an array, and for whatever the driver might refuse, since the ring shows it only parts.
- */
+/* False for an array, and for what the driver might refuse whole but accept in parts. */
 static bool region_of(CopySide side, Box box, Region *region) {
     const bool one_slice = box.depth == 1 && side.y == 0 && side.z == 0;
     const size_t rows = one_slice && side.rows_per_slice == 0 ? box.height : side.rows_per_slice;

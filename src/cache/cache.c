@@ -25,8 +25,8 @@ static Status check_allowed(void) {
 }
 
 /* Frees the oldest idle blocks until the rest are within the limit. */
-static bool trim_to(size_t limit) {
-    for (bool freed = false;;) {
+static void trim_to(size_t limit) {
+    for (;;) {
         pthread_mutex_lock(&lock);
         const bool over = idle_blocks.bytes > limit || idle_blocks.count > MOST_IDLE_BLOCKS;
         const Block oldest = over ? *idle_blocks.oldest : (Block){0};
@@ -34,9 +34,9 @@ static bool trim_to(size_t limit) {
             table_remove(idle_blocks.oldest);
         pthread_mutex_unlock(&lock);
         if (!over)
-            return freed;
+            return;
         if (block_exists(&oldest))
-            freed |= driver_free(oldest.shape.kind, (void *)oldest.address) == 0;
+            driver_free(oldest.shape.kind, (void *)oldest.address);
     }
 }
 
@@ -46,10 +46,12 @@ bool cache_empty(void) {
     if (is_off() || driver.cuThreadExchangeStreamCaptureMode(&mode) != CUDA_SUCCESS)
         return false;
     const bool allowed = check_allowed() == 0;
-    const bool freed = allowed && trim_to(0);
-    const bool released = allowed && release_anchors();
+    if (allowed) {
+        trim_to(0);
+        release_anchors();
+    }
     driver.cuThreadExchangeStreamCaptureMode(&mode);
-    return freed || released;
+    return allowed;
 }
 
 static void *reuse(const BlockShape *shape) {

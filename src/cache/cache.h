@@ -16,7 +16,8 @@ void cache_disown(const void *address);
 /* Of the current context's device. */
 size_t cached_device_bytes(void);
 
-/* Gives every idle block back to the driver. False if there was none. */
+/* Gives every idle block back to the driver. True even if there was none, since another thread may
+ * just have done so; false if the cache is off or out of reach. */
 bool cache_empty(void);
 
 /* For a driver call that allocates, and changes nothing when it fails. It may be evaluated twice.

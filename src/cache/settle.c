@@ -56,8 +56,7 @@ Status settle_as_free_would(BlockShape shape) {
     return driver_free(shape.kind, token);
 }
 
-bool release_anchors(void) {
-    bool released = false;
+void release_anchors(void) {
     pthread_mutex_lock(&lock);
     Anchor *anchor = anchors;
     anchors = NULL;
@@ -65,8 +64,7 @@ bool release_anchors(void) {
     for (Anchor *next = NULL; anchor; anchor = next) {
         next = anchor->next;
         if (block_exists(&anchor->block))
-            released |= driver_free(anchor->block.shape.kind, (void *)anchor->block.address) == 0;
+            driver_free(anchor->block.shape.kind, (void *)anchor->block.address);
         free(anchor);
     }
-    return released;
 }

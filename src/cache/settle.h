@@ -6,7 +6,7 @@
 
 /* The shape gives the kind of memory, and the context, which must be current. */
 Status settle_as_free_would(BlockShape shape);
-/* Frees the little that settling keeps allocated. False if there was nothing. */
-bool release_anchors(void);
+/* Frees the little that settling keeps allocated. */
+void release_anchors(void);
 
 #endif

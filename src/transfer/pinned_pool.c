@@ -25,17 +25,25 @@ static char *map_aligned(size_t size) {
     return memory;
 }
 
-/* The registration dies with the context that made it, so ask each time. */
+/* The registration dies with the context that made it, so ask unless that is the current one. */
 static bool is_registered(const PinnedPool *pool) {
-    return pool->memory && is_pinned(pool->memory);
+    ContextId current = 0;
+    return pool->memory &&
+           ((driver.cuCtxGetId(NULL, &current) == 0 && current == pool->pinned_by) ||
+            is_pinned(pool->memory));
 }
 
 static bool map_and_register(PinnedPool *pool) {
     const size_t size = (size_t)pool->count * pool->buffer_size;
+    ContextId current = 0;
     if (!pool->memory)
         pool->memory = map_aligned(size);
-    return pool->memory && driver.cuMemHostRegister(pool->memory, size,
-                                                    CU_MEMHOSTREGISTER_PORTABLE) == CUDA_SUCCESS;
+    if (!pool->memory ||
+        driver.cuMemHostRegister(pool->memory, size, CU_MEMHOSTREGISTER_PORTABLE) != 0)
+        return false;
+    driver.cuCtxGetId(NULL, &current);
+    pool->pinned_by = current;
+    return true;
 }
 
 bool pool_pin(PinnedPool *pool) {

@@ -2,10 +2,7 @@
 #ifndef TRANSFER_PINNED_POOL_H
 #define TRANSFER_PINNED_POOL_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "core/runtime.h"
 
 enum {
     NO_BUFFER = -1
@@ -16,7 +13,8 @@ typedef struct {
     int count;
     pthread_mutex_t pin_lock;
     _Atomic(char *) memory; /* null until first pinned */
-    atomic_uint taken;      /* a bit for each buffer */
+    _Atomic ContextId pinned_by;
+    atomic_uint taken; /* a bit for each buffer */
 } PinnedPool;
 
 #define PINNED_POOL(buffers, size) \

@@ -14,11 +14,13 @@ enum {
 /* Addresses that are reserved, with nothing behind them, have a range but no type. */
 static int memory_type(uintptr_t address) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                        CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+                                        CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                                        CU_POINTER_ATTRIBUTE_IS_MANAGED};
     int type = UNKNOWN_TO_DRIVER;
     size_t range_size = 0;
-    void *outputs[] = {&type, &range_size};
-    if (driver.cuPointerGetAttributes(2, attributes, outputs, address) != CUDA_SUCCESS)
+    unsigned managed = 0;
+    void *outputs[] = {&type, &range_size, &managed};
+    if (driver.cuPointerGetAttributes(3, attributes, outputs, address) != CUDA_SUCCESS || managed)
         return UNUSABLE;
     return type == UNKNOWN_TO_DRIVER && range_size != 0 ? UNUSABLE : type;
 }

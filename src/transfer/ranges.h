@@ -8,6 +8,7 @@
 
 bool is_unknown_to_driver(uintptr_t address);
 bool is_pinned(const void *address);
+/* Managed memory is not, since it may be on the host. */
 bool is_on_device(uintptr_t address);
 /* The current context's device does, so the driver need not stage pageable memory at all. */
 bool reads_host_memory_coherently(void);

@@ -34,10 +34,8 @@ static bool is_pageable(uintptr_t address) {
     return false;
 }
 
-char *small_download_begin(const void *to, const void *from, enum cudaMemcpyKind kind,
-                           CUstream stream) {
-    if (!is_pageable((uintptr_t)to) ||
-        (kind == cudaMemcpyDefault && !is_on_device((uintptr_t)from)))
+char *small_download_begin(const void *to, const void *from, CUstream stream) {
+    if (!is_pageable((uintptr_t)to) || !is_on_device((uintptr_t)from))
         return NULL;
     const int setting = early_copy_threads_setting();
     if (setting == 0 || may_be_capturing(stream) || reads_host_memory_coherently() ||

@@ -9,9 +9,8 @@ enum {
 };
 
 /* Gives a buffer for the device to write in place of `to`, or null if the driver should have the
-   copy as it is. The kind is device to host, or default. */
-char *small_download_begin(const void *to, const void *from, enum cudaMemcpyKind kind,
-                           CUstream stream);
+   copy as it is.  */
+char *small_download_begin(const void *to, const void *from, CUstream stream);
 /* Waits for a copy that was only queued. */
 Status small_download_await(CUstream stream);
 /* Gives the buffer back, and first hands its bytes on if the status is success. */

@@ -58,8 +58,7 @@ Status wait_for_stream(CUstream stream) {
 Status wait_for_event(CUevent event) {
     if (settings.wait != WAIT_SPIN && context_leaves_the_choice() && !is_blocking_event(event)) {
         const Status status = poll_event_briefly(event);
-        /* Asking has spoilt that capture, as the synchronise would have, which now has another
-         * answer. */
+        /* Asking spoilt that capture, as a synchronise would. One now would answer otherwise. */
         if (status == CUDA_ERROR_CAPTURED_EVENT)
             return status;
         if (status == CUDA_ERROR_NOT_READY)

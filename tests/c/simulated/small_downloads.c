@@ -20,11 +20,21 @@ CASE(without_pinning_the_driver_has_the_copy) {
 }
 
 CASE(failed_copies_give_their_buffers_back) {
-    char byte = 0;
+    char bytes[2];
+    void *device = device_memory(1);
     for (int i = 0; i < 20; i++)
-        EQUAL(cudaMemcpy(&byte, NULL, 1, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+        EQUAL(cudaMemcpy(bytes, device, 2, cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+    EQUAL(sim_calls("cuMemHostRegister"), 1);
     round_trip(8, 1);
     EQUAL(counter("small.downloads"), 1);
+}
+
+CASE(managed_memory_is_left_to_the_driver) {
+    char byte = 0;
+    void *managed = NULL;
+    OK(cudaMallocManaged(&managed, 1, cudaMemAttachGlobal));
+    OK(cudaMemcpy(&byte, managed, 1, cudaMemcpyDeviceToHost));
+    EQUAL(counter("small.downloads"), 0);
 }
 
 CASE(a_failed_poll_still_waits_for_the_bytes) {
