@@ -13,7 +13,7 @@ struct Shape {
         return size <= MiB ? 20 : 1;
     }
     int rounds() const {
-        return size >= GiB ? 2 : size > 16 * MiB ? 11 : 41;
+        return size >= GiB ? 3 : size > 16 * MiB ? 11 : 41;
     }
 };
 

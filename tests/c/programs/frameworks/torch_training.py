@@ -97,10 +97,10 @@ def main():
     torch.manual_seed(0)
     train_convolutional_net()
     train_transformer()
-    if os.environ["EXPECT_RUNTIME"] == "lite":
+    assert (ring_copies() is not None) == (os.environ["EXPECT_RUNTIME"] == "lite")
+    # By default the ring starts only after more traffic than this.
+    if "CUDART_LITE_COPY_THREADS" in os.environ:
         assert ring_copies() >= 3, "the large weights should have gone through the ring"
-    else:
-        assert ring_copies() is None
 
 
 if __name__ == "__main__":
