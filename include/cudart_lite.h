@@ -19,7 +19,7 @@ extern "C" {
    Enabling starts both devices, or fails with cudaErrorPeerAccessUnsupported and starts neither. */
 cudaError_t cudartLiteSetPeerAccess(int device, int peer, int enabled);
 
-/* Reads a process-wide counter, such as "ring.copies"; docs/large-copies.md lists them.
+/* Reads a process-wide counter, such as "ring.copies"; the docs list them by topic.
    An unknown name gives cudaErrorInvalidValue. */
 cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value);
 
