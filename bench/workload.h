@@ -20,7 +20,7 @@ struct Timing {
 struct Workload {
     std::string name;
     size_t bytes; // 0 for a call, which is reported as a time
-    int rounds; // odd, so that the median is one of them
+    int rounds;   // odd, so that the median is one of them
     std::function<Timing(const Contender &)> on_runtime;
     std::function<Timing()> limit = nullptr; // the bare driver or pinned memory
     const char *setting = "";                // of our runtime, as NAME=VALUE

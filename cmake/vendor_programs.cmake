@@ -18,15 +18,21 @@ target_link_options(vendor_runtime INTERFACE LINKER:--enable-new-dtags)
 set(KERNEL_ARCHITECTURES -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=sm_90
   CACHE STRING "nvcc's architecture flags for test kernels")
 
-# nvcc_build(OUTPUT SOURCES file... FLAGS flag...) runs nvcc as a user would.
+# nvcc_build(OUTPUT [STATIC] SOURCES file... FLAGS flag...) runs nvcc as a user would. STATIC links
+# our archive in place of NVIDIA's shared library.
 function(nvcc_build output)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg STATIC "" "SOURCES;FLAGS")
   list(TRANSFORM arg_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   list(GET arg_SOURCES 0 first_source)
   cmake_path(GET first_source PARENT_PATH folder)
-  file(GLOB headers ${folder}/*.h ${folder}/*.cuh ${PROJECT_SOURCE_DIR}/tests/c/support/*.h)
+  file(GLOB inputs ${folder}/*.h ${folder}/*.cuh ${PROJECT_SOURCE_DIR}/tests/c/support/*.h)
+  set(runtime -cudart shared)
+  if(arg_STATIC)
+    set(runtime -L${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER} -DSTATIC_RUNTIME)
+    list(APPEND inputs cudart_lite_static)
+  endif()
   add_custom_command(OUTPUT ${output}
-    COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} -cudart shared -L${VENDOR_LIBRARY_DIR}
+    COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} ${runtime} -L${VENDOR_LIBRARY_DIR}
       -I${PROJECT_SOURCE_DIR}/tests/c/support ${arg_SOURCES} ${arg_FLAGS} -o ${output}
-    DEPENDS ${arg_SOURCES} ${headers} VERBATIM)
+    DEPENDS ${arg_SOURCES} ${inputs} VERBATIM)
 endfunction()

@@ -10,6 +10,7 @@ file(CONFIGURE OUTPUT paths.json CONTENT [[{
   "cxx_compiler": "@CMAKE_CXX_COMPILER@",
   "cmake": "@CMAKE_COMMAND@",
   "newest_toolkit": "@NEWEST_CUDA_ROOT@",
+  "nvcc": "@NVCC@",
   "vendor_include": "@CUDA_INCLUDE_DIR@",
   "vendor_library": "@VENDOR_RUNTIME@"
 }

@@ -26,10 +26,12 @@ class Build:
         self.c_compiler = paths["c_compiler"]
         self.cxx_compiler = paths["cxx_compiler"]
         self.cmake = paths["cmake"]
+        self.nvcc = Path(paths["nvcc"])
         self.vendor_include = Path(paths["vendor_include"])
         self.vendor_library = Path(paths["vendor_library"])
         self.newest_toolkit = Path(paths["newest_toolkit"]) if paths["newest_toolkit"] else None
         self.library = self.root / "lib/cudart-lite/13/libcudart.so.13"
+        self.archive = self.library.with_name("libcudart_static.a")
 
     def library_of(self, runtime):
         """The vendor's 13.0, unless the runtime is "newest"."""

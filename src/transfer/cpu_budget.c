@@ -4,13 +4,14 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 
 enum {
     MOST_CPUS = 8192
 };
 
 static pthread_once_t quota_once = PTHREAD_ONCE_INIT;
-static CpuQuota quota;
+static CpuQuota quota = {.file = -1};
 
 /* Opening and reading are cancellation points, which a copy is not. */
 static void read_quota(void) {
@@ -28,4 +29,11 @@ int usable_cpus(void) {
     const int allowed = CPU_COUNT_S(sizeof mask, mask);
     const long share = claim_share_of(quota);
     return allowed < share ? allowed : (int)share;
+}
+
+void cpu_budget_close(void) {
+    const int file = quota.file;
+    quota.file = -1;
+    if (file >= 0)
+        close(file);
 }

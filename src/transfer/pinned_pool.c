@@ -1,6 +1,7 @@
 #include "transfer/pinned_pool.h"
 
 #include "transfer/ranges.h"
+#include "transfer/streams.h"
 #include "transfer/unobserved.h"
 
 #include <stdint.h>
@@ -22,7 +23,13 @@ static char *map_aligned(size_t size) {
         return NULL;
     }
     madvise(memory, size, MADV_HUGEPAGE);
+    munmap(mapping, (size_t)(memory - mapping));
+    munmap(memory + size, HUGE_PAGE_SIZE - (size_t)(memory - mapping));
     return memory;
+}
+
+static size_t size_of(const PinnedPool *pool) {
+    return (size_t)pool->count * pool->buffer_size;
 }
 
 /* The registration dies with the context that made it, so ask unless that is the current one. */
@@ -34,7 +41,7 @@ static bool is_registered(const PinnedPool *pool) {
 }
 
 static bool map_and_register(PinnedPool *pool) {
-    const size_t size = (size_t)pool->count * pool->buffer_size;
+    const size_t size = size_of(pool);
     ContextId current = 0;
     if (!pool->memory)
         pool->memory = map_aligned(size);
@@ -53,7 +60,7 @@ bool pool_pin(PinnedPool *pool) {
     if (begin_unobserved(&observed) != 0)
         return false;
     pthread_mutex_lock(&pool->pin_lock);
-    const bool pinned = is_registered(pool) || map_and_register(pool);
+    const bool pinned = !pool->closed && (is_registered(pool) || map_and_register(pool));
     pthread_mutex_unlock(&pool->pin_lock);
     end_unobserved(&observed);
     return pinned;
@@ -71,4 +78,36 @@ int pool_take(PinnedPool *pool) {
 
 void pool_give(PinnedPool *pool, int buffer) {
     pool->taken &= ~(1U << buffer);
+}
+
+/* The calling thread may have no context. */
+static bool unregister(char *memory) {
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_CONTEXT;
+    CUcontext context = NULL;
+    void *output = (void *)&context;
+    Observed observed;
+    if (driver.cuPointerGetAttributes(1, &attribute, &output, (CUdeviceptr)memory) != 0 ||
+        begin_unobserved(&observed) != 0)
+        return false;
+    bool gone = !context;
+    if (context && driver.cuCtxPushCurrent(context) == 0) {
+        gone = driver.cuMemHostUnregister(memory) == 0;
+        pop_context();
+    }
+    end_unobserved(&observed);
+    return gone;
+}
+
+/* Every buffer stays taken, so a copy that has already found the pool pinned gets none. */
+bool pool_close(PinnedPool *pool) {
+    unsigned none = 0;
+    if (pthread_mutex_trylock(&pool->pin_lock) != 0)
+        return false;
+    pool->closed = atomic_compare_exchange_strong(&pool->taken, &none, (1U << pool->count) - 1);
+    char *memory = pool->closed ? atomic_exchange(&pool->memory, NULL) : NULL;
+    if (memory && unregister(memory))
+        munmap(memory, size_of(pool));
+    const bool closed = pool->closed;
+    pthread_mutex_unlock(&pool->pin_lock);
+    return closed;
 }

@@ -14,6 +14,7 @@ typedef struct {
     pthread_mutex_t pin_lock;
     _Atomic(char *) memory; /* null until first pinned */
     _Atomic ContextId pinned_by;
+    bool closed;       /* under the lock */
     atomic_uint taken; /* a bit for each buffer */
 } PinnedPool;
 
@@ -25,6 +26,9 @@ bool pool_pin(PinnedPool *pool);
 /* Gives NO_BUFFER at once if all are taken. */
 int pool_take(PinnedPool *pool);
 void pool_give(PinnedPool *pool, int buffer);
+
+/* Frees the memory for good, unless a buffer is taken. */
+bool pool_close(PinnedPool *pool);
 
 static inline char *pool_buffer(const PinnedPool *pool, int buffer) {
     return pool->memory + (size_t)buffer * pool->buffer_size;

@@ -80,3 +80,7 @@ Status small_download_end(char *buffer, void *to, size_t size, Status status) {
     pool_give(&buffers, (int)((buffer - buffers.memory) / LARGEST_SMALL_DOWNLOAD));
     return status;
 }
+
+void small_downloads_close(void) {
+    pool_close(&buffers);
+}

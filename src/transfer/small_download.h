@@ -16,4 +16,6 @@ Status small_download_await(CUstream stream);
 /* Gives the buffer back, and first hands its bytes on if the status is success. */
 Status small_download_end(char *buffer, void *to, size_t size, Status status);
 
+void small_downloads_close(void);
+
 #endif

@@ -20,7 +20,9 @@ enum {
 
 static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static sem_t wake_calls;
+static pthread_t threads[MAX_COPY_THREADS];
 static atomic_int started, awake, most_awake;
+static atomic_bool stopping;
 
 static void wake_up_to(int count) {
     for (int seen = awake; count > 0 && seen < most_awake;) {
@@ -51,11 +53,12 @@ static void *work(void *unused) {
     for (;;) {
         if (sem_wait(&wake_calls) != 0)
             continue;
+        if (stopping)
+            return unused;
         wake_up_to(WOKEN_BY_WORKER);
         help_until_idle();
         awake--;
     }
-    return unused;
 }
 
 /* The caller moves bytes too, so it needs a CPU of its own. */
@@ -78,16 +81,16 @@ static void start_threads(int wanted) {
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     if (started == 0)
         sem_init(&wake_calls, 0, 0);
-    for (pthread_t thread; started < wanted && pthread_create(&thread, NULL, work, NULL) == 0;
-         started++)
-        pthread_detach(thread);
+    while (started < wanted && pthread_create(&threads[started], NULL, work, NULL) == 0)
+        started++;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 bool workers_start(int allowed) {
     if (started < allowed) {
         pthread_mutex_lock(&start_lock);
-        start_threads(allowed);
+        if (!stopping)
+            start_threads(allowed);
         pthread_mutex_unlock(&start_lock);
     }
     most_awake = started < allowed ? started : allowed;
@@ -96,4 +99,14 @@ bool workers_start(int allowed) {
 
 void workers_wake(void) {
     wake_up_to(WOKEN_BY_CALLER);
+}
+
+void workers_stop(void) {
+    pthread_mutex_lock(&start_lock);
+    stopping = true;
+    for (int i = 0; i < started; i++)
+        sem_post(&wake_calls);
+    for (int i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    pthread_mutex_unlock(&start_lock);
 }

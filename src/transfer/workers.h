@@ -10,5 +10,7 @@ int workers_allowed(void);
 bool workers_start(int allowed);
 /* Tells them that jobs are coming. They go back to sleep by themselves. */
 void workers_wake(void);
+/* For good. No copy may be in progress. */
+void workers_stop(void);
 
 #endif

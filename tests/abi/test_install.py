@@ -40,6 +40,12 @@ def test_one_file_under_three_names_in_a_folder_of_its_own(prefix):
     assert found == {folder / name: folder / names[0] for name in names}
 
 
+def test_the_archive_has_the_vendors_name_and_ours(prefix):
+    archive = prefix / "lib/cudart-lite/13/libcudart_static.a"
+    found = {path: path.resolve() for path in prefix.rglob("*.a")}
+    assert found == {archive: archive, archive.with_name("libcudart_lite.a"): archive}
+
+
 def test_a_relinked_program_ignores_the_vendors_copy(build, source, prefix, tmp_path):
     folder, program = prefix / "lib/cudart-lite/13", tmp_path / "relinked"
     output_of(

@@ -42,6 +42,26 @@ foreach(name plain per_thread relocatable managed thrust cublas nested)
   add_program_test(${name} gpu ${name})
 endforeach()
 
+# The same programs, linked to the archive.
+nvcc_program(plain_static STATIC SOURCES kernels.cu FLAGS)
+nvcc_program(relocatable_static STATIC SOURCES linked_main.cu linked_part.cu FLAGS -rdc=true)
+nvcc_program(managed_static STATIC SOURCES managed.cu FLAGS)
+nvcc_program(nested_static STATIC SOURCES nested.cu FLAGS -rdc=true)
+nvcc_program(thrust_static STATIC SOURCES thrust.cu FLAGS)
+foreach(name plain relocatable managed nested thrust)
+  add_program_test(${name}_static static_gpu ${name}_static)
+endforeach()
+
+foreach(number 1 2)
+  nvcc_program(libcarrier${number}.so STATIC SOURCES carrier.cu
+    FLAGS -shared -Xcompiler -fPIC -DPLUGIN=${number})
+endforeach()
+add_executable(carrier_host carrier_host.c)
+target_link_libraries(carrier_host PRIVATE test_support)
+set_target_properties(carrier_host PROPERTIES BUILD_RPATH "$ORIGIN")
+add_program_test(carriers carriers_gpu carrier_host)
+add_program_test(carriers carriers_simulated carrier_host)
+
 add_executable(relinked relinked.c)
 add_dependencies(relinked cudart_lite)
 target_include_directories(relinked PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -22,6 +22,24 @@ def compare_on_gpu(build, program, judge="vendor"):
         require_same(vendor, ours, "vendor", f"cudart-lite, preload={preload} {settings}")
 
 
+def compare_static_on_gpu(build, program):
+    """The judge is the same program, linked to the vendor's shared library."""
+    require_gpu()
+    vendor = build.run([str(program).removesuffix("_static")], runtime="vendor")
+    for settings in ({}, OPT_INS):
+        ours = build.run([program], runtime="vendor", env={"EXPECT_RUNTIME": "lite", **settings})
+        require_same(vendor, ours, "vendor", f"the archive {settings}")
+
+
+def run_carriers(build, program, driver="real"):
+    """Each plug-in's kernel leaves its number, unless the driver runs no kernels."""
+    if driver == "real":
+        require_gpu()
+    for settings in ({}, OPT_INS):
+        stamps = build.run([program], runtime="vendor", driver=driver, env=settings)
+        assert stamps == ("1 2\n" if driver == "real" else "0 0\n")
+
+
 def run_on_simulator(build, program):
     for preload in (False, True):
         assert build.run([program], "lite", "simulated", preload, env={"SIM_DEVICES": "2"})
@@ -69,6 +87,9 @@ def main():
     checks = {
         "gpu": compare_on_gpu,
         "simulated": run_on_simulator,
+        "static_gpu": compare_static_on_gpu,
+        "carriers_gpu": run_carriers,
+        "carriers_simulated": lambda build, program: run_carriers(build, program, "simulated"),
         "relinked_gpu": run_relinked,
         "relinked_simulated": lambda build, program: run_relinked(build, program, "simulated"),
         "newest_gpu": lambda build, program: compare_on_gpu(build, program, "newest"),

@@ -7,6 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef STATIC_RUNTIME
+
+/* An archive's names are not there for dlsym. Ours is one object, so it is all there or absent. */
+extern char linked_extension __asm__("cudartLiteGetCounter") __attribute__((weak));
+
+static inline const char *which_runtime(void) {
+    return &linked_extension ? "lite" : "vendor";
+}
+
+#else
+
 /* "lite" when the file that provides cudaMalloc also provides our extensions, else "vendor". */
 static inline const char *which_runtime(void) {
     Dl_info api;
@@ -17,6 +28,8 @@ static inline const char *which_runtime(void) {
         return "vendor";
     return api.dli_fbase == extension.dli_fbase ? "lite" : "vendor";
 }
+
+#endif
 
 static inline void require_runtime(const char *expected) {
     if (expected && strcmp(which_runtime(), expected) == 0)

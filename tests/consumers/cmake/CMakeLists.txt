@@ -1,0 +1,20 @@
+# A project that knows only NVIDIA's runtime, and asks for it in each of the usual ways.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES C CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+add_library(answer OBJECT ../answer.cu)
+function(add_consumer name runtime)
+  add_executable(${name} ../main.c $<TARGET_OBJECTS:answer>)
+  set_target_properties(${name} PROPERTIES CUDA_RUNTIME_LIBRARY ${runtime} LINKER_LANGUAGE CUDA)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+add_consumer(implied_static Static)
+add_consumer(implied_shared Shared)
+add_consumer(named_static None CUDA::cudart_static)
+add_consumer(named_shared None CUDA::cudart)
+if(TARGET CUDA::cublas)
+  add_consumer(cublas_static None CUDA::cublas CUDA::cudart_static)
+  add_consumer(cublas_shared None CUDA::cublas CUDA::cudart)
+endif()

@@ -1,0 +1,7 @@
+extern "C" {
+    fn answer() -> i32;
+}
+
+fn main() {
+    std::process::exit(unsafe { answer() });
+}
