@@ -31,7 +31,15 @@ static void queue_gated_work(unsigned event_flags) {
     OK(cudaEventRecord(event, NULL));
 }
 
+static unsigned polls_before;
+
+static void await_first_poll(void) {
+    while (sim_calls("cuEventQuery") == polls_before)
+        usleep(1000);
+}
+
 static void *open_gate_later(void *unused) {
+    await_first_poll();
     usleep(100000);
     open_gate();
     return unused;
@@ -41,7 +49,7 @@ CASE(parked_waits_sleep_and_then_synchronise) {
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
     for (int i = 0; i < WAIT_COUNT; i++) {
         pthread_t opener;
-        const unsigned polls = sim_calls("cuEventQuery");
+        polls_before = sim_calls("cuEventQuery");
         queue_gated_work(0);
         OK(pthread_create(&opener, NULL, open_gate_later, NULL));
         OK(WAITS[i].wait());
@@ -49,7 +57,7 @@ CASE(parked_waits_sleep_and_then_synchronise) {
         EQUAL(counter("wait.parked"), i + 1);
         EQUAL(sim_calls(WAITS[i].synchronise), 1);
         /* Spinning would poll hundreds of thousands of times. */
-        TRUE(sim_calls("cuEventQuery") - polls < 10000);
+        TRUE(sim_calls("cuEventQuery") - polls_before < 10000);
         EQUAL(sim_live_events(), i + 1);
     }
 }
@@ -128,6 +136,7 @@ static void ignore(int signal) {
 }
 
 static void *interrupt_then_open(void *waiter) {
+    await_first_poll();
     for (int i = 0; i < 100; i++, usleep(500))
         OK(pthread_kill(*(pthread_t *)waiter, SIGUSR1));
     open_gate();
