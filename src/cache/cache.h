@@ -17,15 +17,14 @@ void cache_disown(const void *address);
 size_t cached_device_bytes(void);
 
 /* Gives every idle block back to the driver. True even if there was none, since another thread may
- * just have done so; false if the cache is off or out of reach. */
+   just have done so; false if the cache is off or out of reach. */
 bool cache_empty(void);
 
-/* For a driver call that allocates, and changes nothing when it fails. It may be evaluated twice.
- */
-#define MAKING_ROOM(call)                                                                   \
-    __extension__({                                                                         \
-        const Status first_try = (call);                                                    \
-        first_try == CUDA_ERROR_OUT_OF_MEMORY &&cache_empty() ? (Status)(call) : first_try; \
+/* For a call that allocates, and changes nothing when it fails. It may be evaluated twice. */
+#define MAKING_ROOM(call)                                                                      \
+    __extension__({                                                                            \
+        const Status first_try = (call);                                                       \
+        (first_try == CUDA_ERROR_OUT_OF_MEMORY && cache_empty()) ? (Status)(call) : first_try; \
     })
 
 #endif

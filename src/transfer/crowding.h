@@ -1,5 +1,5 @@
 /* Notices when the workers get no CPU. Alone, the caller is slower than the driver on copies that
- * fit a large cache, so those then go round the ring, for longer after each try that finds no help.
+   fit a large cache, so those then go round the ring, for longer after each try that finds no help.
  */
 #ifndef TRANSFER_CROWDING_H
 #define TRANSFER_CROWDING_H

@@ -6,7 +6,6 @@
 #include "transfer/slots.h"
 
 enum {
-
     ALL_SLOTS = (1 << SLOT_COUNT) - 1
 };
 
@@ -18,7 +17,8 @@ bool jobs_are_waiting(void);
 /* So much of its copy is left that a piece which stalls for a time slice costs less than the help
    brings. */
 bool next_job_can_bear_a_stall(void);
-/* Moves a piece of the oldest job among these slots. Gives its size, or 0. */
+/* Moves a piece of the oldest job among these slots. Gives its size, or 0. `in_crowd` is as
+   for stage_bytes. */
 size_t jobs_help(SlotSet among, bool in_crowd);
 
 #endif

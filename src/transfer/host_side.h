@@ -18,7 +18,7 @@ typedef struct {
 
 HostSide describe_host_side(Region region, Box box, bool is_source);
 /* Moves the bytes from `offset` on into the staging memory, or out of it. `in_crowd` says that many
- * threads are doing so. */
+   threads are doing so. */
 void stage_bytes(const HostSide *host, size_t offset, char *staging, size_t size, bool in_crowd);
 
 #endif

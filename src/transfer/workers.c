@@ -35,8 +35,8 @@ static void wake_up_to(int count) {
 }
 
 /* A copy cannot end while a worker that has lost its CPU holds a piece. So near the end a worker
- * offers the CPU before each one: if anybody else wants it, the worker loses it now, holding
- * nothing. */
+   offers the CPU before each one: if anybody else wants it, the worker loses it now, holding
+   nothing. */
 static void help_until_idle(void) {
     for (int64_t busy = now_ns(); now_ns() - busy < IDLE_POLL_NS || jobs_are_waiting();) {
         if (!next_job_can_bear_a_stall())
