@@ -4,6 +4,7 @@
 #include "cache/settle.h"
 #include "core/counters.h"
 #include "core/settings.h"
+#include "transfer/unobserved.h"
 
 /* Bounds the search for a shape to a small share of what a miss costs. */
 enum {
@@ -41,16 +42,16 @@ static void trim_to(size_t limit) {
 }
 
 bool cache_empty(void) {
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    Observed observed;
     /* Some calls that allocate are allowed during a capture, which a free would spoil. */
-    if (is_off() || driver.cuThreadExchangeStreamCaptureMode(&mode) != CUDA_SUCCESS)
+    if (is_off() || begin_unobserved(&observed) != 0)
         return false;
     const bool allowed = check_allowed() == 0;
     if (allowed) {
         trim_to(0);
         release_anchors();
     }
-    driver.cuThreadExchangeStreamCaptureMode(&mode);
+    end_unobserved(&observed);
     return allowed;
 }
 

@@ -21,10 +21,11 @@ void note_ring_copy(size_t size, size_t moved_by_caller) {
     }
     unhelped_size = size;
     /* One such copy may be chance. */
-    const int doublings = unhelped_in_a_row - 1;
-    if (doublings >= 0)
-        skips_left = FEWEST_SKIPS << doublings;
-    unhelped_in_a_row = doublings < MOST_DOUBLINGS ? doublings + 2 : doublings + 1;
+    const int before = unhelped_in_a_row;
+    if (before > 0)
+        skips_left = FEWEST_SKIPS << (before - 1);
+    if (before <= MOST_DOUBLINGS)
+        unhelped_in_a_row = before + 1;
 }
 
 bool skip_for_crowding(size_t size) {

@@ -37,9 +37,9 @@ static Status queue_copy(const Transfer *transfer, Chunk chunk, char *slot) {
     const Box box = chunk.box;
     const bool up = transfer->upload;
     if (volume_of(box) == box.width && up)
-        return driver.cuMemcpyHtoDAsync(address, slot, box.width, transfer->stream);
+        return driver.cuMemcpyHtoDAsync(address, slot, box.width, transfer->ordering.stream);
     if (volume_of(box) == box.width)
-        return driver.cuMemcpyDtoHAsync(slot, address, box.width, transfer->stream);
+        return driver.cuMemcpyDtoHAsync(slot, address, box.width, transfer->ordering.stream);
     const CUDA_MEMCPY3D copy = {
         .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
         .srcHost = slot,
@@ -55,14 +55,14 @@ static Status queue_copy(const Transfer *transfer, Chunk chunk, char *slot) {
         .Height = box.height,
         .Depth = box.depth,
     };
-    return driver.cuMemcpy3DAsync(&copy, transfer->stream);
+    return driver.cuMemcpy3DAsync(&copy, transfer->ordering.stream);
 }
 
 static Status start_device(Pipeline *pipeline, int slot) {
     const unsigned place = pipeline->entered++ % SLOT_COUNT;
     pipeline->queued[place] = slot;
     TRY(queue_copy(pipeline->transfer, pipeline->chunks[slot], pool_buffer(&slots, slot)));
-    TRY(driver.cuEventRecord(pipeline->events[place], pipeline->transfer->stream));
+    TRY(driver.cuEventRecord(pipeline->events[place], pipeline->transfer->ordering.stream));
     if (!pipeline->transfer->upload)
         workers_wake();
     return CUDA_SUCCESS;
@@ -177,7 +177,7 @@ static void drain(const Pipeline *pipeline) {
         while (!job_is_done(first_of(waiting)))
             if (!jobs_help(waiting, false))
                 pause_since(start, pipeline, PACE_SLEEP);
-    driver.cuStreamSynchronize(pipeline->transfer->stream);
+    driver.cuStreamSynchronize(pipeline->transfer->ordering.stream);
 }
 
 static Counter run_with_events(Pipeline *pipeline, Status *status) {

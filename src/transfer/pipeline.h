@@ -4,13 +4,13 @@
 
 #include "core/counters.h"
 #include "transfer/geometry.h"
+#include "transfer/ordering.h"
 
 typedef struct {
     Region host, device;
     Box box;
     bool upload;
-    CUstream stream;
-    bool blocking;
+    Ordering ordering;
 } Transfer;
 
 /* Gives RING_COPIES and the copy's status, or else why no byte has moved. Either way, neither the

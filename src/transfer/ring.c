@@ -25,11 +25,10 @@ static bool set_up(int workers) {
 
 /* A blocking copy also prints what earlier kernels left with printf, which no poll does. One within
    the host does both, and gives the device no work. */
-static Status wait_for_earlier_work(const Transfer *transfer) {
-    const Ordering ordering = {transfer->stream, true};
+static Status wait_for_earlier_work(Ordering ordering) {
     char bytes[2] = {0};
-    if (!transfer->blocking)
-        return poll_marker(transfer->stream, pace_of_context(), 0);
+    if (!ordering.blocking)
+        return poll_marker(ordering.stream, pace_of_context(), 0);
     return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, (CUdeviceptr)&bytes[0],
                    (CUdeviceptr)&bytes[1], 1);
 }
@@ -51,7 +50,7 @@ static Counter run_in_context(const Transfer *transfer, CUcontext context, int w
         return BYPASS_UNAVAILABLE;
     workers_wake();
     /* Earlier work may write the source, or be blocked for long: wait for it holding no slot. */
-    if (wait_for_earlier_work(transfer) != 0)
+    if (wait_for_earlier_work(transfer->ordering) != 0)
         return BYPASS_UNAVAILABLE;
     return pipeline_run(transfer, status);
 }
@@ -62,7 +61,7 @@ static Counter run_unobserved(const Transfer *transfer, int workers, Status *sta
     Counter route = BYPASS_UNAVAILABLE;
     if (begin_unobserved(&observed) != 0)
         return route;
-    if (push_context_of(transfer->stream, &context) == 0) {
+    if (push_context_of(transfer->ordering.stream, &context) == 0) {
         route = run_in_context(transfer, context, workers, status);
         pop_context();
     }
@@ -84,8 +83,7 @@ static Counter route_copy(Region to, Region from, Box box, enum cudaMemcpyKind k
         return BYPASS_DISABLED;
     if (may_be_capturing(ordering.stream))
         return BYPASS_CAPTURING;
-    const Transfer transfer = {upload ? from : to, upload ? to : from, box, upload,
-                               ordering.stream,    ordering.blocking};
+    const Transfer transfer = {upload ? from : to, upload ? to : from, box, upload, ordering};
     return run_unobserved(&transfer, workers, status);
 }
 
