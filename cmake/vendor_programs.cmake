@@ -4,16 +4,38 @@ find_library(VENDOR_RUNTIME libcudart.so.13 HINTS ${CUDA_INCLUDE_DIR}/..
   PATH_SUFFIXES lib64 lib REQUIRED)
 cmake_path(GET VENDOR_RUNTIME PARENT_PATH VENDOR_LIBRARY_DIR)
 
-# A second toolkit, of the newest minor that the library covers. Its tests are skipped without it.
-if(DEFINED ENV{NEWEST_CUDA_ROOT})
-  set(NEWEST_CUDA_ROOT $ENV{NEWEST_CUDA_ROOT} CACHE PATH "The newest CUDA 13 toolkit" FORCE)
-endif()
+# Further toolkits: the newest minor that the library covers, 12.9 and 12.0. The tests that need one
+# are skipped without it.
+foreach(root NEWEST_CUDA_ROOT CUDA_12_ROOT OLDEST_CUDA_ROOT)
+  if(DEFINED ENV{${root}})
+    set(${root} "$ENV{${root}}" CACHE PATH "A further toolkit, for the tests" FORCE)
+  endif()
+endforeach()
 
-add_library(vendor_runtime INTERFACE)
-target_include_directories(vendor_runtime SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
-target_link_libraries(vendor_runtime INTERFACE ${VENDOR_RUNTIME} Threads::Threads ${CMAKE_DL_LIBS})
-# A RUNPATH yields to LD_LIBRARY_PATH, which is how these programs reach our library.
-target_link_options(vendor_runtime INTERFACE LINKER:--enable-new-dtags)
+# The tests and the benchmark are added once for each major, and TAG keeps their targets apart.
+macro(use_major major tag)
+  set(MAJOR ${major})
+  set(TAG ${tag})
+  set(LIBRARY_FOLDER lib/cudart-lite/${major})
+  add_library(vendor_runtime${TAG} INTERFACE)
+  target_include_directories(vendor_runtime${TAG} SYSTEM INTERFACE ${VENDOR_INCLUDE_DIR})
+  target_link_libraries(vendor_runtime${TAG} INTERFACE
+    ${VENDOR_RUNTIME} Threads::Threads ${CMAKE_DL_LIBS})
+  # A RUNPATH yields to LD_LIBRARY_PATH, which is how these programs reach our library.
+  target_link_options(vendor_runtime${TAG} INTERFACE LINKER:--enable-new-dtags)
+endmacro()
+
+set(VENDOR_INCLUDE_DIR ${CUDA_INCLUDE_DIR})
+use_major(13 "")
+
+macro(use_cuda_12)
+  set(NVCC ${CUDA_12_ROOT}/bin/nvcc)
+  set(VENDOR_INCLUDE_DIR ${CUDA_12_ROOT}/targets/x86_64-linux/include)
+  set(VENDOR_LIBRARY_DIR ${CUDA_12_ROOT}/targets/x86_64-linux/lib)
+  set(VENDOR_RUNTIME ${VENDOR_LIBRARY_DIR}/libcudart.so.12)
+  set(TEST_PREFIX cuda12.)
+  use_major(12 _12)
+endmacro()
 
 set(KERNEL_ARCHITECTURES -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=sm_90
   CACHE STRING "nvcc's architecture flags for test kernels")
@@ -29,7 +51,7 @@ function(nvcc_build output)
   set(runtime -cudart shared)
   if(arg_STATIC)
     set(runtime -L${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER} -DSTATIC_RUNTIME)
-    list(APPEND inputs cudart_lite_static)
+    list(APPEND inputs cudart_lite${TAG}_static)
   endif()
   add_custom_command(OUTPUT ${output}
     COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} ${runtime} -L${VENDOR_LIBRARY_DIR}

@@ -1,5 +1,6 @@
 /* The CUDA runtime API as cudart-lite exports it, for C and C++. It needs none of NVIDIA's headers,
-   and must not be mixed with NVIDIA's runtime headers; the driver's cuda.h is fine. */
+   and must not be mixed with NVIDIA's runtime headers; the driver's cuda.h is fine.
+   It declares CUDA 13, or 12 with -DCUDA_COMPAT_MAJOR=12. */
 #ifndef CUDA_RUNTIME_COMPAT_H
 #define CUDA_RUNTIME_COMPAT_H
 
@@ -17,5 +18,9 @@
 #include "cuda_runtime_compat/memory.h"
 #include "cuda_runtime_compat/stream.h"
 #include "cuda_runtime_compat/texture.h"
+
+#if CUDART_VERSION < 13000
+#include "cuda_runtime_compat/cuda12.h"
+#endif
 
 #endif

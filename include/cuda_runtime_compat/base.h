@@ -3,10 +3,10 @@
 #define CUDA_RUNTIME_COMPAT_BASE_H
 
 #include "per_thread.h"
+#include "version.h"
 
 #include <stddef.h>
 
-#define CUDART_VERSION 13050
 #define CUDARTAPI
 #define CUDART_CB
 

@@ -142,18 +142,6 @@ cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const
                        size_t from_x, size_t from_y, size_t size,
                        enum cudaMemcpyKind kind CUDA_COMPAT_DEFAULT(cudaMemcpyDeviceToDevice));
 
-cudaError_t cudaMemcpyBatchAsync(void *const *destinations, const void *const *sources,
-                                 const size_t *sizes, size_t count,
-                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
-                                 size_t attribute_count, cudaStream_t stream);
-cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
-                                   unsigned long long flags, cudaStream_t stream);
-cudaError_t cudaMemcpyWithAttributesAsync(void *to, const void *from, size_t size,
-                                          struct cudaMemcpyAttributes *attributes,
-                                          cudaStream_t stream);
-cudaError_t cudaMemcpy3DWithAttributesAsync(struct cudaMemcpy3DBatchOp *copy,
-                                            unsigned long long flags, cudaStream_t stream);
-
 cudaError_t cudaMemset(void *memory, int value, size_t size);
 cudaError_t cudaMemsetAsync(void *memory, int value, size_t size,
                             cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
@@ -180,6 +168,20 @@ cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
                                       enum cudaMemcpyKind kind,
                                       cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemcpyBatchAsync(void *const *destinations, const void *const *sources,
+                                 const size_t *sizes, size_t count,
+                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
+                                 size_t attribute_count, cudaStream_t stream);
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
+                                   unsigned long long flags, cudaStream_t stream);
+cudaError_t cudaMemcpyWithAttributesAsync(void *to, const void *from, size_t size,
+                                          struct cudaMemcpyAttributes *attributes,
+                                          cudaStream_t stream);
+cudaError_t cudaMemcpy3DWithAttributesAsync(struct cudaMemcpy3DBatchOp *copy,
+                                            unsigned long long flags, cudaStream_t stream);
+#endif
 
 CUDA_COMPAT_END
 

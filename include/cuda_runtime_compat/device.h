@@ -165,6 +165,10 @@ enum cudaDeviceAttr {
     cudaDevAttrReserved94 = 94,
     cudaDevAttrCooperativeLaunch = 95,
     cudaDevAttrReserved96 = 96,
+#if CUDART_VERSION < 13000
+    cudaDevAttrCooperativeMultiDeviceLaunch = 96,
+    cudaDevAttrMaxTimelineSemaphoreInteropSupported = 114,
+#endif
     cudaDevAttrMaxSharedMemoryPerBlockOptin = 97,
     cudaDevAttrCanFlushRemoteWrites = 98,
     cudaDevAttrHostRegisterSupported = 99,
@@ -263,16 +267,31 @@ struct cudaDeviceProp {
     int maxThreadsPerBlock;
     int maxThreadsDim[3];
     int maxGridSize[3];
+#if CUDART_VERSION < 13000
+    int clockRate;
+#endif
     size_t totalConstMem;
     int major;
     int minor;
     size_t textureAlignment;
     size_t texturePitchAlignment;
+#if CUDART_VERSION < 13000
+    int deviceOverlap;
+#endif
     int multiProcessorCount;
+#if CUDART_VERSION < 13000
+    int kernelExecTimeoutEnabled;
+#endif
     int integrated;
     int canMapHostMemory;
+#if CUDART_VERSION < 13000
+    int computeMode;
+#endif
     int maxTexture1D;
     int maxTexture1DMipmap;
+#if CUDART_VERSION < 13000
+    int maxTexture1DLinear;
+#endif
     int maxTexture2D[2];
     int maxTexture2DMipmap[2];
     int maxTexture2DLinear[3];
@@ -299,6 +318,9 @@ struct cudaDeviceProp {
     int tccDriver;
     int asyncEngineCount;
     int unifiedAddressing;
+#if CUDART_VERSION < 13000
+    int memoryClockRate;
+#endif
     int memoryBusWidth;
     int l2CacheSize;
     int persistingL2CacheMaxSize;
@@ -312,11 +334,17 @@ struct cudaDeviceProp {
     int isMultiGpuBoard;
     int multiGpuBoardGroupID;
     int hostNativeAtomicSupported;
+#if CUDART_VERSION < 13000
+    int singleToDoublePrecisionPerfRatio;
+#endif
     int pageableMemoryAccess;
     int concurrentManagedAccess;
     int computePreemptionSupported;
     int canUseHostPointerForRegisteredMem;
     int cooperativeLaunch;
+#if CUDART_VERSION < 13000
+    int cooperativeMultiDeviceLaunch;
+#endif
     size_t sharedMemPerBlockOptin;
     int pageableMemoryAccessUsesHostPageTables;
     int directManagedMemAccessFromHost;
@@ -336,6 +364,7 @@ struct cudaDeviceProp {
     int ipcEventSupported;
     int clusterLaunch;
     int unifiedFunctionPointers;
+#if CUDART_VERSION >= 13000
     int deviceNumaConfig;
     int deviceNumaId;
     int mpsEnabled;
@@ -344,6 +373,9 @@ struct cudaDeviceProp {
     unsigned int gpuPciSubsystemID;
     int hostNumaMultinodeIpcSupported;
     int reserved[56];
+#else
+    int reserved[63];
+#endif
 };
 
 enum cudaGetDriverEntryPointFlags {
@@ -401,13 +433,11 @@ cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
 cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target,
                                                enum cudaFlushGPUDirectRDMAWritesScope scope);
 
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
+cudaError_t CUDA_COMPAT_IN_12(cudaGetDeviceProperties, _v2)(struct cudaDeviceProp *properties,
+                                                            int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int length, int device);
 cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *bus_id);
-cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
-                                                const enum cudaAtomicOperation *operations,
-                                                unsigned int count, int device);
 cudaError_t cudaDeviceGetNvSciSyncAttributes(void *attributes, int device, int flags);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 
@@ -431,12 +461,18 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer);
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size);
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t size, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
-cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
-                                               const enum cudaAtomicOperation *operations,
-                                               unsigned int count, int source, int destination);
 
 cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
+                                                const enum cudaAtomicOperation *operations,
+                                                unsigned int count, int device);
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
+                                               const enum cudaAtomicOperation *operations,
+                                               unsigned int count, int source, int destination);
+#endif
 
 CUDA_COMPAT_END
 

@@ -163,6 +163,10 @@ cudaError_t cudaGetLastError(void);
 const char *cudaGetErrorName(cudaError_t error);
 const char *cudaGetErrorString(cudaError_t error);
 
+cudaError_t cudaRuntimeGetVersion(int *version);
+cudaError_t cudaDriverGetVersion(int *version);
+
+#if CUDART_VERSION >= 13000
 cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t function, void *data,
                                      cudaLogsCallbackHandle *handle);
 cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle handle);
@@ -170,9 +174,7 @@ cudaError_t cudaLogsCurrent(cudaLogIterator *position, unsigned int flags);
 cudaError_t cudaLogsDumpToFile(cudaLogIterator *position, const char *path, unsigned int flags);
 cudaError_t cudaLogsDumpToMemory(cudaLogIterator *position, char *buffer, size_t *size,
                                  unsigned int flags);
-
-cudaError_t cudaRuntimeGetVersion(int *version);
-cudaError_t cudaDriverGetVersion(int *version);
+#endif
 
 CUDA_COMPAT_END
 

@@ -70,6 +70,7 @@ typedef struct cudaDevResource_st {
 
 CUDA_COMPAT_BEGIN
 
+#if CUDART_VERSION >= 13000
 cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *execution, int device);
 cudaError_t cudaGreenCtxCreate(cudaExecutionContext_t *execution, cudaDevResourceDesc_t resources,
                                int device, unsigned int flags);
@@ -96,6 +97,7 @@ cudaError_t cudaDevSmResourceSplit(cudaDevResource *groups, unsigned int count,
                                    unsigned int flags, cudaDevSmResourceGroupParams *shapes);
 cudaError_t cudaDevResourceGenerateDesc(cudaDevResourceDesc_t *description,
                                         cudaDevResource *resources, unsigned int count);
+#endif
 
 CUDA_COMPAT_END
 

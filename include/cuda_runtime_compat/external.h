@@ -33,14 +33,18 @@ struct cudaExternalMemoryHandleDesc {
     } handle;
     unsigned long long size;
     unsigned int flags;
+#if CUDART_VERSION >= 13000
     unsigned int reserved[16];
+#endif
 };
 
 struct cudaExternalMemoryBufferDesc {
     unsigned long long offset;
     unsigned long long size;
     unsigned int flags;
+#if CUDART_VERSION >= 13000
     unsigned int reserved[16];
+#endif
 };
 
 struct cudaExternalMemoryMipmappedArrayDesc {
@@ -49,7 +53,9 @@ struct cudaExternalMemoryMipmappedArrayDesc {
     struct cudaExtent extent;
     unsigned int flags;
     unsigned int numLevels;
+#if CUDART_VERSION >= 13000
     unsigned int reserved[16];
+#endif
 };
 
 enum cudaExternalSemaphoreHandleType {
@@ -76,7 +82,9 @@ struct cudaExternalSemaphoreHandleDesc {
         const void *nvSciSyncObj;
     } handle;
     unsigned int flags;
+#if CUDART_VERSION >= 13000
     unsigned int reserved[16];
+#endif
 };
 
 struct cudaExternalSemaphoreSignalParams {
@@ -129,14 +137,14 @@ cudaError_t cudaExternalMemoryGetMappedMipmappedArray(
 cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t memory);
 cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *semaphore,
                                         const struct cudaExternalSemaphoreHandleDesc *description);
-cudaError_t
-cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
-                                  const struct cudaExternalSemaphoreSignalParams *parameters,
-                                  unsigned int count, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
-cudaError_t
-cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
-                                const struct cudaExternalSemaphoreWaitParams *parameters,
-                                unsigned int count, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
+cudaError_t CUDA_COMPAT_IN_12(cudaSignalExternalSemaphoresAsync,
+                              _v2)(const cudaExternalSemaphore_t *semaphores,
+                                   const struct cudaExternalSemaphoreSignalParams *parameters,
+                                   unsigned int count, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
+cudaError_t CUDA_COMPAT_IN_12(cudaWaitExternalSemaphoresAsync,
+                              _v2)(const cudaExternalSemaphore_t *semaphores,
+                                   const struct cudaExternalSemaphoreWaitParams *parameters,
+                                   unsigned int count, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
 cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore);
 
 CUDA_COMPAT_END

@@ -118,42 +118,45 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                                           enum cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status);
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
-                                     unsigned long long *id CUDA_COMPAT_DEFAULT(0),
-                                     cudaGraph_t *graph CUDA_COMPAT_DEFAULT(0),
-                                     const cudaGraphNode_t **dependencies CUDA_COMPAT_DEFAULT(0),
-                                     const cudaGraphEdgeData **edges CUDA_COMPAT_DEFAULT(0),
-                                     size_t *count CUDA_COMPAT_DEFAULT(0));
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                                                const cudaGraphEdgeData *edges, size_t count,
-                                                unsigned int flags CUDA_COMPAT_DEFAULT(0));
+cudaError_t CUDA_COMPAT_IN_12(cudaStreamGetCaptureInfo,
+                              _v3)(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
+                                   unsigned long long *id CUDA_COMPAT_DEFAULT(0),
+                                   cudaGraph_t *graph CUDA_COMPAT_DEFAULT(0),
+                                   const cudaGraphNode_t **dependencies CUDA_COMPAT_DEFAULT(0),
+                                   const cudaGraphEdgeData **edges CUDA_COMPAT_DEFAULT(0),
+                                   size_t *count CUDA_COMPAT_DEFAULT(0));
+cudaError_t CUDA_COMPAT_IN_12(cudaStreamUpdateCaptureDependencies,
+                              _v2)(cudaStream_t stream, cudaGraphNode_t *dependencies,
+                                   const cudaGraphEdgeData *edges, size_t count,
+                                   unsigned int flags CUDA_COMPAT_DEFAULT(0));
 cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode);
 
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned int flags CUDA_COMPAT_DEFAULT(0));
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
-cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *dependencies,
-                                         cudaGraphEdgeData *edges, size_t *count);
+cudaError_t CUDA_COMPAT_IN_12(cudaGraphNodeGetDependencies,
+                              _v2)(cudaGraphNode_t node, cudaGraphNode_t *dependencies,
+                                   cudaGraphEdgeData *edges, size_t *count);
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags);
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original);
 cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
                                      cudaGraph_t clone);
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
 cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count);
-cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
-                              cudaGraphEdgeData *edges, size_t *count);
-cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *dependents,
-                                           cudaGraphEdgeData *edges, size_t *count);
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                     const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
-                                     size_t count);
-cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                        const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
-                                        size_t count);
-cudaError_t cudaGraphGetId(cudaGraph_t graph, unsigned int *id);
-cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t node, cudaGraph_t *graph);
-cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t node, unsigned int *id);
-cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t node, unsigned long long *id);
+cudaError_t CUDA_COMPAT_IN_12(cudaGraphGetEdges, _v2)(cudaGraph_t graph, cudaGraphNode_t *from,
+                                                      cudaGraphNode_t *to, cudaGraphEdgeData *edges,
+                                                      size_t *count);
+cudaError_t CUDA_COMPAT_IN_12(cudaGraphNodeGetDependentNodes,
+                              _v2)(cudaGraphNode_t node, cudaGraphNode_t *dependents,
+                                   cudaGraphEdgeData *edges, size_t *count);
+cudaError_t CUDA_COMPAT_IN_12(cudaGraphAddDependencies,
+                              _v2)(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                   const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                   size_t count);
+cudaError_t CUDA_COMPAT_IN_12(cudaGraphRemoveDependencies,
+                              _v2)(cudaGraph_t graph, const cudaGraphNode_t *from,
+                                   const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
+                                   size_t count);
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
                                           unsigned long long flags CUDA_COMPAT_DEFAULT(0));
@@ -167,7 +170,6 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t gr
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo *outcome);
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags);
-cudaError_t cudaGraphExecGetId(cudaGraphExec_t exec, unsigned int *id);
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
                                     unsigned int *enabled);
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
@@ -184,6 +186,14 @@ cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object
                                       unsigned int flags CUDA_COMPAT_DEFAULT(0));
 cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
                                        unsigned int count CUDA_COMPAT_DEFAULT(1));
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaGraphGetId(cudaGraph_t graph, unsigned int *id);
+cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t node, cudaGraph_t *graph);
+cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t node, unsigned int *id);
+cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t node, unsigned long long *id);
+cudaError_t cudaGraphExecGetId(cudaGraphExec_t exec, unsigned int *id);
+#endif
 
 CUDA_COMPAT_END
 

@@ -269,10 +269,6 @@ struct cudaGraphRecaptureCallbackData {
 
 CUDA_COMPAT_BEGIN
 
-cudaError_t cudaStreamBeginRecaptureToGraph(
-    cudaStream_t stream, enum cudaStreamCaptureMode mode, cudaGraph_t graph,
-    struct cudaGraphRecaptureCallbackData *callback CUDA_COMPAT_DEFAULT(0));
-
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                    const cudaGraphNode_t *dependencies, size_t count,
                                    const struct cudaKernelNodeParams *parameters);
@@ -350,19 +346,14 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttribut
                                            void *value);
 cudaError_t cudaDeviceGraphMemTrim(int device);
 
-cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                             const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges,
-                             size_t count, struct cudaGraphNodeParams *parameters);
+cudaError_t CUDA_COMPAT_IN_12(cudaGraphAddNode, _v2)(cudaGraphNode_t *node, cudaGraph_t graph,
+                                                     const cudaGraphNode_t *dependencies,
+                                                     const cudaGraphEdgeData *edges, size_t count,
+                                                     struct cudaGraphNodeParams *parameters);
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters);
 cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                        struct cudaGraphNodeParams *parameters);
-cudaError_t cudaGraphNodeGetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters);
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type);
-cudaError_t
-cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
-                                    cudaExecutionContext_t execution CUDA_COMPAT_DEFAULT(NULL),
-                                    unsigned int initial_value CUDA_COMPAT_DEFAULT(0),
-                                    unsigned int flags CUDA_COMPAT_DEFAULT(0));
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
                                              unsigned int initial_value CUDA_COMPAT_DEFAULT(0),
                                              unsigned int flags CUDA_COMPAT_DEFAULT(0));
@@ -417,6 +408,18 @@ cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(
 cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(
     cudaGraphExec_t exec, cudaGraphNode_t node,
     const struct cudaExternalSemaphoreWaitNodeParams *parameters);
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaStreamBeginRecaptureToGraph(
+    cudaStream_t stream, enum cudaStreamCaptureMode mode, cudaGraph_t graph,
+    struct cudaGraphRecaptureCallbackData *callback CUDA_COMPAT_DEFAULT(0));
+cudaError_t cudaGraphNodeGetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters);
+cudaError_t
+cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
+                                    cudaExecutionContext_t execution CUDA_COMPAT_DEFAULT(NULL),
+                                    unsigned int initial_value CUDA_COMPAT_DEFAULT(0),
+                                    unsigned int flags CUDA_COMPAT_DEFAULT(0));
+#endif
 
 CUDA_COMPAT_END
 

@@ -140,6 +140,9 @@ enum cudaCGScope {
     cudaCGScopeInvalid = 0,
     cudaCGScopeGrid = 1,
     cudaCGScopeReserved = 2,
+#if CUDART_VERSION < 13000
+    cudaCGScopeMultiGrid = 2,
+#endif
 };
 
 typedef enum cudaLaunchMemSyncDomain {
@@ -245,7 +248,6 @@ cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAt
 cudaError_t cudaFuncSetSharedMemConfig(const void *entry, enum cudaSharedMemConfig config);
 cudaError_t cudaFuncGetName(const char **name, const void *entry);
 cudaError_t cudaFuncGetParamInfo(const void *entry, size_t index, size_t *offset, size_t *size);
-cudaError_t cudaFuncGetParamCount(const void *entry, size_t *count);
 
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream);
@@ -285,6 +287,10 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *entry,
                                                  const cudaLaunchConfig_t *config);
 cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *entry,
                                            const cudaLaunchConfig_t *config);
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaFuncGetParamCount(const void *entry, size_t *count);
+#endif
 
 CUDA_COMPAT_END
 

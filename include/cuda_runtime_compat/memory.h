@@ -37,11 +37,13 @@ struct cudaPointerAttributes {
     int device;
     void *devicePointer;
     void *hostPointer;
+#if CUDART_VERSION >= 13000
     __extension__ union {
         int localityDomainOrdinal;
         long unused;
     };
     long reserved[7];
+#endif
 };
 
 enum cudaMemoryAdvise {
@@ -151,28 +153,18 @@ cudaError_t cudaIpcCloseMemHandle(void *memory);
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);
 
-cudaError_t cudaMemAdvise(const void *memory, size_t size, enum cudaMemoryAdvise advice,
-                          struct cudaMemLocation location);
-cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, struct cudaMemLocation location,
-                                 unsigned int flags, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
-cudaError_t cudaMemPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
-                                      struct cudaMemLocation *locations, size_t *location_starts,
-                                      size_t location_count, unsigned long long flags,
-                                      cudaStream_t stream);
-cudaError_t cudaMemDiscardBatchAsync(void **ranges, size_t *sizes, size_t count,
-                                     unsigned long long flags, cudaStream_t stream);
-cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
-                                                struct cudaMemLocation *locations,
-                                                size_t *location_starts, size_t location_count,
-                                                unsigned long long flags, cudaStream_t stream);
+cudaError_t CUDA_COMPAT_IN_12(cudaMemAdvise, _v2)(const void *memory, size_t size,
+                                                  enum cudaMemoryAdvise advice,
+                                                  struct cudaMemLocation location);
+cudaError_t CUDA_COMPAT_IN_12(cudaMemPrefetchAsync,
+                              _v2)(const void *memory, size_t size, struct cudaMemLocation location,
+                                   unsigned int flags, cudaStream_t stream CUDA_COMPAT_DEFAULT(0));
 cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size,
                                      enum cudaMemRangeAttribute attribute, const void *memory,
                                      size_t size);
 cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_sizes,
                                       enum cudaMemRangeAttribute *attributes, size_t count,
                                       const void *memory, size_t size);
-cudaError_t cudaMemGetLocationInfo(void *memory, size_t size, size_t summary_granularity,
-                                   size_t sampling_granularity, struct cudaMemLocation *locations);
 
 cudaError_t cudaMalloc(void **memory, size_t size);
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height);
@@ -201,12 +193,6 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
                                  size_t count);
 cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
                                  struct cudaMemLocation *location);
-cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
-                                     enum cudaMemAllocationType type);
-cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
-                              enum cudaMemAllocationType type);
-cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
-                              cudaMemPool_t pool);
 cudaError_t cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
                                                enum cudaMemAllocationHandleType type,
                                                unsigned int flags);
@@ -216,6 +202,27 @@ cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *hand
 cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exported, void *memory);
 cudaError_t cudaMemPoolImportPointer(void **memory, cudaMemPool_t pool,
                                      struct cudaMemPoolPtrExportData *exported);
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
+                                      struct cudaMemLocation *locations, size_t *location_starts,
+                                      size_t location_count, unsigned long long flags,
+                                      cudaStream_t stream);
+cudaError_t cudaMemDiscardBatchAsync(void **ranges, size_t *sizes, size_t count,
+                                     unsigned long long flags, cudaStream_t stream);
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count,
+                                                struct cudaMemLocation *locations,
+                                                size_t *location_starts, size_t location_count,
+                                                unsigned long long flags, cudaStream_t stream);
+cudaError_t cudaMemGetLocationInfo(void *memory, size_t size, size_t summary_granularity,
+                                   size_t sampling_granularity, struct cudaMemLocation *locations);
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                                     enum cudaMemAllocationType type);
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
+                              enum cudaMemAllocationType type);
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
+                              cudaMemPool_t pool);
+#endif
 
 CUDA_COMPAT_END
 

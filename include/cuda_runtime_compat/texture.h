@@ -88,11 +88,15 @@ struct cudaResourceDesc {
             size_t height;
             size_t pitchInBytes;
         } pitch2D;
+#if CUDART_VERSION >= 13000
         struct {
             int reserved[32];
         } reserved;
+#endif
     } res;
+#if CUDART_VERSION >= 13000
     unsigned int flags;
+#endif
 };
 
 struct cudaResourceViewDesc {
@@ -104,7 +108,9 @@ struct cudaResourceViewDesc {
     unsigned int lastMipmapLevel;
     unsigned int firstLayer;
     unsigned int lastLayer;
+#if CUDART_VERSION >= 13000
     unsigned int reserved[16];
+#endif
 };
 
 enum cudaSurfaceBoundaryMode {

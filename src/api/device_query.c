@@ -1,5 +1,6 @@
 /* Facts about a device, which need no context. */
 #include "api/entry.h"
+#include "core/device_properties.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     CHECK(check_device(device));
     memcpy(properties, &runtime.devices[device].properties,
            offsetof(struct cudaDeviceProp, reserved));
-    return cudaSuccess;
+    return finish(read_changing_properties(device, properties));
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {

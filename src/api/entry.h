@@ -48,11 +48,13 @@ static inline cudaStream_t per_thread(cudaStream_t stream) {
 
 /* Defines name_ptsz, in which stream 0 is the per-thread stream. The parameter is named `stream`.
  */
-#define PTSZ_TWIN(name, parameters, arguments) \
-    __typeof__(name) name##_ptsz;              \
-    cudaError_t name##_ptsz parameters {       \
-        stream = per_thread(stream);           \
-        return name arguments;                 \
+#define PTSZ_TWIN(name, parameters, arguments) PTSZ_TWIN_OF_EXPANDED(name, parameters, arguments)
+/* A step of its own, because in CUDA 12 the name may be a macro. */
+#define PTSZ_TWIN_OF_EXPANDED(name, parameters, arguments) \
+    __typeof__(name) name##_ptsz;                          \
+    cudaError_t name##_ptsz parameters {                   \
+        stream = per_thread(stream);                       \
+        return name arguments;                             \
     }
 
 /* Defines name and name_ptds, the blocking forms of `implementation(arguments, ordering)`. */

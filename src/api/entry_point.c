@@ -10,9 +10,14 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
                                           (CUdriverProcAddressQueryResult *)status));
 }
 
+static unsigned default_version(void) {
+    runtime_init();
+    return (unsigned)(driver.version < ENTRY_POINT_VERSION ? driver.version : ENTRY_POINT_VERSION);
+}
+
 cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
                                     enum cudaDriverEntryPointQueryResult *status) {
-    return cudaGetDriverEntryPointByVersion(name, function, FIRST_OF_MAJOR, flags, status);
+    return cudaGetDriverEntryPointByVersion(name, function, default_version(), flags, status);
 }
 
 /* These twins have no stream to replace: they change which variant is the default. */
@@ -29,7 +34,7 @@ cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **funct
 cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
                                          unsigned long long flags,
                                          enum cudaDriverEntryPointQueryResult *status) {
-    return cudaGetDriverEntryPointByVersion_ptsz(name, function, FIRST_OF_MAJOR, flags, status);
+    return cudaGetDriverEntryPointByVersion_ptsz(name, function, default_version(), flags, status);
 }
 
 /* The tables are the driver's own, and private to NVIDIA's libraries. */

@@ -1,5 +1,5 @@
 /* Kernel handles and attributes. */
-#include "api/launch.h"
+#include "api/kernel_rules.h"
 #include "core/attribute_fields.h"
 
 #define FUNCTION_FIELD(field, attribute) \
@@ -61,50 +61,33 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *stub) {
     return finish(driver.cuKernelGetFunction(function ? function : &unwanted, kernel));
 }
 
-/* Asking for the function loads the kernel into the context, which programs use to preload it. */
-static Status load_into_context(const void *entry, CUkernel *kernel, CUfunction *function) {
-    TRY(kernel_for_entry(entry, kernel));
-    return driver.cuKernelGetFunction(function, *kernel);
-}
-
+/* This loads the kernel into the context, which programs use to preload it. */
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *entry) {
-    CUkernel kernel = NULL;
     CUfunction function = NULL;
     CHECK(enter_context());
     REQUIRE(attributes);
-    CHECK(load_into_context(entry, &kernel, &function));
+    CHECK(function_to_describe(entry, &function));
     for (size_t i = 0; i < sizeof FUNCTION_FIELDS / sizeof *FUNCTION_FIELDS; i++) {
         int value = 0;
         CHECK(driver.cuFuncGetAttribute(&value, FUNCTION_FIELDS[i].attribute, function));
         store_attribute(attributes, &FUNCTION_FIELDS[i], value);
     }
+    if (!FILLS_LATER_FUNCTION_ATTRIBUTES)
+        return cudaSuccess;
     attributes->deviceNodeUpdateStatus = later_attribute(DEVICE_NODE_UPDATE_SUPPORTED, function);
     attributes->sharedMemoryMode =
         (enum cudaSharedMemoryMode)later_attribute(SHARED_MEMORY_MODE, function);
     return cudaSuccess;
 }
 
-/* A setting belongs to the kernel and the device, so it outlives contexts and resets. */
-static Status kernel_on_device(const void *entry, CUkernel *kernel, int *device) {
-    CUfunction function = NULL;
-    TRY(enter_context());
-    TRY(load_into_context(entry, kernel, &function));
-    return context_device(device);
-}
-
 cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attribute, int value) {
-    CUkernel kernel = NULL;
-    int device = 0;
-    CHECK(kernel_on_device(entry, &kernel, &device));
-    return finish(
-        driver.cuKernelSetAttribute(to_driver_attribute(attribute), value, kernel, device));
+    CHECK(enter_context());
+    return finish(set_kernel_attribute(entry, to_driver_attribute(attribute), value));
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *entry, enum cudaFuncCache config) {
-    CUkernel kernel = NULL;
-    int device = 0;
-    CHECK(kernel_on_device(entry, &kernel, &device));
-    return finish(driver.cuKernelSetCacheConfig(kernel, (CUfunc_cache)config, device));
+    CHECK(enter_context());
+    return finish(set_kernel_cache_config(entry, (CUfunc_cache)config));
 }
 
 cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attribute,
@@ -115,28 +98,29 @@ cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAt
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *entry, enum cudaSharedMemConfig config) {
-    CUkernel kernel = NULL;
     CUfunction function = NULL;
     CHECK(enter_context());
-    CHECK(load_into_context(entry, &kernel, &function));
+    CHECK(function_to_configure(entry, &function));
     return finish(driver.cuFuncSetSharedMemConfig(function, (CUsharedconfig)config));
 }
 
 cudaError_t cudaFuncGetName(const char **name, const void *entry) {
     CUkernel kernel = NULL;
-    CHECK(runtime_init());
+    CHECK(enter_for_code());
     CHECK(kernel_for_entry(entry, &kernel));
     return finish(driver.cuKernelGetName(name, kernel));
 }
 
 cudaError_t cudaFuncGetParamInfo(const void *entry, size_t index, size_t *offset, size_t *size) {
-    CUfunction kernel = NULL;
-    CHECK(enter_with_kernel(entry, &kernel));
-    return finish(driver.cuKernelGetParamInfo((CUkernel)kernel, index, offset, size));
+    CUkernel kernel = NULL;
+    CHECK(enter_context());
+    CHECK(kernel_for_entry(entry, &kernel));
+    return finish(driver.cuKernelGetParamInfo(kernel, index, offset, size));
 }
 
 cudaError_t cudaFuncGetParamCount(const void *entry, size_t *count) {
-    CUfunction kernel = NULL;
-    CHECK(enter_with_kernel(entry, &kernel));
-    return finish(driver.cuKernelGetParamCount_v13020((CUkernel)kernel, count));
+    CUkernel kernel = NULL;
+    CHECK(enter_context());
+    CHECK(kernel_for_entry(entry, &kernel));
+    return finish(driver.cuKernelGetParamCount_v13020(kernel, count));
 }

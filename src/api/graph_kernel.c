@@ -46,7 +46,7 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttr
 cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute,
                                             const cudaLaunchAttributeValue *value) {
     CHECK(enter_context());
-    REQUIRE(value);
+    REQUIRE(value && (int)attribute <= LAST_NODE_ATTRIBUTE);
     return finish(driver.cuGraphKernelNodeSetAttribute(node, (CUkernelNodeAttrID)attribute,
                                                        (const CUkernelNodeAttrValue *)value));
 }

@@ -15,10 +15,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
     CHECK(to_driver_node(parameters, &translated));
     CHECK((has_13_4() ? driver.cuGraphAddNode_v13040 : driver.cuGraphAddNode)(
         node, graph, dependencies, (const CUgraphEdgeData *)edges, count, &translated.driver));
-    if (parameters->type == cudaGraphNodeTypeMemAlloc)
-        parameters->alloc.dptr = translated.runtime.alloc.dptr;
-    if (parameters->type == cudaGraphNodeTypeConditional)
-        parameters->conditional.phGraph_out = translated.runtime.conditional.phGraph_out;
+    take_node_outputs(&translated, parameters);
     return cudaSuccess;
 }
 

@@ -8,7 +8,8 @@
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
     CUfunction function = NULL;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_context());
+    CHECK(function_to_launch(entry, grid, block, &function));
     return finish(MAKING_ROOM(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x,
                                                     block.y, block.z, (unsigned)shared_bytes,
                                                     stream, arguments, NULL)));
@@ -31,7 +32,8 @@ PTSZ_TWIN(__cudaLaunchKernel,
 cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
     CUfunction function = NULL;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_context());
+    CHECK(function_to_launch(entry, grid, block, &function));
     return finish(MAKING_ROOM(
         driver.cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
                                          block.z, (unsigned)shared_bytes, stream, arguments)));
@@ -63,7 +65,11 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
                                 void **arguments) {
     CUfunction function = NULL;
     CUlaunchConfig launch;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_context());
+    /* A bad kernel is reported before a missing configuration. */
+    const dim3 one = {1, 1, 1};
+    CHECK(function_to_launch(entry, config ? config->gridDim : one, config ? config->blockDim : one,
+                             &function));
     CHECK(to_driver_launch(config, &launch));
     return finish(MAKING_ROOM(driver.cuLaunchKernelEx(&launch, function, arguments, NULL)));
 }

@@ -1,5 +1,5 @@
 /* Device code that the program loads itself. */
-#include "api/entry.h"
+#include "api/kernel_rules.h"
 
 cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code,
                                 enum cudaJitOption *jit_options, void **jit_values,
@@ -44,7 +44,7 @@ cudaError_t cudaLibraryGetGlobal(void **address, size_t *size, cudaLibrary_t lib
 
 cudaError_t cudaLibraryGetManaged(void **address, size_t *size, cudaLibrary_t library,
                                   const char *name) {
-    CHECK(runtime_init());
+    CHECK(enter_for_code());
     return finish(driver.cuLibraryGetManaged((CUdeviceptr *)address, size, library, name));
 }
 

@@ -74,10 +74,11 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
                        (void *)&found.devicePointer,
                        (void *)&found.hostPointer,
                        &managed,
-                       &found.localityDomainOrdinal};
+                       locality_field(&found)};
     CHECK(runtime_init());
     REQUIRE(attributes);
-    const unsigned count = sizeof asked / sizeof *asked - (driver.version < FIRST_WITH_LOCALITY);
+    const bool has_locality = locality_field(&found) && driver.version >= FIRST_WITH_LOCALITY;
+    const unsigned count = sizeof asked / sizeof *asked - !has_locality;
     CHECK(driver.cuPointerGetAttributes(count, asked, outputs, (CUdeviceptr)pointer));
     if (managed)
         found.type = cudaMemoryTypeManaged;

@@ -16,9 +16,7 @@ Status to_driver_kernel_node(const struct cudaKernelNodeParams *from, CUDA_KERNE
         return cudaErrorInvalidValue;
     memset(to, 0, sizeof *to);
     memcpy(to, from, SHARED_KERNEL_BYTES);
-    CUkernel kernel = NULL;
-    TRY(kernel_for_entry(from->func, &kernel));
-    return driver.cuKernelGetFunction(&to->func, kernel);
+    return function_for_entry(from->func, &to->func);
 }
 
 Status from_driver_kernel_node(const CUDA_KERNEL_NODE_PARAMS *from,
@@ -117,6 +115,13 @@ Status to_driver_node(const struct cudaGraphNodeParams *from, NodeParameters *to
     if (!context || (optional && !*context))
         return cudaSuccess;
     return execution_context_resolve((cudaExecutionContext_t)*context, context);
+}
+
+void take_node_outputs(const NodeParameters *added, struct cudaGraphNodeParams *to) {
+    if (to->type == cudaGraphNodeTypeMemAlloc)
+        to->alloc.dptr = added->runtime.alloc.dptr;
+    if (to->type == cudaGraphNodeTypeConditional)
+        to->conditional.phGraph_out = added->runtime.conditional.phGraph_out;
 }
 
 Status from_driver_node(const CUgraphNodeParams *from, struct cudaGraphNodeParams *to) {

@@ -16,6 +16,8 @@ typedef union {
 } NodeParameters;
 
 Status to_driver_node(const struct cudaGraphNodeParams *from, NodeParameters *to);
+/* Copies back what the driver wrote when it added the node. */
+void take_node_outputs(const NodeParameters *added, struct cudaGraphNodeParams *to);
 Status from_driver_node(const CUgraphNodeParams *from, struct cudaGraphNodeParams *to);
 Status to_runtime_node_type(CUgraphNodeType type, enum cudaGraphNodeType *runtime_type);
 

@@ -1,6 +1,6 @@
 #include "api/nvcc_hooks.h"
 
-#include "api/entry.h"
+#include "api/kernel_rules.h"
 #include "kernels/call_configuration.h"
 
 /* nvcc passes constants for most of the parameters. */
@@ -60,5 +60,5 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
 cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *stub) {
     if (kernel && stub)
         *kernel = (cudaKernel_t)stub;
-    return cudaGetKernel(kernel, stub);
+    return finish(look_up_for_stub(kernel, stub));
 }

@@ -1,12 +1,17 @@
 /* How much of a kernel fits on the device at once. */
 #include "api/launch.h"
 
+static Status enter_with_function(const void *entry, CUfunction *function) {
+    TRY(enter_context());
+    return function_for_occupancy(entry, function);
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *entry,
                                                                    int block_size,
                                                                    size_t shared_bytes,
                                                                    unsigned int flags) {
     CUfunction function = NULL;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_with_function(entry, &function));
     return finish(driver.cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         blocks, function, block_size, shared_bytes, flags));
 }
@@ -20,7 +25,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *entry,
                                                       int blocks, int block_size) {
     CUfunction function = NULL;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_with_function(entry, &function));
     return finish(
         driver.cuOccupancyAvailableDynamicSMemPerBlock(shared_bytes, function, blocks, block_size));
 }
@@ -29,7 +34,7 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *entry,
                                                  const cudaLaunchConfig_t *config) {
     CUfunction function = NULL;
     CUlaunchConfig launch;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_with_function(entry, &function));
     CHECK(to_driver_launch(config, &launch));
     return finish(driver.cuOccupancyMaxPotentialClusterSize(size, function, &launch));
 }
@@ -38,7 +43,7 @@ cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *entry,
                                            const cudaLaunchConfig_t *config) {
     CUfunction function = NULL;
     CUlaunchConfig launch;
-    CHECK(enter_with_kernel(entry, &function));
+    CHECK(enter_with_function(entry, &function));
     CHECK(to_driver_launch(config, &launch));
     return finish(driver.cuOccupancyMaxActiveClusters(clusters, function, &launch));
 }

@@ -1,11 +1,12 @@
 /* __device__, __constant__ and __managed__ variables. */
+#include "api/kernel_rules.h"
 #include "api/memcpy.h"
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
     CUdeviceptr found = 0;
     size_t size = 0;
     CHECK(enter_context());
-    CHECK(locate_variable(symbol, &found, &size));
+    CHECK(variable_result(locate_variable(symbol, &found, &size)));
     REQUIRE(address);
     *address = (void *)found;
     return cudaSuccess;
@@ -15,7 +16,7 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
     CUdeviceptr address = 0;
     size_t found = 0;
     CHECK(enter_context());
-    CHECK(locate_variable(symbol, &address, &found));
+    CHECK(variable_result(locate_variable(symbol, &address, &found)));
     REQUIRE(size);
     *size = found;
     return cudaSuccess;
@@ -26,7 +27,7 @@ static Status locate_part(const void *symbol, size_t offset, size_t size, enum c
     CUdeviceptr address = 0;
     size_t whole = 0;
     TRY(enter_context());
-    TRY(locate_variable(symbol, &address, &whole));
+    TRY(variable_result(locate_variable(symbol, &address, &whole)));
     if (offset > whole || size > whole - offset)
         return cudaErrorInvalidValue;
     if (kind != host_kind && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)

@@ -190,8 +190,12 @@ cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling,
 
 cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view,
                                                  cudaTextureObject_t texture) {
+    CUDA_RESOURCE_VIEW_DESC found = {0};
     CHECK(enter_context());
-    return finish(driver.cuTexObjectGetResourceViewDesc((CUDA_RESOURCE_VIEW_DESC *)view, texture));
+    CHECK(driver.cuTexObjectGetResourceViewDesc(&found, texture));
+    if (view)
+        memcpy(view, &found, sizeof *view);
+    return cudaSuccess;
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,

@@ -1,10 +1,5 @@
 #include "core/device_properties.h"
 
-#include "core/attribute_fields.h"
-
-#define PROPERTY(field, attribute) \
-    ATTRIBUTE_FIELD(struct cudaDeviceProp, field, CU_DEVICE_ATTRIBUTE_##attribute)
-
 static const AttributeField PROPERTIES[] = {
     PROPERTY(sharedMemPerBlock, MAX_SHARED_MEMORY_PER_BLOCK),
     PROPERTY(regsPerBlock, MAX_REGISTERS_PER_BLOCK),
@@ -110,23 +105,23 @@ static const AttributeField PROPERTIES[] = {
     PROPERTY(ipcEventSupported, IPC_EVENT_SUPPORTED),
     PROPERTY(clusterLaunch, CLUSTER_LAUNCH),
     PROPERTY(unifiedFunctionPointers, UNIFIED_FUNCTION_POINTERS),
-    PROPERTY(deviceNumaConfig, NUMA_CONFIG),
-    PROPERTY(deviceNumaId, NUMA_ID),
-    PROPERTY(mpsEnabled, MPS_ENABLED),
-    PROPERTY(hostNumaId, HOST_NUMA_ID),
-    PROPERTY(gpuPciDeviceID, GPU_PCI_DEVICE_ID),
-    PROPERTY(gpuPciSubsystemID, GPU_PCI_SUBSYSTEM_ID),
-    PROPERTY(hostNumaMultinodeIpcSupported, HOST_NUMA_MULTINODE_IPC_SUPPORTED),
 };
+
+Status read_property_fields(CUdevice device, struct cudaDeviceProp *properties,
+                            const AttributeField *fields, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int value = 0;
+        TRY(driver.cuDeviceGetAttribute(&value, fields[i].attribute, device));
+        store_attribute(properties, &fields[i], value);
+    }
+    return cudaSuccess;
+}
 
 Status read_device_properties(CUdevice device, struct cudaDeviceProp *properties) {
     TRY(driver.cuDeviceGetName(properties->name, sizeof properties->name, device));
     TRY(driver.cuDeviceGetUuid(&properties->uuid, device));
     TRY(driver.cuDeviceTotalMem(&properties->totalGlobalMem, device));
-    for (size_t i = 0; i < sizeof PROPERTIES / sizeof *PROPERTIES; i++) {
-        int value = 0;
-        TRY(driver.cuDeviceGetAttribute(&value, PROPERTIES[i].attribute, device));
-        store_attribute(properties, &PROPERTIES[i], value);
-    }
-    return cudaSuccess;
+    TRY(read_property_fields(device, properties, PROPERTIES,
+                             sizeof PROPERTIES / sizeof *PROPERTIES));
+    return read_major_properties(device, properties);
 }

@@ -17,20 +17,14 @@ static AnyFunction as_function(void *address) {
     return function;
 }
 
+/* Asked for a version that it has not reached, a driver may answer with an older signature. */
 static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name, int version,
                            cuuint64_t flags) {
     void *address = NULL;
-    if (look_up(name, &address, version, flags, NULL) != CUDA_SUCCESS || !address)
+    if (version > driver.version || look_up(name, &address, version, flags, NULL) != CUDA_SUCCESS ||
+        !address)
         return (AnyFunction)missing_function;
     return as_function(address);
-}
-
-/* Asked for a version that it has not reached, a driver may answer with an older signature. */
-static AnyFunction resolve_exactly(PFN_cuGetProcAddress_v12000 look_up, const char *name,
-                                   int version) {
-    if (version > driver.version)
-        return (AnyFunction)missing_function;
-    return resolve(look_up, name, version, CU_GET_PROC_ADDRESS_LEGACY_STREAM);
 }
 
 void *driver_open(void) {
@@ -49,19 +43,16 @@ Status driver_load(void *library) {
     if (driver.version < FIRST_OF_MAJOR || !look_up)
         return cudaErrorInsufficientDriver;
 
-#define LOAD(name, version)                                                 \
-    driver.name = (PFN_##name##_v##version)resolve(look_up, #name, version, \
-                                                   CU_GET_PROC_ADDRESS_LEGACY_STREAM);
-    DRIVER_FUNCTIONS(LOAD)
-#undef LOAD
-#define LOAD(name, version)                                       \
-    driver.name##_ptds = (PFN_##name##_v##version##_ptds)resolve( \
-        look_up, #name, version, CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
-    DRIVER_PTDS_FUNCTIONS(LOAD)
-#undef LOAD
-#define LOAD(name, version, ...) \
-    driver.name##_v##version = (CUresult (*)(__VA_ARGS__))resolve_exactly(look_up, #name, version);
-    DRIVER_HAND_TYPED_FUNCTIONS(LOAD)
-#undef LOAD
+#define LOAD(field, name, version, stream) \
+    driver.field =                         \
+        (__typeof__(driver.field))resolve(look_up, name, version, CU_GET_PROC_ADDRESS_##stream);
+#define LOAD_PLAIN(name, version) LOAD(name, #name, version, LEGACY_STREAM)
+#define LOAD_PTDS(name, version) LOAD(name##_ptds, #name, version, PER_THREAD_DEFAULT_STREAM)
+#define LOAD_VERSIONED(name, version) LOAD(name##_v##version, #name, version, LEGACY_STREAM)
+#define LOAD_HAND_TYPED(name, version, ...) LOAD(name##_v##version, #name, version, LEGACY_STREAM)
+    DRIVER_FUNCTIONS(LOAD_PLAIN)
+    DRIVER_PTDS_FUNCTIONS(LOAD_PTDS)
+    MAJOR_DRIVER_FUNCTIONS(LOAD_VERSIONED)
+    DRIVER_HAND_TYPED_FUNCTIONS(LOAD_HAND_TYPED)
     return cudaSuccess;
 }

@@ -5,6 +5,7 @@
 #include "cuda_runtime_compat.h"
 #include "driver/functions.h"
 #include "driver/hand_typed.h"
+#include "major.h"
 
 #include <cudaTypedefs.h>
 #include <stdbool.h>
@@ -40,6 +41,9 @@ struct Driver {
 #undef FIELD
 #define FIELD(name, version) PFN_##name##_v##version##_ptds name##_ptds;
     DRIVER_PTDS_FUNCTIONS(FIELD)
+#undef FIELD
+#define FIELD(name, version) PFN_##name##_v##version name##_v##version;
+    MAJOR_DRIVER_FUNCTIONS(FIELD)
 #undef FIELD
 #define FIELD(name, version, ...) CUresult (*name##_v##version)(__VA_ARGS__);
     DRIVER_HAND_TYPED_FUNCTIONS(FIELD)

@@ -1,4 +1,4 @@
-/* Every driver function that the library calls, with the CUDA version of the signature it uses. */
+/* The driver functions that src/ calls, each with the CUDA version of the signature it uses. */
 #ifndef DRIVER_FUNCTIONS_H
 #define DRIVER_FUNCTIONS_H
 
@@ -232,11 +232,9 @@
     X(cuMemcpy2DUnaligned, 3020) \
     X(cuMemcpy3D, 3020) \
     X(cuMemcpy3DAsync, 3020) \
-    X(cuMemcpy3DBatchAsync, 13000) \
     X(cuMemcpy3DPeer, 4000) \
     X(cuMemcpy3DPeerAsync, 4000) \
     X(cuMemcpyAsync, 4000) \
-    X(cuMemcpyBatchAsync, 13000) \
     X(cuMemcpyDtoD, 3020) \
     X(cuMemcpyDtoDAsync, 3020) \
     X(cuMemcpyDtoH, 3020) \

@@ -87,6 +87,12 @@ Status kernel_for_entry(const void *entry, CUkernel *kernel) {
     return cudaSuccess;
 }
 
+Status function_for_entry(const void *entry, CUfunction *function) {
+    CUkernel kernel = NULL;
+    TRY(kernel_for_entry(entry, &kernel));
+    return driver.cuKernelGetFunction(function, kernel);
+}
+
 const void *stub_for_kernel(CUkernel kernel) {
     SymbolView view;
     return symbol_table_peek(kernel, &view) && view.kind == SYMBOL_LOADED_KERNEL ? view.handle

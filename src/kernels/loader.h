@@ -8,6 +8,8 @@
 Status kernel_for_stub(const void *stub, CUkernel *kernel);
 /* Takes whatever is not a registered stub for a driver handle, which the driver will judge. */
 Status kernel_for_entry(const void *entry, CUkernel *kernel);
+/* The same, loaded into the current context. */
+Status function_for_entry(const void *entry, CUfunction *function);
 /* Gives null for a kernel that the program loaded itself. */
 const void *stub_for_kernel(CUkernel kernel);
 /* Finds a variable in the current context. */

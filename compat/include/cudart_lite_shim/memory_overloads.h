@@ -51,6 +51,8 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, T *memory, size_t size
     return cudaStreamAttachMemAsync(stream, (void *)memory, size, flags);
 }
 
+#if CUDART_VERSION >= 13000
+
 template <class T>
 cudaError_t cudaMemPrefetchBatchAsync(T **memory, size_t *sizes, size_t count,
                                       cudaMemLocation *locations, size_t *starts,
@@ -108,5 +110,38 @@ cudaError_t cudaMemcpyAsync(T to, U from, size_t size, cudaMemcpyAttributes *att
                             cudaStream_t stream) {
     return cudaMemcpyWithAttributesAsync((void *)to, (const void *)from, size, attributes, stream);
 }
+
+#else
+
+template <class T>
+cudaError_t cudaMemAdvise(T *memory, size_t size, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+    return cudaMemAdvise_v2(memory, size, advice, location);
+}
+
+template <class T>
+cudaError_t cudaMemPrefetchAsync(T *memory, size_t size, cudaMemLocation location, unsigned flags,
+                                 cudaStream_t stream = 0) {
+    return cudaMemPrefetchAsync_v2(memory, size, location, flags, stream);
+}
+
+template <class T, class U>
+cudaError_t cudaMemcpyBatchAsync(T **to, U **from, size_t *sizes, size_t count,
+                                 cudaMemcpyAttributes *attributes, size_t *starts,
+                                 size_t attribute_count, size_t *failed, cudaStream_t stream) {
+    return cudaMemcpyBatchAsync((void **)to, (void **)from, sizes, count, attributes, starts,
+                                attribute_count, failed, stream);
+}
+
+template <class T, class U>
+cudaError_t cudaMemcpyBatchAsync(T **to, U **from, size_t *sizes, size_t count,
+                                 cudaMemcpyAttributes attributes, size_t *failed,
+                                 cudaStream_t stream) {
+    size_t start = 0;
+    return cudaMemcpyBatchAsync((void **)to, (void **)from, sizes, count, &attributes, &start, 1,
+                                failed, stream);
+}
+
+#endif
 
 #endif

@@ -1,0 +1,8 @@
+#include "api/entry.h"
+
+/* Unlike the later form, it also reports an earlier fault. */
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    CHECK(enter_context());
+    REQUIRE(milliseconds);
+    return finish(driver.cuEventElapsedTime_v2000(milliseconds, start, end));
+}

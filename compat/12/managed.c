@@ -1,0 +1,16 @@
+/* Advice about managed memory, with a device's number for the location. */
+#include "api/entry.h"
+
+cudaError_t cudaMemAdvise(const void *memory, size_t size, enum cudaMemoryAdvise advice,
+                          int device) {
+    CHECK(enter_context());
+    return finish(
+        driver.cuMemAdvise_v8000((CUdeviceptr)memory, size, (CUmem_advise)advice, device));
+}
+
+cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, int device, cudaStream_t stream) {
+    CHECK(enter_context());
+    return finish(driver.cuMemPrefetchAsync_v8000((CUdeviceptr)memory, size, device, stream));
+}
+PTSZ_TWIN(cudaMemPrefetchAsync, (const void *memory, size_t size, int device, cudaStream_t stream),
+          (memory, size, device, stream))
