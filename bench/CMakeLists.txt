@@ -3,15 +3,16 @@ foreach(program one_copy thrust_loop)
   nvcc_build(${program} SOURCES programs/${program}.cu
     FLAGS -O2 ${KERNEL_ARCHITECTURES} -Xlinker -rpath=${VENDOR_LIBRARY_DIR})
 endforeach()
-add_custom_target(benchmark_programs DEPENDS one_copy thrust_loop)
+add_custom_target(benchmark_programs${TAG} DEPENDS one_copy thrust_loop)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(benchmark ${sources} kernels.fatbin)
-add_dependencies(benchmark cudart_lite)
-target_compile_options(benchmark PRIVATE -O2)
-target_include_directories(benchmark SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-target_link_libraries(benchmark PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_definitions(benchmark PRIVATE
+add_executable(benchmark${TAG} ${sources} kernels.fatbin)
+add_dependencies(benchmark${TAG} cudart_lite${TAG})
+set_target_properties(benchmark${TAG} PROPERTIES OUTPUT_NAME benchmark)
+target_compile_options(benchmark${TAG} PRIVATE -O2)
+target_include_directories(benchmark${TAG} SYSTEM PRIVATE ${VENDOR_INCLUDE_DIR})
+target_link_libraries(benchmark${TAG} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(benchmark${TAG} PRIVATE
   VENDOR_LIBRARY="${VENDOR_RUNTIME}"
-  OUR_LIBRARY="$<TARGET_FILE:cudart_lite>"
+  OUR_LIBRARY="$<TARGET_FILE:cudart_lite${TAG}>"
   KERNEL_FATBIN="${CMAKE_CURRENT_BINARY_DIR}/kernels.fatbin")

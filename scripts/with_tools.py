@@ -2,7 +2,8 @@
 
 usage: with_tools.py GROUP... -- COMMAND...
 
-A group is build, newest, test or lint. Missing tools come, pinned, from PyPI into .deps.
+A group is build, newest, cuda12, test or lint. Missing tools come, pinned, into .deps: from PyPI,
+or with micromamba from conda-forge.
 """
 
 import importlib.util
@@ -35,6 +36,49 @@ NEWEST_TOOLKIT = [
     "nvidia-cuda-cccl==13.3.5.0.6",
     "nvidia-cuda-profiler-api==13.5.76",
 ]
+# PyPI has no nvcc for CUDA 12.
+CUDA_12_TOOLKIT = [
+    *(
+        f"cuda-{part}=12.9.86"
+        for part in (
+            "nvcc-tools",
+            "nvcc-impl",
+            "nvcc-dev_linux-64",
+            "nvvm-tools",
+            "nvvm-impl",
+            "nvvm-dev_linux-64",
+            "crt-tools",
+            "crt-dev_linux-64",
+        )
+    ),
+    *(
+        f"cuda-{part}=12.9.79"
+        for part in (
+            "cudart",
+            "cudart_linux-64",
+            "cudart-dev_linux-64",
+            "cudart-static_linux-64",
+            "driver-dev_linux-64",
+            "profiler-api",
+        )
+    ),
+    "cuda-cccl_linux-64=12.9.27",
+]
+OLDEST_TOOLKIT = [
+    *(f"cuda-{part}=12.0.76" for part in ("nvcc-tools", "nvcc-impl", "nvcc-dev_linux-64")),
+    *(
+        f"cuda-{part}=12.0.107"
+        for part in (
+            "cudart",
+            "cudart_linux-64",
+            "cudart-dev_linux-64",
+            "cudart-static_linux-64",
+            "driver-dev_linux-64",
+        )
+    ),
+    "cuda-cccl_linux-64=12.0.90",
+    "cuda-cccl-impl=2.0.1",
+]
 # Always these releases, because each formats and warns differently.
 LINTERS = [
     "clang-format==21.1.8",
@@ -54,7 +98,19 @@ def pip_command() -> list[str]:
     return [str(python), "-m", "pip"]
 
 
-def install(name: str, requirements: list[str]) -> Path:
+def from_pypi(folder: Path, requirements: list[str]) -> list[str]:
+    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--target"]
+    return [*pip_command(), "install", *options, str(folder), *requirements]
+
+
+def from_conda_forge(folder: Path, requirements: list[str]) -> list[str]:
+    options = ["--yes", "--quiet", "--no-deps", "--channel", "conda-forge", "--prefix"]
+    return ["micromamba", "create", *options, str(folder), *requirements]
+
+
+def install(
+    name: str, requirements: list[str], command: Callable[[Path, list[str]], list[str]] = from_pypi
+) -> Path:
     folder, wanted = DEPS / name, "\n".join([*requirements, sys.executable, sys.version])
     receipt = folder / "receipt.txt"
     if receipt.exists() and receipt.read_text() == wanted:
@@ -62,12 +118,13 @@ def install(name: str, requirements: list[str]) -> Path:
     print(f"Fetching {' '.join(requirements)}", file=sys.stderr)
     DEPS.mkdir(exist_ok=True)
     shutil.rmtree(folder, ignore_errors=True)
-    options = ["--quiet", "--disable-pip-version-check", "--only-binary=:all:", "--target"]
     # Beside the destination, because the usual temporary folder can be too small for a toolkit.
     with tempfile.TemporaryDirectory(dir=DEPS) as scratch:
-        command = [*pip_command(), "install", *options, str(folder), *requirements]
-        if subprocess.call(command, env={**os.environ, "TMPDIR": scratch}) != 0:
-            sys.exit(f"Could not fetch {name} from PyPI.")
+        if (
+            subprocess.call(command(folder, requirements), env={**os.environ, "TMPDIR": scratch})
+            != 0
+        ):
+            sys.exit(f"Could not fetch {name}.")
     receipt.write_text(wanted)
     return folder
 
@@ -122,6 +179,20 @@ def for_the_newest_minor() -> None:
         os.environ["NEWEST_CUDA_ROOT"] = str(fetched_toolkit("newest", NEWEST_TOOLKIT))
 
 
+def for_cuda_12() -> None:
+    """An empty variable does without, and so does a machine that lacks micromamba."""
+    for variable, name, requirements in (
+        ("CUDA_12_ROOT", "cuda12", CUDA_12_TOOLKIT),
+        ("OLDEST_CUDA_ROOT", "oldest", OLDEST_TOOLKIT),
+    ):
+        if variable in os.environ:
+            continue
+        if shutil.which("micromamba"):
+            os.environ[variable] = str(install(name, requirements, from_conda_forge))
+        else:
+            print(f"Without micromamba or {variable}, its tests are left out.", file=sys.stderr)
+
+
 def for_testing() -> None:
     if not importlib.util.find_spec("pytest"):
         use_python_tools("pytest", PYTEST)
@@ -130,6 +201,7 @@ def for_testing() -> None:
 GROUPS: dict[str, Callable[[], None]] = {
     "build": for_building,
     "newest": for_the_newest_minor,
+    "cuda12": for_cuda_12,
     "test": for_testing,
     "lint": lambda: use_python_tools("linters", LINTERS),
 }

@@ -20,9 +20,15 @@ SETTINGS = [{}, OPT_INS, {"CUDART_LITE_COPY_THREADS": "8", "CUDART_LITE_WAIT": "
 
 
 class Build:
+    """One major's tests. Those of CUDA 12 are in the folder cuda12 of the build."""
+
     def __init__(self, root):
         self.root = Path(root).resolve()
         paths = json.loads((self.root / "tests/paths.json").read_text())
+        self.major = paths["major"]
+        self.top = self.root if self.major == 13 else self.root.parent
+        self.drivers = self.top / "tests/sim"
+        self.soname = f"libcudart.so.{self.major}"
         self.c_compiler = paths["c_compiler"]
         self.cxx_compiler = paths["cxx_compiler"]
         self.cmake = paths["cmake"]
@@ -30,11 +36,11 @@ class Build:
         self.vendor_include = Path(paths["vendor_include"])
         self.vendor_library = Path(paths["vendor_library"])
         self.newest_toolkit = Path(paths["newest_toolkit"]) if paths["newest_toolkit"] else None
-        self.library = self.root / "lib/cudart-lite/13/libcudart.so.13"
+        self.library = self.top / f"lib/cudart-lite/{self.major}" / self.soname
         self.archive = self.library.with_name("libcudart_static.a")
 
     def library_of(self, runtime):
-        """The vendor's 13.0, unless the runtime is "newest"."""
+        """The vendor's 13.0 or 12.9, unless the runtime is "newest"."""
         if runtime != "newest":
             return self.vendor_library
         if not self.newest_toolkit:
@@ -47,7 +53,7 @@ class Build:
         searched = self.library if runtime == "lite" and not preload else self.library_of(runtime)
         folders = [searched.parent]
         if driver != "real":
-            folders.append(self.root / "tests/sim" / driver)
+            folders.append(self.drivers / driver)
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
@@ -79,9 +85,9 @@ class Build:
         """Gives the driver, its settings and the error that every call then returns."""
         yield "missing", {}, 35
         yield "stub", {}, 34
-        if (self.root / "tests/sim/toolkit_stub").exists():
+        if (self.drivers / "toolkit_stub").exists():
             yield "toolkit_stub", {}, 34
-        yield "simulated", {"SIM_DRIVER_VERSION": "12090"}, 35
+        yield "simulated", {"SIM_DRIVER_VERSION": f"{self.major - 1}080"}, 35
         for error in (100, 803, 999):
             yield "simulated", {"SIM_INIT_ERROR": str(error)}, error
 

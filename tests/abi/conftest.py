@@ -24,3 +24,15 @@ def build(request):
 @pytest.fixture(scope="session")
 def newest(build):
     return build.newest_toolkit or pytest.skip("the newest toolkit is not installed")
+
+
+@pytest.fixture(scope="session")
+def build_12(build):
+    folder = build.root / "cuda12"
+    return Build(folder) if folder.exists() else pytest.skip("CUDA 12.9 is not installed")
+
+
+@pytest.fixture(scope="session", params=["build_12", "build"], ids=["12", "13"])
+def either(request):
+    """The build of each major in turn."""
+    return request.getfixturevalue(request.param)

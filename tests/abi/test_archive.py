@@ -5,19 +5,19 @@ import re
 from tools import exports, output_of
 
 
-def test_defines_the_api_alone_and_hides_it(build):
-    listing = output_of("readelf", "--symbols", "--wide", build.archive)
+def test_defines_the_api_alone_and_hides_it(either):
+    listing = output_of("readelf", "--symbols", "--wide", either.archive)
     defined = re.findall(r"(?m)(?:GLOBAL|WEAK) +(\w+) +(?!UND)\w+ (\S+)$", listing)
-    assert set(defined) == {("HIDDEN", name) for name in exports(build.library)}
+    assert set(defined) == {("HIDDEN", name) for name in exports(either.library)}
 
 
-def test_a_plugin_that_carries_it_offers_none_of_it(build):
-    plugin = build.root / "tests/c/programs/libcarrier1.so"
+def test_a_plugin_that_carries_it_offers_none_of_it(either):
+    plugin = either.root / "tests/c/programs/libcarrier1.so"
     assert "carrier_work" in exports(plugin)
-    assert not exports(plugin).keys() & exports(build.library).keys()
+    assert not exports(plugin).keys() & exports(either.library).keys()
     assert "TEXTREL" not in output_of("readelf", "-d", plugin)
 
 
-def test_leaves_the_stack_as_it_is(build):
-    sections = output_of("readelf", "--sections", "--wide", build.archive)
+def test_leaves_the_stack_as_it_is(either):
+    sections = output_of("readelf", "--sections", "--wide", either.archive)
     assert re.search(r"\.note\.GNU-stack +PROGBITS( +\w+){4} +0 ", sections)

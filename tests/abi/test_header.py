@@ -10,6 +10,7 @@ from tools import exports, output_of
 PER_THREAD = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"
 # Keeps out cuda_runtime.h, which the interop headers include.
 NO_OVERLOADS = ["-D__CUDA_RUNTIME_H__", "-include", "cuda_runtime_api.h"]
+FOR_12 = "-DCUDA_COMPAT_MAJOR=12"
 FOREIGN = Path(__file__).parent / "foreign"
 VENDOR_HEADERS = [
     "vdpau/vdpau.h",
@@ -83,6 +84,25 @@ def test_programs_built_for_the_first_minor_see_nothing_move(build, ours, tmp_pa
     assert len(first) > 1500 and not {name for name in moved if not may_grow.search(name)}
 
 
+@pytest.mark.parametrize("stream", [[], [PER_THREAD]], ids=["legacy", "per_thread"])
+def test_cuda_12_has_every_value_layout_and_prototype_of_12_9(build_12, source, stream, tmp_path):
+    """It also keeps the types and values of 13, and the kinds of node have room for more fields."""
+    ours = Headers(build_12, [source / "include"], ["cuda_runtime_compat.h"], [FOR_12, *stream])
+    folders = [build_12.vendor_include, FOREIGN]
+    vendor = Headers(build_12, folders, VENDOR_HEADERS, [*stream, *NO_OVERLOADS])
+    our_facts, vendor_facts = ours.facts(tmp_path), vendor.facts(tmp_path)
+    may_grow = re.compile(
+        r"\.reserved$|(Max|Count|ParamsV2)$|(Conditional|EventRecord)NodeParams$|^cudaGraphNodeParams\.\w+$"
+    )
+    moved = {name for name, fact in vendor_facts.items() if our_facts.get(name) != fact}
+    assert our_facts["sizeof cudaDeviceProp"] == "1032 aligned 8"
+    assert {name for name in moved if not may_grow.search(name)} == set()
+    names = ours.declared.functions
+    assert names == vendor.declared.functions and names <= exports(build_12.library).keys()
+    names = names - {"cudaGraphCreate"}  # may leave out its flags, as in 13
+    assert ours.default_arguments(names) == vendor.default_arguments(names)
+
+
 def test_default_arguments_match(ours, vendor):
     names = ours.declared.functions
     assert ours.default_arguments(["cudaEventRecord"]) == {"cudaEventRecord": [False, True]}
@@ -105,12 +125,13 @@ def test_cast_types_have_the_drivers_size(build, source):
 
 
 @pytest.mark.parametrize("standard", ["c99", "c11", "c++11", "c++20"])
-def test_each_header_stands_alone(build, source, standard):
+@pytest.mark.parametrize("major", [[], [FOR_12]], ids=["13", "12"])
+def test_each_header_stands_alone(build, source, standard, major):
     language = standard.rstrip("0123456789")
     for header in (source / "include").rglob("*.h"):
         options = [f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]
         text = f'#include "{header}"\nint unused;\n'
-        assert output_of(build.c_compiler, *options, "-x", language, "-", stdin=text) == ""
+        assert output_of(build.c_compiler, *options, *major, "-x", language, "-", stdin=text) == ""
 
 
 def test_extensions_can_follow_the_vendors_headers(build, source):

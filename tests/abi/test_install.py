@@ -33,17 +33,18 @@ def test_the_newest_headers_build_the_same_code(build, source, newest, prefix, t
     assert code[0].split("Contents")[1] == code[1].split("Contents")[1]
 
 
-def test_one_file_under_three_names_in_a_folder_of_its_own(prefix):
-    folder = prefix / "lib/cudart-lite/13"
-    found = {path: path.resolve() for path in prefix.rglob("*.so*")}
-    names = ("libcudart.so.13", "libcudart.so", "libcudart_lite.so")
-    assert found == {folder / name: folder / names[0] for name in names}
-
-
-def test_the_archive_has_the_vendors_name_and_ours(prefix):
-    archive = prefix / "lib/cudart-lite/13/libcudart_static.a"
-    found = {path: path.resolve() for path in prefix.rglob("*.a")}
-    assert found == {archive: archive, archive.with_name("libcudart_lite.a"): archive}
+@pytest.mark.parametrize("major", [12, 13])
+def test_each_major_has_a_folder_with_the_vendors_names_and_ours(prefix, major):
+    folder = prefix / f"lib/cudart-lite/{major}"
+    shared, archive = folder / f"libcudart.so.{major}", folder / "libcudart_static.a"
+    assert {path.name: path.resolve() for path in folder.glob("lib*")} == {
+        shared.name: shared,
+        "libcudart.so": shared,
+        "libcudart_lite.so": shared,
+        archive.name: archive,
+        "libcudart_lite.a": archive,
+    }
+    assert len(list(prefix.rglob("libcudart*"))) == 10
 
 
 def test_a_relinked_program_ignores_the_vendors_copy(build, source, prefix, tmp_path):

@@ -23,6 +23,12 @@ def test_has_every_name_of_the_first_minor(build, ours):
     assert len(vendor) >= 422 and vendor.items() - ours.items() == set()
 
 
+def test_cuda_12_has_the_names_of_its_last_minor_and_the_extensions_alone(build_12, ours):
+    vendor = exports(build_12.vendor_library)
+    extensions = {name: node for name, node in ours.items() if node != NODE}
+    assert len(vendor) == 435 and exports(build_12.library) == vendor | extensions
+
+
 def test_has_the_names_of_the_newest_minor_and_the_extensions_alone(newest, ours):
     """Run against a newer toolkit, the failure lists what that one adds."""
     extensions = {name: "CUDART_LITE_1" for name in ours if name.startswith("cudartLite")}
@@ -35,23 +41,23 @@ def test_everything_that_pytorch_imports_is_there(ours, release):
     assert {ours.get(name) for name in imports} == {NODE}
 
 
-def test_is_at_most_half_the_vendors_size(build, tmp_path):
-    output_of("strip", "-o", tmp_path / "stripped", build.library)
+def test_is_at_most_half_the_vendors_size(either, tmp_path):
+    output_of("strip", "-o", tmp_path / "stripped", either.library)
     assert (tmp_path / "stripped").stat().st_size <= 704_288 // 2
 
 
-def test_has_the_vendors_soname_and_needs_only_glibc(build):
-    assert dynamic_entries(build.library, "SONAME") == [NODE]
-    for needed in dynamic_entries(build.library, "NEEDED"):
+def test_has_the_vendors_soname_and_needs_only_glibc(either):
+    assert dynamic_entries(either.library, "SONAME") == [either.soname]
+    for needed in dynamic_entries(either.library, "NEEDED"):
         assert re.match(r"lib(c|dl|pthread)\.so|ld-linux", needed)
 
 
-def test_can_be_opened_late_and_stays_open(build):
-    assert "STATIC_TLS" not in " ".join(dynamic_entries(build.library, "FLAGS"))
-    assert "NODELETE" in " ".join(dynamic_entries(build.library, "FLAGS_1"))
+def test_can_be_opened_late_and_stays_open(either):
+    assert "STATIC_TLS" not in " ".join(dynamic_entries(either.library, "FLAGS"))
+    assert "NODELETE" in " ".join(dynamic_entries(either.library, "FLAGS_1"))
 
 
-def test_cannot_end_the_process(build):
-    imports = set(re.findall(r"U (\w+)", output_of("nm", "--dynamic", build.library)))
+def test_cannot_end_the_process(either):
+    imports = set(re.findall(r"U (\w+)", output_of("nm", "--dynamic", either.library)))
     assert "dlopen" in imports
     assert not imports & {"abort", "exit", "_exit", "_Exit", "raise", "__assert_fail"}

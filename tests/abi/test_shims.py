@@ -7,7 +7,17 @@ from tools import output_of
 
 def run_on_ours(build, compiler, program_source, folders, program, *flags):
     includes = [f"-I{folder}" for folder in folders]
-    output_of(compiler, program_source, "-o", program, *includes, *flags, build.library, "-ldl")
+    output_of(
+        compiler,
+        program_source,
+        "-o",
+        program,
+        *includes,
+        f"-DCUDA_COMPAT_MAJOR={build.major}",
+        *flags,
+        build.library,
+        "-ldl",
+    )
     return build.run([program], "lite", "simulated", env={"SIM_DEVICES": "2"})
 
 
@@ -22,9 +32,9 @@ def test_c_plus_plus_sees_the_same_types(build, source, newest, tmp_path):
     assert ours == output_with(newest / "include")
 
 
-def test_the_demo_builds_without_nvidias_headers(build, source, tmp_path):
+def test_the_demo_builds_without_nvidias_headers(either, source, tmp_path):
     folders = [source / "compat/include", source / "include"]
     demo, flags = source / "examples/demo.c", ["-D_GNU_SOURCE", "-include", "cuda_runtime.h"]
-    output = run_on_ours(build, build.c_compiler, demo, folders, tmp_path / "demo", *flags)
-    assert f"runtime: {build.library}\n" in output
+    output = run_on_ours(either, either.c_compiler, demo, folders, tmp_path / "demo", *flags)
+    assert f"runtime: {either.library}\n" in output
     assert output.count("every byte matches") == 2

@@ -16,7 +16,9 @@ def test_includes_point_down_the_layers(source):
 
 def test_every_listed_driver_function_is_used(source):
     listed = set(re.findall(r"X\((cu\w+),", (source / "src/driver/functions.h").read_text()))
-    code = " ".join(path.read_text() for path in (source / "src").glob("*/*.c"))
+    code = " ".join(
+        path.read_text() for path in [*source.glob("src/*/*.c"), *source.glob("compat/*/*.c")]
+    )
     assert listed and listed - set(re.findall(r"\w+", code)) == set()
 
 
@@ -26,3 +28,23 @@ def test_recordings_and_cases_correspond(build, source, suite, version):
     cases = {line.split()[0] for line in listing.splitlines() if "no_driver" not in line.split()}
     recordings = (source / "tests/c/conformance/recordings" / version).glob("*.txt")
     assert {path.name.split(".")[0] for path in recordings} == cases
+
+
+def test_cuda_12_has_a_recording_for_each_case_and_no_other(build_12, source):
+    listing = build_12.run([build_12.root / "tests/c/conformance/conformance_legacy"], "lite")
+    cases = {line.split()[0] for line in listing.splitlines() if "no_driver" not in line.split()}
+    own, shared = (
+        {
+            path.name.split(".")[0]
+            for path in (source / "tests/c/conformance/recordings" / version).glob("*.txt")
+        }
+        for version in ("12.9", "13.0")
+    )
+    assert own <= cases <= own | shared
+
+
+def test_no_source_is_compiled_for_one_major_alone(source):
+    for path in (source / "src").glob("*/*.[ch]"):
+        assert not re.search(r"(?m)^#if.*(CUDART_VERSION|CUDA_COMPAT_MAJOR)", path.read_text()), (
+            path
+        )

@@ -113,8 +113,12 @@ CUresult cuInit(unsigned flags) {
     return CUDA_SUCCESS;
 }
 
+int driver_version(void) {
+    return setting("SIM_DRIVER_VERSION", 13000);
+}
+
 CUresult cuDriverGetVersion(int *version) {
-    *version = setting("SIM_DRIVER_VERSION", 13000);
+    *version = driver_version();
     return CUDA_SUCCESS;
 }
 

@@ -28,17 +28,23 @@ CUresult cuDeviceTotalMem(size_t *total, CUdevice device) {
     return CUDA_SUCCESS;
 }
 
+/* Threads in a block; its width, height and depth; those of a grid. */
+static const int SHAPE_LIMITS[] = {1024, 1024, 1024, 64, INT32_MAX, 65535, 65535};
+
 /* An attribute that nothing depends on answers with its own number. */
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     ENTER();
     VALID(value);
     CHECK_DEVICE(device);
     VALID(attribute > 0 && attribute < CU_DEVICE_ATTRIBUTE_MAX);
+    /* The last that the header of 12.0 has. */
+    VALID(driver_version() > 12000 || attribute <= CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS);
     *value = (int)attribute;
     if (attribute == CU_DEVICE_ATTRIBUTE_WARP_SIZE)
         *value = 32;
-    if (attribute == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)
-        *value = 64;
+    if (attribute >= CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK &&
+        attribute <= CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)
+        *value = SHAPE_LIMITS[attribute - CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK];
     if (attribute == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES)
         *value = setting("SIM_COHERENT", 0) >> device & 1;
     return CUDA_SUCCESS;

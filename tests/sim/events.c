@@ -78,6 +78,9 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent event) {
     return CUDA_SUCCESS;
 }
 
+__typeof__(cuEventElapsedTime) cuEventElapsedTime_v2000
+    __attribute__((alias("cuEventElapsedTime_v2")));
+
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     ENTER_EVENT();
     VALID(flags == 0);

@@ -140,11 +140,27 @@ CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice d
     return CUDA_SUCCESS;
 }
 
+CUresult cuFuncSetAttribute_v9000(CUfunction function, CUfunction_attribute attribute, int value) {
+    ENTER_CONTEXT();
+    VALID(attribute >= CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= -1);
+    VALID(find_kernel(function, true) && !find_kernel(function, false));
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetCacheConfig_v3000(CUfunction function, CUfunc_cache config) {
+    ENTER_CONTEXT();
+    VALID(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+    VALID(find_kernel(function, true) && !find_kernel(function, false));
+    return CUDA_SUCCESS;
+}
+
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfunction function,
                                                               int block_size, size_t shared_bytes,
                                                               unsigned flags) {
     ENTER_CONTEXT();
     NEED(find_kernel(function, true), INVALID_HANDLE);
+    /* The header of 12.0 allows a kernel in place of a function only in launches. */
+    NEED(driver_version() > 12000 || !find_kernel(function, false), INVALID_HANDLE);
     VALID(blocks && block_size > 0 && flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
     *blocks = shared_bytes > SHARED_LIMIT ? 0 : 2048 / block_size;
     return CUDA_SUCCESS;

@@ -1,6 +1,7 @@
 /* Function lookup. A function that is not modelled notes its arguments, for a test to check. */
 #include "model.h"
 
+#include "12/major.h"
 #include "driver/functions.h"
 #include "driver/hand_typed.h"
 
@@ -32,10 +33,13 @@ static int provided_count;
 DRIVER_FUNCTIONS(NOTER)
 DRIVER_HAND_TYPED_FUNCTIONS(NOTER)
 DRIVER_PTDS_FUNCTIONS(NOTER)
+MAJOR_DRIVER_FUNCTIONS(NOTER)
 
 #define EXPANDED(name) #name
 #define PER_THREAD(name, version) {#name, version, true, #name "_ptds", note_##name##_##version},
 #define TYPED(name, version) {#name, version, false, EXPANDED(name), note_##name##_##version},
+#define OLD_FORM(name, version) \
+    {#name, version, false, #name "_v" #version, note_##name##_##version},
 #define HAND_TYPED(name, version, ...) \
     {#name, version, false, (version) < 13000 ? #name : "", note_##name##_##version},
 
@@ -43,7 +47,7 @@ DRIVER_PTDS_FUNCTIONS(NOTER)
 static const Function FUNCTIONS[] = {
     {"cuDriverGetVersion", 2020, false, "cuDriverGetVersion", NULL},
     DRIVER_PTDS_FUNCTIONS(PER_THREAD) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
-        DRIVER_FUNCTIONS(TYPED)};
+        DRIVER_FUNCTIONS(TYPED) MAJOR_DRIVER_FUNCTIONS(OLD_FORM)};
 
 static void *look_up(const char *name, int version, bool per_thread) {
     for (int i = 0; i < provided_count; i++)
@@ -64,6 +68,9 @@ CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint6
                           CUdriverProcAddressQueryResult *status) {
     const char *missing = getenv("SIM_MISSING");
     NEED(driver_state != CUDA_ERROR_DEINITIALIZED, DEINITIALIZED);
+    /* A driver knows no signature later than its own. */
+    if (version > driver_version() && driver_version() >= 12000)
+        version = driver_version();
     *address = look_up(name, version, flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     if (missing && strcmp(name, missing) == 0)
         *address = NULL;

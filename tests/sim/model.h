@@ -29,6 +29,7 @@ extern pthread_cond_t progress;
 extern int device_count;
 extern _Atomic CUresult driver_state;
 int setting(const char *name, int fallback);
+int driver_version(void);
 CUresult begin_call(const char *function);
 void end_call(const CUresult *begun);
 void *new_zeroed(size_t size);

@@ -6,7 +6,7 @@
      SIM_BUSY            a bit for each device that refuses a context
      SIM_COHERENT        a bit for each device that uses the host's page tables
      SIM_MISSING         a function that cuGetProcAddress does not know
-     SIM_DRIVER_VERSION  what cuDriverGetVersion reports (13000)
+     SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)
      SIM_INIT_ERROR      what cuInit returns (0) */
 #ifndef SIM_SIM_H
 #define SIM_SIM_H

@@ -13,15 +13,21 @@ from harness import SETTINGS, Build, require_gpu, require_same
 RECORDINGS = Path(__file__).parent / "recordings"
 # Recordings are of a machine with one device.
 ONE_DEVICE = {"CUDA_VISIBLE_DEVICES": "0"}
-# For each program: the vendor's runtime that judges it, and the folder of its recordings.
-SUITES = {"conformance": ("vendor", "13.0"), "later": ("newest", "13.5")}
+# For each major and program: the vendor's runtime that judges it, and the folders of its recordings.
+# The first folder holds only what differs from the second.
+SUITES = {
+    (13, "conformance"): ("vendor", ["13.0"]),
+    (13, "later"): ("newest", ["13.5"]),
+    (12, "conformance"): ("vendor", ["12.9", "13.0"]),
+}
 
 
 class Suite:
     def __init__(self, build, name):
         self.build, self.name = build, name
-        self.judge, version = SUITES[name]
-        self.folder = RECORDINGS / version
+        self.judge, versions = SUITES[build.major, name]
+        self.folders = [RECORDINGS / version for version in versions]
+        self.folder = self.folders[0]
 
     def run(self, case, variant, runtime, driver="real", env=None):
         program = self.build.root / f"tests/c/conformance/{self.name}_{variant}"
@@ -29,9 +35,10 @@ class Suite:
         return self.build.run(command, runtime, driver, env=ONE_DEVICE | (env or {}))
 
     def recording(self, case, variant):
-        """A per-thread build has a recording of its own only where it differs."""
-        own = self.folder / f"{case}.{variant}.txt"
-        return (own if own.exists() else self.folder / f"{case}.txt").read_text()
+        """A per-thread build has a recording of its own only where it differs. None if unrecorded."""
+        names = (f"{case}.{variant}.txt", f"{case}.txt")
+        paths = (folder / name for folder in self.folders for name in names)
+        return next((path.read_text() for path in paths if path.exists()), None)
 
 
 def recordable(output):
@@ -63,14 +70,17 @@ def compare_without_driver(suite, case, variant):
 
 
 def record_case(suite, case, traits):
-    legacy = recordable(suite.run(case, "legacy", suite.judge))
-    own = (
-        recordable(suite.run(case, "per_thread", suite.judge)) if "per_thread" in traits else legacy
-    )
-    (suite.folder / f"{case}.txt").write_text(legacy)
-    (suite.folder / f"{case}.per_thread.txt").unlink(missing_ok=True)
-    if own != legacy:
-        (suite.folder / f"{case}.per_thread.txt").write_text(own)
+    files = {
+        "legacy": suite.folder / f"{case}.txt",
+        "per_thread": suite.folder / f"{case}.per_thread.txt",
+    }
+    variants = [variant for variant in files if variant in ("legacy", *traits)]
+    outputs = {variant: recordable(suite.run(case, variant, suite.judge)) for variant in variants}
+    for path in files.values():
+        path.unlink(missing_ok=True)
+    for variant, output in outputs.items():
+        if output != suite.recording(case, variant):
+            files[variant].write_text(output)
 
 
 def record(suite, pattern, _variant):
@@ -101,7 +111,7 @@ def main():
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)
-    parser.add_argument("suite", choices=SUITES)
+    parser.add_argument("suite", choices={name for _, name in SUITES})
     parser.add_argument("action", choices=actions)
     parser.add_argument("case", nargs="?", help="when recording, a pattern for the names of cases")
     parser.add_argument("variant", nargs="?", default="legacy", choices=["legacy", "per_thread"])

@@ -5,7 +5,7 @@
 
 extern "C" int cudartLiteGetCounter(const char *, unsigned long long *);
 
-__global__ void stamp(unsigned char *first) {
+static __global__ void stamp(unsigned char *first) {
     *first = PLUGIN;
 }
 

@@ -150,7 +150,9 @@ CASE(symbol_copies, PER_THREAD | NEEDS_GPU) {
     SEE(cudaGetSymbolSize(&size, table_symbol));
     VALUE(size);
     SEE(cudaGetSymbolAddress(&address, table_symbol));
+#if CUDART_VERSION >= 13000 // 12.9 crashes
     SEE(cudaGetSymbolSize(&size, address));
+#endif
     SEE(cudaGetSymbolSize(&size, static_cast<const char *>(table_symbol) + 4));
 
     SEE(cudaMemcpyFromSymbol(values, table_symbol, 4, 4, DOWN));

@@ -67,7 +67,9 @@ CASE(kernel_identity, PORTABLE) {
         VALUE(found_function == function);
     }
     SEE(cudaGetKernel(nullptr, empty_kernel));
+#if CUDART_VERSION >= 13000 // 12.9 crashes
     SEE(cudaGetFuncBySymbol(nullptr, empty_kernel));
+#endif
     SEE(cudaFuncGetAttributes(nullptr, empty_kernel));
     SEE(cudaFuncGetAttributes(nullptr, nullptr));
 }

@@ -88,6 +88,7 @@ CASE(further_device_queries, NEEDS_GPU) {
     VALUE(device);
     SEE(cudaChooseDevice(nullptr, &wanted));
     SEE(cudaChooseDevice(&device, nullptr));
+#if CUDART_VERSION >= 13000
     unsigned capability = 7;
     const cudaAtomicOperation operation = cudaAtomicOperationExchange;
     SEE(cudaDeviceGetHostAtomicCapabilities(&capability, &operation, 1, 0));
@@ -95,6 +96,7 @@ CASE(further_device_queries, NEEDS_GPU) {
     SEE(cudaDeviceGetHostAtomicCapabilities(&capability, &operation, 1, 1));
     SEE(cudaDeviceGetHostAtomicCapabilities(&capability, &operation, 0, 0));
     SEE(cudaDeviceGetP2PAtomicCapabilities(&capability, &operation, 1, 0, 1));
+#endif
     cudaAsyncCallbackHandle_t handle = nullptr;
     SEE(cudaDeviceRegisterAsyncNotification(0, nullptr, nullptr, &handle));
     SEE(cudaDeviceRegisterAsyncNotification(1, [](auto *, void *, auto *) {}, nullptr, &handle));
@@ -108,6 +110,7 @@ CASE(further_device_queries, NEEDS_GPU) {
     VALUE(table == nullptr);
 }
 
+#if CUDART_VERSION >= 13000
 CASE(driver_log, NEEDS_GPU) {
     static std::atomic<int> messages{0};
     cudaLogsCallbackHandle handle = nullptr;
@@ -128,3 +131,4 @@ CASE(driver_log, NEEDS_GPU) {
     SEE(cudaLogsCurrent(&position, 1));
     SEE(cudaLogsDumpToFile(nullptr, "/no/such/folder/log", 0));
 }
+#endif

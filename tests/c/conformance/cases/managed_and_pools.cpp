@@ -20,6 +20,7 @@ CASE(managed_advice, PER_THREAD | NEEDS_GPU) {
     VALUE(attribute(cudaMemRangeAttributePreferredLocation));
     SEE(cudaMemPrefetchAsync(memory, SIZE, ON_DEVICE, 0, nullptr));
     VALUE(attribute(cudaMemRangeAttributeLastPrefetchLocation));
+#if CUDART_VERSION >= 13000
     size_t size = SIZE;
     size_t start = 0;
     SEE(cudaMemPrefetchBatchAsync(&memory, &size, 1, &on_host, &start, 1, 0, nullptr));
@@ -27,6 +28,7 @@ CASE(managed_advice, PER_THREAD | NEEDS_GPU) {
     VALUE(attribute(cudaMemRangeAttributeLastPrefetchLocation));
     SEE(cudaMemDiscardBatchAsync(&memory, &size, 1, 0, nullptr));
     SEE(cudaMemDiscardAndPrefetchBatchAsync(&memory, &size, 1, &on_host, &start, 1, 0, nullptr));
+#endif
     SEE(cudaMemAdvise(memory, SIZE, static_cast<cudaMemoryAdvise>(99), ON_DEVICE));
     SEE(cudaMemAdvise(memory, SIZE, cudaMemAdviseSetAccessedBy, {cudaMemLocationTypeDevice, 1}));
     SEE(cudaMemAdvise(memory, 0, cudaMemAdviseSetReadMostly, ON_DEVICE));
@@ -73,13 +75,17 @@ CASE(pool_shared_between_processes, NEEDS_GPU) {
     recipe.allocType = cudaMemAllocationTypePinned;
     recipe.handleTypes = type;
     recipe.location = ON_DEVICE;
-    cudaMemPool_t told = nullptr;
     MUST(cudaMemPoolCreate(&pool, &recipe));
+#if CUDART_VERSION >= 13000
+    cudaMemPool_t told = nullptr;
     SEE(cudaMemSetMemPool(&recipe.location, recipe.allocType, pool));
     SEE(cudaMemGetMemPool(&told, &recipe.location, recipe.allocType));
     VALUE(told == pool);
     SEE(cudaMemGetDefaultMemPool(&told, &recipe.location, recipe.allocType));
     VALUE(told == pool);
+#else
+    MUST(cudaDeviceSetMemPool(0, pool));
+#endif
     memory = pool_memory(KiB);
     write_to(memory, pattern(KiB, 1));
     *reinterpret_cast<cmsghdr *>(parcel.control) = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};

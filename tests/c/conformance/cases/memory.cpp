@@ -106,7 +106,9 @@ static void see_pointer(const char *what, const void *pointer) {
     VALUE(attributes.device);
     VALUE(relation(attributes.devicePointer));
     VALUE(relation(attributes.hostPointer));
+#if CUDART_VERSION >= 13000
     VALUE(attributes.reserved[0] == guard);
+#endif
     VALUE(guarded.guard == guard);
 }
 
@@ -180,7 +182,9 @@ CASE(stream_ordered_memory, PER_THREAD | NEEDS_GPU) {
     SEE(cudaMemPoolSetAccess(pool, nullptr, 0));
     SEE(cudaMemPoolGetAccess(&access.flags, pool, &access.location));
     VALUE(access.flags);
+#if CUDART_VERSION >= 13000 // 12.9 crashes
     SEE(cudaMemPoolGetAccess(&access.flags, pool, nullptr));
+#endif
     access.location.id = 1;
     SEE(cudaMemPoolSetAccess(pool, &access, 1));
     SEE(cudaMemPoolGetAccess(&access.flags, pool, &access.location));

@@ -77,11 +77,11 @@ CASE(texture_descriptions, NEEDS_GPU) {
                                 1};
     cudaResourceViewDesc view;
     memset(&view, 0xee, sizeof view);
-    memset(&view, 0, offsetof(cudaResourceViewDesc, reserved));
+    zero_through(view, view.lastLayer);
     view.format = cudaResViewFormatUnsignedChar4;
     view.width = view.height = 16;
     SEE(cudaCreateTextureObject(&texture, &resource, &sampling, &view));
-    memset(view.reserved, 0, sizeof view.reserved);
+    zero_after(view, view.lastLayer);
     SEE(cudaCreateTextureObject(&texture, &resource, &sampling, &view));
     const cudaTextureDesc given = sampling;
     memset(&sampling, 0xee, sizeof sampling);
@@ -89,8 +89,13 @@ CASE(texture_descriptions, NEEDS_GPU) {
     SEE(cudaGetTextureObjectTextureDesc(&sampling, texture));
     SEE(cudaGetTextureObjectResourceViewDesc(&view, texture));
     VALUE(checksum(&sampling, sizeof sampling) == checksum(&given, sizeof given));
+#if CUDART_VERSION >= 13000
     heading(
         listed(view.format, view.width, view.height, view.depth, view.lastLayer, view.reserved[0]));
+#else
+    heading(listed(view.format, view.width, view.height, view.depth, view.lastLayer));
+#endif
+    SEE(cudaGetTextureObjectResourceViewDesc(nullptr, texture));
     SEE(cudaCreateTextureObject(nullptr, &resource, &sampling, nullptr));
     SEE(cudaCreateTextureObject(&texture, nullptr, &sampling, nullptr));
     SEE(cudaCreateTextureObject(&texture, &resource, nullptr, nullptr));
@@ -110,15 +115,21 @@ CASE(texture_descriptions, NEEDS_GPU) {
             asked.res.pitch2D = {device_memory(4 * KiB), FLOAT_4, 3, 5, 512};
         VALUE(type);
         SEE(cudaCreateSurfaceObject(&surface, &asked));
+#if CUDART_VERSION >= 13000
         asked.flags = 1;
         SEE(cudaCreateTextureObject(&texture, &asked, &sampling, nullptr));
         asked.flags = 0;
+#endif
         SEE(cudaCreateTextureObject(&texture, &asked, &sampling, nullptr));
         memset(&resource, 0xee, sizeof resource);
         SEE(cudaGetTextureObjectResourceDesc(&resource, texture));
-        heading(listed(resource.resType, resource.res.pitch2D.devPtr == asked.res.pitch2D.devPtr,
-                       resource.res.pitch2D.width, resource.res.pitch2D.height,
-                       resource.res.pitch2D.pitchInBytes, resource.flags));
+        const auto &found = resource.res.pitch2D;
+        std::string fields = listed(resource.resType, found.devPtr == asked.res.pitch2D.devPtr,
+                                    found.width, found.height, found.pitchInBytes);
+#if CUDART_VERSION >= 13000
+        fields += listed(resource.flags);
+#endif
+        heading(fields);
     }
 }
 

@@ -28,3 +28,5 @@ using Visitor = std::function<void(const char *name, const std::function<int()> 
 void every_call(const Props &props, const Visitor &visit);
 // The rest, which the simulated driver does not model. It makes most of its own objects as it goes.
 void every_further_call(const Props &props, const Visitor &visit);
+// Those that only CUDA 12 has, but for cudaThreadExit. The sweep above ends with them.
+void every_old_call(const Props &props, const Visitor &visit);

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -109,3 +110,13 @@ constexpr cudaMemLocation ON_DEVICE = {cudaMemLocationTypeDevice, {}};
 // Every format of 13.0 but NV12, which GPUs without a video engine refuse.
 std::vector<cudaChannelFormatDesc> all_formats();
 std::string described(const cudaChannelFormatDesc &format);
+
+// Zeroes a struct up to the end of its last field, or from there on. CUDA 12 has only padding
+// there.
+template <typename T, typename Field> void zero_through(T &object, Field &last) {
+    memset(&object, 0, reinterpret_cast<char *>(&last + 1) - reinterpret_cast<char *>(&object));
+}
+template <typename T, typename Field> void zero_after(T &object, Field &last) {
+    memset(&last + 1, 0,
+           reinterpret_cast<char *>(&object + 1) - reinterpret_cast<char *>(&last + 1));
+}

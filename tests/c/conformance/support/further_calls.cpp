@@ -11,18 +11,19 @@ char host[4 * KiB];
 void device_calls(const Props &props, const Visitor &visit) {
     int device = 0;
     size_t size = sizeof host;
-    unsigned capability = 0;
-    const cudaAtomicOperation operation = cudaAtomicOperationIntegerAdd;
+
     const cudaDeviceProp wanted = {};
     cudaSharedMemConfig banks = cudaSharedMemBankSizeDefault;
     cudaAsyncCallbackHandle_t notification = nullptr;
-    cudaLogsCallbackHandle listener = nullptr;
-    cudaLogIterator position = 0;
     const void *table = nullptr;
     const cudaUUID_t unknown = {};
     CALL(cudaChooseDevice, &device, &wanted);
+#if CUDART_VERSION >= 13000
+    unsigned capability = 0;
+    const cudaAtomicOperation operation = cudaAtomicOperationIntegerAdd;
     CALL(cudaDeviceGetHostAtomicCapabilities, &capability, &operation, 1, 0);
     CALL(cudaDeviceGetP2PAtomicCapabilities, &capability, &operation, 1, 0, 0);
+#endif
     CALL(cudaDeviceGetNvSciSyncAttributes, nullptr, 0, 0);
     CALL(cudaDeviceGetTexture1DLinearMaxWidth, &size, &BYTE_4, 0);
     CALL(cudaDeviceGetSharedMemConfig, &banks);
@@ -33,12 +34,16 @@ void device_calls(const Props &props, const Visitor &visit) {
         cudaDeviceRegisterAsyncNotification, 0, [](auto *, void *, auto *) {}, nullptr,
         &notification);
     CALL(cudaDeviceUnregisterAsyncNotification, 0, notification);
+#if CUDART_VERSION >= 13000
+    cudaLogsCallbackHandle listener = nullptr;
+    cudaLogIterator position = 0;
     CALL(cudaLogsRegisterCallback, [](void *, cudaLogLevel, char *, size_t) {}, nullptr, &listener);
     CALL(cudaLogsUnregisterCallback, listener);
     CALL(cudaLogsCurrent, &position, 0);
     CALL(cudaLogsDumpToFile, &position, "/dev/null", 0);
     size = sizeof host;
     CALL(cudaLogsDumpToMemory, &position, host, &size, 0);
+#endif
     CALL(cudaGetExportTable, &table, &unknown);
     uint64_t bytes = 0;
     CALL(cudaDeviceGetGraphMemAttribute, 0, cudaGraphMemAttrUsedMemHigh, &bytes);
@@ -46,13 +51,15 @@ void device_calls(const Props &props, const Visitor &visit) {
     CALL(cudaDeviceSetGraphMemAttribute, 0, cudaGraphMemAttrUsedMemHigh, &bytes);
     CALL(cudaDeviceGraphMemTrim, 0);
 
-    cudaMemLocation location = ON_DEVICE;
     cudaMemPool_t pool = nullptr;
     cudaMemPoolPtrExportData exported = {};
     void *memory = nullptr;
+#if CUDART_VERSION >= 13000
+    cudaMemLocation location = ON_DEVICE;
     CALL(cudaMemGetDefaultMemPool, &pool, &location, cudaMemAllocationTypePinned);
     CALL(cudaMemGetMemPool, &pool, &location, cudaMemAllocationTypePinned);
     CALL(cudaMemSetMemPool, &location, cudaMemAllocationTypePinned, props.pool);
+#endif
     CALL(cudaMemPoolExportToShareableHandle, &device, props.pool, cudaMemHandleTypeNone, 0);
     CALL(cudaMemPoolImportFromShareableHandle, &pool, nullptr, cudaMemHandleTypeNone, 0);
     CALL(cudaMemPoolExportPointer, &exported, props.device);
@@ -62,7 +69,6 @@ void device_calls(const Props &props, const Visitor &visit) {
 void managed_calls(const Props &props, const Visitor &visit) {
     void *range = props.managed;
     size_t size = 4 * KiB;
-    size_t start = 0;
     size_t value_size = sizeof(int);
     int value = 0;
     void *output = &value;
@@ -72,10 +78,13 @@ void managed_calls(const Props &props, const Visitor &visit) {
     CALL(cudaMemRangeGetAttribute, &value, sizeof value, attribute, range, size);
     CALL(cudaMemRangeGetAttributes, &output, &value_size, &attribute, 1, range, size);
     CALL(cudaMemPrefetchAsync, range, size, location, 0, props.stream);
+#if CUDART_VERSION >= 13000
+    size_t start = 0;
     CALL(cudaMemPrefetchBatchAsync, &range, &size, 1, &location, &start, 1, 0, props.stream);
     CALL(cudaMemDiscardBatchAsync, &range, &size, 1, 0, props.stream);
     CALL(cudaMemDiscardAndPrefetchBatchAsync, &range, &size, 1, &location, &start, 1, 0,
          props.stream);
+#endif
 }
 
 void array_calls(const Props &props, const Visitor &visit) {
@@ -295,4 +304,7 @@ void every_further_call(const Props &props, const Visitor &visit) {
     copy_calls(props, visit);
     kernel_calls(visit);
     graph_calls(props, visit);
+#if CUDART_VERSION < 13000
+    every_old_call(props, visit);
+#endif
 }
