@@ -23,6 +23,10 @@ cudaError_t cudartLiteSetPeerAccess(int device, int peer, int enabled);
    An unknown name gives cudaErrorInvalidValue. */
 cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value);
 
+/* Starts the runtime if need be. Gives null if that worked; else the cause in words, with its fix.
+   The text is for people, may change between releases, and stays valid. */
+const char *cudartLiteExplainStart(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,7 @@
 
 /* Unlike cudaDeviceReset, it also unbinds the context that it ends. */
 cudaError_t cudaThreadExit(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaThreadExit);
     ContextId id = 0;
     CHECK(cudaDeviceReset());
     return lacks_context(driver.cuCtxGetId(NULL, &id)) ? finish(driver.cuCtxSetCurrent(NULL))
@@ -10,32 +11,39 @@ cudaError_t cudaThreadExit(void) {
 }
 
 cudaError_t cudaThreadSynchronize(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaThreadSynchronize);
     return cudaDeviceSynchronize();
 }
 
 cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit) {
+    LOGGED(cudaThreadGetLimit, value, limit);
     return cudaDeviceGetLimit(value, limit);
 }
 
 cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value) {
+    LOGGED(cudaThreadSetLimit, limit, value);
     return cudaDeviceSetLimit(limit, value);
 }
 
 cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config) {
+    LOGGED(cudaThreadGetCacheConfig, config);
     return cudaDeviceGetCacheConfig(config);
 }
 
 cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config) {
+    LOGGED(cudaThreadSetCacheConfig, config);
     return cudaDeviceSetCacheConfig(config);
 }
 
 /* These narrow a double for a device that has none. Every device that CUDA 12 runs on has them. */
 cudaError_t cudaSetDoubleForDevice(double *number) {
+    LOGGED(cudaSetDoubleForDevice, number);
     (void)number;
     return finish(runtime_init());
 }
 
 cudaError_t cudaSetDoubleForHost(double *number) {
+    LOGGED(cudaSetDoubleForHost, number);
     return cudaSetDoubleForDevice(number);
 }
 
@@ -43,6 +51,7 @@ cudaError_t cudaSetDoubleForHost(double *number) {
 #undef cudaGetDeviceProperties
 __typeof__(cudaGetDeviceProperties_v2) cudaGetDeviceProperties;
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+    LOGGED(cudaGetDeviceProperties, properties, device);
     struct cudaDeviceProp all;
     CHECK(cudaGetDeviceProperties_v2(properties ? &all : NULL, device));
     if (properties)

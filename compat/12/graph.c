@@ -4,6 +4,7 @@
 cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
                              const cudaGraphNode_t *dependencies, size_t count,
                              struct cudaGraphNodeParams *parameters) {
+    LOGGED(cudaGraphAddNode, node, graph, dependencies, count, parameters);
     NodeParameters translated;
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
@@ -14,36 +15,42 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                      const cudaGraphNode_t *to, size_t count) {
+    LOGGED(cudaGraphAddDependencies, graph, from, to, count);
     CHECK(enter_context());
     return finish(driver.cuGraphAddDependencies_v10000(graph, from, to, count));
 }
 
 cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
                                         const cudaGraphNode_t *to, size_t count) {
+    LOGGED(cudaGraphRemoveDependencies, graph, from, to, count);
     CHECK(enter_context());
     return finish(driver.cuGraphRemoveDependencies_v10000(graph, from, to, count));
 }
 
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
                               size_t *count) {
+    LOGGED(cudaGraphGetEdges, graph, from, to, count);
     CHECK(enter_context());
     return finish(driver.cuGraphGetEdges_v10000(graph, from, to, count));
 }
 
 cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *dependencies,
                                          size_t *count) {
+    LOGGED(cudaGraphNodeGetDependencies, node, dependencies, count);
     CHECK(enter_context());
     return finish(driver.cuGraphNodeGetDependencies_v10000(node, dependencies, count));
 }
 
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *dependents,
                                            size_t *count) {
+    LOGGED(cudaGraphNodeGetDependentNodes, node, dependents, count);
     CHECK(enter_context());
     return finish(driver.cuGraphNodeGetDependentNodes_v10000(node, dependents, count));
 }
 
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
                                                 size_t count, unsigned int flags) {
+    LOGGED(cudaStreamUpdateCaptureDependencies, stream, dependencies, count, flags);
     CHECK(enter_context());
     return finish(
         driver.cuStreamUpdateCaptureDependencies_v11030(stream, dependencies, count, flags));
@@ -55,6 +62,7 @@ PTSZ_TWIN(cudaStreamUpdateCaptureDependencies,
 cudaError_t cudaStreamGetCaptureInfo_v2(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
                                         unsigned long long *id, cudaGraph_t *graph,
                                         const cudaGraphNode_t **dependencies, size_t *count) {
+    LOGGED(cudaStreamGetCaptureInfo_v2, stream, status, id, graph, dependencies, count);
     CHECK(enter_context());
     return finish(driver.cuStreamGetCaptureInfo_v11030(
         stream, (CUstreamCaptureStatus *)status, (cuuint64_t *)id, graph, dependencies, count));
@@ -69,6 +77,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, enum cudaStreamCaptureStatus 
                                      unsigned long long *);
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
                                      unsigned long long *id) {
+    LOGGED(cudaStreamGetCaptureInfo, stream, status, id);
     return cudaStreamGetCaptureInfo_v2(stream, status, id, NULL, NULL, NULL);
 }
 PTSZ_TWIN(cudaStreamGetCaptureInfo,

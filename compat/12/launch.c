@@ -28,6 +28,7 @@ static Status translate(const struct cudaLaunchParams *from, CUDA_LAUNCH_PARAMS 
 
 cudaError_t cudaLaunchCooperativeKernelMultiDevice(struct cudaLaunchParams *launches,
                                                    unsigned int count, unsigned int flags) {
+    LOGGED(cudaLaunchCooperativeKernelMultiDevice, launches, count, flags);
     CHECK(runtime_init());
     REQUIRE(launches && count > 0 && count <= (unsigned)runtime.device_count);
     CUDA_LAUNCH_PARAMS *translated = calloc(count, sizeof *translated);

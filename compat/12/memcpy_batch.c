@@ -4,6 +4,8 @@
 cudaError_t cudaMemcpyBatchAsync(void **destinations, void **sources, size_t *sizes, size_t count,
                                  struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
                                  size_t attribute_count, size_t *failed, cudaStream_t stream) {
+    LOGGED(cudaMemcpyBatchAsync, destinations, sources, sizes, count, attributes, attribute_starts,
+           attribute_count, failed, stream);
     CHECK(enter_context());
     return finish(driver.cuMemcpyBatchAsync_v12080(
         (CUdeviceptr *)destinations, (CUdeviceptr *)sources, sizes, count,
@@ -18,6 +20,7 @@ PTSZ_TWIN(cudaMemcpyBatchAsync,
 
 cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies, size_t *failed,
                                    unsigned long long flags, cudaStream_t stream) {
+    LOGGED(cudaMemcpy3DBatchAsync, count, copies, failed, flags, stream);
     CHECK(enter_context());
     return finish(driver.cuMemcpy3DBatchAsync_v12080(count, (CUDA_MEMCPY3D_BATCH_OP *)copies,
                                                      failed, flags, stream));

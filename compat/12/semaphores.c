@@ -13,6 +13,7 @@
     cudaError_t name(const cudaExternalSemaphore_t *semaphores,                                \
                      const struct Parameters##_v1 *given, unsigned int count,                  \
                      cudaStream_t stream) {                                                    \
+        LOGGED(name, semaphores, given, count, stream);                                        \
         CHECK(runtime_init());                                                                 \
         REQUIRE(given && count > 0);                                                           \
         struct Parameters *widened = calloc(count, sizeof *widened);                           \

@@ -8,6 +8,8 @@ cudaError_t cudaMemcpyBatchAsync(void *const *destinations, const void *const *s
                                  const size_t *sizes, size_t count,
                                  struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
                                  size_t attribute_count, cudaStream_t stream) {
+    LOGGED(cudaMemcpyBatchAsync, destinations, sources, sizes, count, attributes, attribute_starts,
+           attribute_count, stream);
     CHECK(enter_context());
     return finish(driver.cuMemcpyBatchAsync_v13000(
         (CUdeviceptr *)destinations, (CUdeviceptr *)sources, (size_t *)sizes, count,
@@ -17,6 +19,7 @@ UNCHANGED_TWIN(cudaMemcpyBatchAsync);
 
 cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
                                    unsigned long long flags, cudaStream_t stream) {
+    LOGGED(cudaMemcpy3DBatchAsync, count, copies, flags, stream);
     CHECK(enter_context());
     return finish(
         driver.cuMemcpy3DBatchAsync_v13000(count, (CUDA_MEMCPY3D_BATCH_OP *)copies, flags, stream));

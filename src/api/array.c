@@ -24,6 +24,7 @@ static bool is_valid_shape(struct cudaExtent extent, unsigned flags) {
 
 cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *description,
                               struct cudaExtent extent, unsigned int flags) {
+    LOGGED(cudaMalloc3DArray, array, description, extent, flags);
     CUDA_ARRAY3D_DESCRIPTOR recipe;
     CHECK(enter_context());
     REQUIRE(array && description);
@@ -35,6 +36,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormat
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *description,
                             size_t width, size_t height, unsigned int flags) {
+    LOGGED(cudaMallocArray, array, description, width, height, flags);
     return cudaMalloc3DArray(array, description, (struct cudaExtent){width, height, 0}, flags);
 }
 
@@ -42,6 +44,7 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
                                      const struct cudaChannelFormatDesc *description,
                                      struct cudaExtent extent, unsigned int levels,
                                      unsigned int flags) {
+    LOGGED(cudaMallocMipmappedArray, mipmap, description, extent, levels, flags);
     CUDA_ARRAY3D_DESCRIPTOR recipe;
     CHECK(enter_context());
     REQUIRE(mipmap && description);
@@ -53,17 +56,20 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
+    LOGGED(cudaFreeArray, array);
     CHECK(enter_context());
     return array ? finish(driver.cuArrayDestroy((CUarray)array)) : cudaSuccess;
 }
 
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap) {
+    LOGGED(cudaFreeMipmappedArray, mipmap);
     CHECK(enter_context());
     return mipmap ? finish(driver.cuMipmappedArrayDestroy((CUmipmappedArray)mipmap)) : cudaSuccess;
 }
 
 cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *description, struct cudaExtent *extent,
                              unsigned int *flags, cudaArray_t array) {
+    LOGGED(cudaArrayGetInfo, description, extent, flags, array);
     CUDA_ARRAY3D_DESCRIPTOR found = {0};
     struct cudaChannelFormatDesc format = {0};
     CHECK(runtime_init());
@@ -80,6 +86,7 @@ cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *description, struct c
 }
 
 cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *description, cudaArray_const_t array) {
+    LOGGED(cudaGetChannelDesc, description, array);
     CUDA_ARRAY3D_DESCRIPTOR found;
     CHECK(enter_context());
     REQUIRE(description);
@@ -89,12 +96,14 @@ cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *description, cudaAr
 
 cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap,
                                        unsigned int level) {
+    LOGGED(cudaGetMipmappedArrayLevel, array, mipmap, level);
     CHECK(enter_context());
     return finish(
         driver.cuMipmappedArrayGetLevel((CUarray *)array, (CUmipmappedArray)mipmap, level));
 }
 
 cudaError_t cudaArrayGetPlane(cudaArray_t *plane, cudaArray_t array, unsigned int index) {
+    LOGGED(cudaArrayGetPlane, plane, array, index);
     CHECK(enter_context());
     return finish(driver.cuArrayGetPlane((CUarray *)plane, (CUarray)array, index));
 }
@@ -110,6 +119,7 @@ static Status start_query(void *answer, size_t size) {
 
 cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *properties,
                                          cudaArray_t array) {
+    LOGGED(cudaArrayGetSparseProperties, properties, array);
     CHECK(start_query(properties, sizeof *properties));
     return finish(driver.cuArrayGetSparseProperties((CUDA_ARRAY_SPARSE_PROPERTIES *)properties,
                                                     (CUarray)array));
@@ -117,6 +127,7 @@ cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *prope
 
 cudaError_t cudaMipmappedArrayGetSparseProperties(struct cudaArraySparseProperties *properties,
                                                   cudaMipmappedArray_t mipmap) {
+    LOGGED(cudaMipmappedArrayGetSparseProperties, properties, mipmap);
     CHECK(start_query(properties, sizeof *properties));
     return finish(driver.cuMipmappedArrayGetSparseProperties(
         (CUDA_ARRAY_SPARSE_PROPERTIES *)properties, (CUmipmappedArray)mipmap));
@@ -124,6 +135,7 @@ cudaError_t cudaMipmappedArrayGetSparseProperties(struct cudaArraySparseProperti
 
 cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *requirements,
                                            cudaArray_t array, int device) {
+    LOGGED(cudaArrayGetMemoryRequirements, requirements, array, device);
     CHECK(start_query(requirements, sizeof *requirements));
     return finish(driver.cuArrayGetMemoryRequirements(
         (CUDA_ARRAY_MEMORY_REQUIREMENTS *)requirements, (CUarray)array, device));
@@ -132,6 +144,7 @@ cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *r
 cudaError_t
 cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *requirements,
                                         cudaMipmappedArray_t mipmap, int device) {
+    LOGGED(cudaMipmappedArrayGetMemoryRequirements, requirements, mipmap, device);
     CHECK(start_query(requirements, sizeof *requirements));
     return finish(driver.cuMipmappedArrayGetMemoryRequirements(
         (CUDA_ARRAY_MEMORY_REQUIREMENTS *)requirements, (CUmipmappedArray)mipmap, device));
@@ -140,6 +153,7 @@ cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *requ
 cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *elements,
                                                  const struct cudaChannelFormatDesc *description,
                                                  int device) {
+    LOGGED(cudaDeviceGetTexture1DLinearMaxWidth, elements, description, device);
     CUarray_format format = CU_AD_FORMAT_FLOAT;
     unsigned channels = 0;
     CHECK(runtime_init());

@@ -33,6 +33,7 @@ static Status add_callback(cudaStream_t queue, Callback callback, unsigned flags
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
                                   unsigned int flags) {
+    LOGGED(cudaStreamAddCallback, stream, function, data, flags);
     return finish(add_callback(stream, (Callback){function, data, stream}, flags));
 }
 
@@ -40,10 +41,12 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
 __typeof__(cudaStreamAddCallback) cudaStreamAddCallback_ptsz;
 cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t function,
                                        void *data, unsigned int flags) {
+    LOGGED(cudaStreamAddCallback_ptsz, stream, function, data, flags);
     return finish(add_callback(per_thread(stream), (Callback){function, data, stream}, flags));
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+    LOGGED(cudaLaunchHostFunc, stream, function, data);
     CHECK(enter_context());
     return finish(driver.cuLaunchHostFunc(stream, function, data));
 }
@@ -52,6 +55,7 @@ PTSZ_TWIN(cudaLaunchHostFunc, (cudaStream_t stream, cudaHostFn_t function, void 
 
 cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t function, void *data,
                                   unsigned int sync_mode) {
+    LOGGED(cudaLaunchHostFunc_v2, stream, function, data, sync_mode);
     CHECK(enter_context());
     return finish(driver.cuLaunchHostFunc_v13010(stream, function, data, sync_mode));
 }

@@ -2,6 +2,7 @@
 #include "api/entry.h"
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
+    LOGGED(cudaStreamBeginCapture, stream, mode);
     CHECK(enter_context());
     return finish(driver.cuStreamBeginCapture(stream, (CUstreamCaptureMode)mode));
 }
@@ -12,6 +13,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                                           const cudaGraphNode_t *dependencies,
                                           const cudaGraphEdgeData *edges, size_t count,
                                           enum cudaStreamCaptureMode mode) {
+    LOGGED(cudaStreamBeginCaptureToGraph, stream, graph, dependencies, edges, count, mode);
     CHECK(enter_context());
     return finish(driver.cuStreamBeginCaptureToGraph(stream, graph, dependencies,
                                                      (const CUgraphEdgeData *)edges, count,
@@ -23,12 +25,14 @@ PTSZ_TWIN(cudaStreamBeginCaptureToGraph,
           (stream, graph, dependencies, edges, count, mode))
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
+    LOGGED(cudaStreamEndCapture, stream, graph);
     CHECK(enter_context());
     return finish(driver.cuStreamEndCapture(stream, graph));
 }
 PTSZ_TWIN(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph), (stream, graph))
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status) {
+    LOGGED(cudaStreamIsCapturing, stream, status);
     CHECK(enter_context());
     return finish(driver.cuStreamIsCapturing(stream, (CUstreamCaptureStatus *)status));
 }
@@ -39,6 +43,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCapture
                                      unsigned long long *id, cudaGraph_t *graph,
                                      const cudaGraphNode_t **dependencies,
                                      const cudaGraphEdgeData **edges, size_t *count) {
+    LOGGED(cudaStreamGetCaptureInfo, stream, status, id, graph, dependencies, edges, count);
     CHECK(enter_context());
     return finish(driver.cuStreamGetCaptureInfo(stream, (CUstreamCaptureStatus *)status,
                                                 (cuuint64_t *)id, graph, dependencies,
@@ -53,6 +58,7 @@ PTSZ_TWIN(cudaStreamGetCaptureInfo,
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
                                                 const cudaGraphEdgeData *edges, size_t count,
                                                 unsigned int flags) {
+    LOGGED(cudaStreamUpdateCaptureDependencies, stream, dependencies, edges, count, flags);
     CHECK(enter_context());
     return finish(driver.cuStreamUpdateCaptureDependencies(
         stream, dependencies, (const CUgraphEdgeData *)edges, count, flags));
@@ -63,6 +69,7 @@ PTSZ_TWIN(cudaStreamUpdateCaptureDependencies,
           (stream, dependencies, edges, count, flags))
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode) {
+    LOGGED(cudaThreadExchangeStreamCaptureMode, mode);
     CHECK(enter_context());
     REQUIRE(mode);
     return finish(driver.cuThreadExchangeStreamCaptureMode((CUstreamCaptureMode *)mode));

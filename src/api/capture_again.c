@@ -42,6 +42,7 @@ static CUresult relay(void *listener, CUgraphNode node, const CUgraphNodeParams 
 cudaError_t cudaStreamBeginRecaptureToGraph(cudaStream_t stream, enum cudaStreamCaptureMode mode,
                                             cudaGraph_t graph,
                                             struct cudaGraphRecaptureCallbackData *callback) {
+    LOGGED(cudaStreamBeginRecaptureToGraph, stream, mode, graph, callback);
     Listener *listener = NULL;
     CHECK(enter_context());
     if (callback && callback->callbackFunc) {

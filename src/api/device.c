@@ -5,6 +5,7 @@
 #include "transfer/waits.h"
 
 cudaError_t cudaGetDeviceCount(int *count) {
+    LOGGED(cudaGetDeviceCount, count);
     CHECK(runtime_init());
     REQUIRE(count);
     *count = runtime.device_count;
@@ -12,12 +13,14 @@ cudaError_t cudaGetDeviceCount(int *count) {
 }
 
 cudaError_t cudaGetDevice(int *device) {
+    LOGGED(cudaGetDevice, device);
     CHECK(runtime_init());
     REQUIRE(device);
     return finish(context_device(device));
 }
 
 cudaError_t cudaSetDevice(int device) {
+    LOGGED(cudaSetDevice, device);
     CHECK(runtime_init());
     CHECK(context_select(device));
     preload_fatbins();
@@ -26,6 +29,7 @@ cudaError_t cudaSetDevice(int device) {
 
 /* Unbinds the thread, so that its next call chooses from the list. */
 cudaError_t cudaSetValidDevices(int *devices, int count) {
+    LOGGED(cudaSetValidDevices, devices, count);
     CHECK(runtime_init());
     REQUIRE(count >= 0 && count <= runtime.device_count && (devices || count == 0));
     for (int i = 0; i < count; i++)
@@ -36,6 +40,7 @@ cudaError_t cudaSetValidDevices(int *devices, int count) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned int flags) {
+    LOGGED(cudaSetDeviceFlags, flags);
     const unsigned schedule = flags & cudaDeviceScheduleMask;
     int device = 0;
     CHECK(runtime_init());
@@ -47,6 +52,7 @@ cudaError_t cudaSetDeviceFlags(unsigned int flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
+    LOGGED(cudaGetDeviceFlags, flags);
     int device = 0;
     int active = 0;
     CHECK(runtime_init());
@@ -61,6 +67,7 @@ cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
 }
 
 cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
+    LOGGED(cudaInitDevice, device, device_flags, flags);
     CUcontext primary = NULL;
     CUcontext previous = NULL;
     CHECK(runtime_init());
@@ -76,12 +83,14 @@ cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int f
 }
 
 cudaError_t cudaDeviceSynchronize(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaDeviceSynchronize);
     CHECK(enter_context());
     return finish(wait_for_context());
 }
 
 /* Only a primary context that is current is reset: the runtime keeps no state in any other. */
 cudaError_t cudaDeviceReset(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaDeviceReset);
     CUcontext context = NULL;
     int device = 0;
     CHECK(runtime_init());

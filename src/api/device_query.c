@@ -5,6 +5,7 @@
 #include <string.h>
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
+    LOGGED(cudaGetDeviceProperties, properties, device);
     CHECK(runtime_init());
     REQUIRE(properties);
     CHECK(check_device(device));
@@ -14,17 +15,20 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+    LOGGED(cudaDeviceGetAttribute, value, attribute, device);
     CHECK(runtime_init());
     return finish(driver.cuDeviceGetAttribute(value, (CUdevice_attribute)attribute, device));
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int length, int device) {
+    LOGGED(cudaDeviceGetPCIBusId, bus_id, length, device);
     CHECK(runtime_init());
     CHECK(check_device(device));
     return finish(driver.cuDeviceGetPCIBusId(bus_id, length, device));
 }
 
 cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *bus_id) {
+    LOGGED(cudaDeviceGetByPCIBusId, device, bus_id);
     CHECK(runtime_init());
     return finish(driver.cuDeviceGetByPCIBusId(device, bus_id));
 }
@@ -32,12 +36,14 @@ cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *bus_id) {
 cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
                                                 const enum cudaAtomicOperation *operations,
                                                 unsigned int count, int device) {
+    LOGGED(cudaDeviceGetHostAtomicCapabilities, capabilities, operations, count, device);
     CHECK(runtime_init());
     return finish(driver.cuDeviceGetHostAtomicCapabilities(
         capabilities, (const CUatomicOperation *)operations, count, device));
 }
 
 cudaError_t cudaDeviceGetNvSciSyncAttributes(void *attributes, int device, int flags) {
+    LOGGED(cudaDeviceGetNvSciSyncAttributes, attributes, device, flags);
     CHECK(enter_context());
     return finish(driver.cuDeviceGetNvSciSyncAttributes(attributes, device, flags));
 }
@@ -54,6 +60,7 @@ static int likeness(const struct cudaDeviceProp *wanted, const struct cudaDevice
 }
 
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted) {
+    LOGGED(cudaChooseDevice, device, wanted);
     CHECK(runtime_init());
     REQUIRE(device && wanted);
     *device = 0;

@@ -2,6 +2,7 @@
 #ifndef API_ENTRY_H
 #define API_ENTRY_H
 
+#include "api/call_log.h"
 #include "core/context.h"
 #include "kernels/loader.h"
 #include "transfer/ordering.h"
@@ -46,6 +47,8 @@ static inline cudaStream_t per_thread(cudaStream_t stream) {
     return stream ? stream : cudaStreamPerThread;
 }
 
+#define UNPACK(...) __VA_ARGS__
+
 /* Defines name_ptsz, in which stream 0 is the per-thread stream. The parameter is named `stream`.
  */
 #define PTSZ_TWIN(name, parameters, arguments) PTSZ_TWIN_OF_EXPANDED(name, parameters, arguments)
@@ -53,19 +56,21 @@ static inline cudaStream_t per_thread(cudaStream_t stream) {
 #define PTSZ_TWIN_OF_EXPANDED(name, parameters, arguments) \
     __typeof__(name) name##_ptsz;                          \
     cudaError_t name##_ptsz parameters {                   \
+        LOGGED(name##_ptsz, UNPACK arguments);             \
         stream = per_thread(stream);                       \
         return name arguments;                             \
     }
 
-/* Defines name and name_ptds, the blocking forms of `implementation(arguments, ordering)`. */
-#define UNPACK(...) __VA_ARGS__
-#define BLOCKING_TWINS(name, parameters, implementation, arguments)           \
-    cudaError_t name parameters {                                             \
-        return finish(implementation(UNPACK arguments, BLOCKING_LEGACY));     \
-    }                                                                         \
-    __typeof__(name) name##_ptds;                                             \
-    cudaError_t name##_ptds parameters {                                      \
-        return finish(implementation(UNPACK arguments, BLOCKING_PER_THREAD)); \
+/* Defines name and name_ptds, the blocking forms of a call that uses the variable `ordering`. */
+#define BLOCKING_TWINS(name, parameters, arguments, call)             \
+    BLOCKING_FORM(name, BLOCKING_LEGACY, parameters, arguments, call) \
+    __typeof__(name) name##_ptds;                                     \
+    BLOCKING_FORM(name##_ptds, BLOCKING_PER_THREAD, parameters, arguments, call)
+#define BLOCKING_FORM(name, stream, parameters, arguments, call) \
+    cudaError_t name parameters {                                \
+        LOGGED(name, UNPACK arguments);                          \
+        const Ordering ordering = stream;                        \
+        return finish(call);                                     \
     }
 
 #endif

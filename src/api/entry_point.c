@@ -4,6 +4,7 @@
 cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
                                              unsigned int version, unsigned long long flags,
                                              enum cudaDriverEntryPointQueryResult *status) {
+    LOGGED(cudaGetDriverEntryPointByVersion, name, function, version, flags, status);
     CHECK(runtime_init());
     REQUIRE(name && function && version <= (unsigned)driver.version);
     return finish(driver.cuGetProcAddress(name, function, (int)version, flags,
@@ -17,6 +18,7 @@ static unsigned default_version(void) {
 
 cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,
                                     enum cudaDriverEntryPointQueryResult *status) {
+    LOGGED(cudaGetDriverEntryPoint, name, function, flags, status);
     return cudaGetDriverEntryPointByVersion(name, function, default_version(), flags, status);
 }
 
@@ -27,6 +29,7 @@ __typeof__(cudaGetDriverEntryPoint) cudaGetDriverEntryPoint_ptsz;
 cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **function,
                                                   unsigned int version, unsigned long long flags,
                                                   enum cudaDriverEntryPointQueryResult *status) {
+    LOGGED(cudaGetDriverEntryPointByVersion_ptsz, name, function, version, flags, status);
     return cudaGetDriverEntryPointByVersion(
         name, function, version, flags ? flags : cudaEnablePerThreadDefaultStream, status);
 }
@@ -34,11 +37,13 @@ cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **funct
 cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
                                          unsigned long long flags,
                                          enum cudaDriverEntryPointQueryResult *status) {
+    LOGGED(cudaGetDriverEntryPoint_ptsz, name, function, flags, status);
     return cudaGetDriverEntryPointByVersion_ptsz(name, function, default_version(), flags, status);
 }
 
 /* The tables are the driver's own, and private to NVIDIA's libraries. */
 cudaError_t cudaGetExportTable(const void **table, const cudaUUID_t *id) {
+    LOGGED(cudaGetExportTable, table, id);
     REQUIRE(table && id);
     *table = NULL;
     if (runtime_init() != 0)

@@ -4,11 +4,13 @@
 static const char UNKNOWN_CODE[] = "unrecognized error code";
 
 cudaError_t cudaPeekAtLastError(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaPeekAtLastError);
     CHECK(runtime_init());
     return any_thread_has_error() ? this_thread.last_error : cudaSuccess;
 }
 
 cudaError_t cudaGetLastError(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaGetLastError);
     CHECK(runtime_init());
     return any_thread_has_error() ? clear_last_error() : cudaSuccess;
 }

@@ -3,6 +3,7 @@
 #include "core/execution_context.h"
 
 cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *execution, int device) {
+    LOGGED(cudaDeviceGetExecutionCtx, execution, device);
     CHECK(runtime_init());
     REQUIRE(execution);
     return finish(execution_context_for_device(device, execution));
@@ -10,12 +11,14 @@ cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *execution, int dev
 
 cudaError_t cudaGreenCtxCreate(cudaExecutionContext_t *execution, cudaDevResourceDesc_t resources,
                                int device, unsigned int flags) {
+    LOGGED(cudaGreenCtxCreate, execution, resources, device, flags);
     CHECK(runtime_init());
     REQUIRE(execution && flags == 0);
     return finish(execution_context_create(resources, device, execution));
 }
 
 cudaError_t cudaExecutionCtxDestroy(cudaExecutionContext_t execution) {
+    LOGGED(cudaExecutionCtxDestroy, execution);
     CHECK(runtime_init());
     return finish(execution_context_destroy(execution));
 }
@@ -27,6 +30,7 @@ static Status named(cudaExecutionContext_t execution, CUcontext *context) {
 }
 
 cudaError_t cudaExecutionCtxGetDevice(int *device, cudaExecutionContext_t execution) {
+    LOGGED(cudaExecutionCtxGetDevice, device, execution);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     REQUIRE(device);
@@ -35,6 +39,7 @@ cudaError_t cudaExecutionCtxGetDevice(int *device, cudaExecutionContext_t execut
 }
 
 cudaError_t cudaExecutionCtxGetId(cudaExecutionContext_t execution, unsigned long long *id) {
+    LOGGED(cudaExecutionCtxGetId, execution, id);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     if (execution->green)
@@ -43,18 +48,21 @@ cudaError_t cudaExecutionCtxGetId(cudaExecutionContext_t execution, unsigned lon
 }
 
 cudaError_t cudaExecutionCtxSynchronize(cudaExecutionContext_t execution) {
+    LOGGED(cudaExecutionCtxSynchronize, execution);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     return finish(driver.cuCtxSynchronize_v13000(context));
 }
 
 cudaError_t cudaExecutionCtxRecordEvent(cudaExecutionContext_t execution, cudaEvent_t event) {
+    LOGGED(cudaExecutionCtxRecordEvent, execution, event);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     return finish(driver.cuCtxRecordEvent(context, event));
 }
 
 cudaError_t cudaExecutionCtxWaitEvent(cudaExecutionContext_t execution, cudaEvent_t event) {
+    LOGGED(cudaExecutionCtxWaitEvent, execution, event);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     return finish(driver.cuCtxWaitEvent(context, event));
@@ -62,6 +70,7 @@ cudaError_t cudaExecutionCtxWaitEvent(cudaExecutionContext_t execution, cudaEven
 
 cudaError_t cudaExecutionCtxStreamCreate(cudaStream_t *stream, cudaExecutionContext_t execution,
                                          unsigned int flags, int priority) {
+    LOGGED(cudaExecutionCtxStreamCreate, stream, execution, flags, priority);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     if (execution->green)
@@ -76,6 +85,7 @@ cudaError_t cudaExecutionCtxStreamCreate(cudaStream_t *stream, cudaExecutionCont
 cudaError_t cudaExecutionCtxGetDevResource(cudaExecutionContext_t execution,
                                            cudaDevResource *resource,
                                            enum cudaDevResourceType type) {
+    LOGGED(cudaExecutionCtxGetDevResource, execution, resource, type);
     CUcontext context = NULL;
     CHECK(named(execution, &context));
     return finish(
@@ -84,6 +94,7 @@ cudaError_t cudaExecutionCtxGetDevResource(cudaExecutionContext_t execution,
 
 cudaError_t cudaDeviceGetDevResource(int device, cudaDevResource *resource,
                                      enum cudaDevResourceType type) {
+    LOGGED(cudaDeviceGetDevResource, device, resource, type);
     CHECK(runtime_init());
     return finish(
         driver.cuDeviceGetDevResource(device, (CUdevResource *)resource, (CUdevResourceType)type));
@@ -91,6 +102,7 @@ cudaError_t cudaDeviceGetDevResource(int device, cudaDevResource *resource,
 
 cudaError_t cudaStreamGetDevResource(cudaStream_t stream, cudaDevResource *resource,
                                      enum cudaDevResourceType type) {
+    LOGGED(cudaStreamGetDevResource, stream, resource, type);
     CUcontext context = NULL;
     CHECK(enter_context());
     CHECK(driver.cuStreamGetCtx(stream, &context));
@@ -104,6 +116,7 @@ PTSZ_TWIN(cudaStreamGetDevResource,
 cudaError_t cudaDevSmResourceSplitByCount(cudaDevResource *groups, unsigned int *count,
                                           const cudaDevResource *whole, cudaDevResource *remainder,
                                           unsigned int flags, unsigned int least_size) {
+    LOGGED(cudaDevSmResourceSplitByCount, groups, count, whole, remainder, flags, least_size);
     CHECK(runtime_init());
     return finish(driver.cuDevSmResourceSplitByCount(
         (CUdevResource *)groups, count, (const CUdevResource *)whole, (CUdevResource *)remainder,
@@ -113,6 +126,7 @@ cudaError_t cudaDevSmResourceSplitByCount(cudaDevResource *groups, unsigned int 
 cudaError_t cudaDevSmResourceSplit(cudaDevResource *groups, unsigned int count,
                                    const cudaDevResource *whole, cudaDevResource *remainder,
                                    unsigned int flags, cudaDevSmResourceGroupParams *shapes) {
+    LOGGED(cudaDevSmResourceSplit, groups, count, whole, remainder, flags, shapes);
     CHECK(runtime_init());
     return finish(
         driver.cuDevSmResourceSplit_v13010(groups, count, whole, remainder, flags, shapes));
@@ -120,6 +134,7 @@ cudaError_t cudaDevSmResourceSplit(cudaDevResource *groups, unsigned int count,
 
 cudaError_t cudaDevResourceGenerateDesc(cudaDevResourceDesc_t *description,
                                         cudaDevResource *resources, unsigned int count) {
+    LOGGED(cudaDevResourceGenerateDesc, description, resources, count);
     CHECK(runtime_init());
     return finish(driver.cuDevResourceGenerateDesc(description, (CUdevResource *)resources, count));
 }

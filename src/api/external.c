@@ -4,6 +4,7 @@
 
 cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *memory,
                                      const struct cudaExternalMemoryHandleDesc *description) {
+    LOGGED(cudaImportExternalMemory, memory, description);
     CUDA_EXTERNAL_MEMORY_HANDLE_DESC clean = {0};
     CHECK(enter_context());
     REQUIRE(description);
@@ -14,6 +15,7 @@ cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *memory,
 cudaError_t
 cudaExternalMemoryGetMappedBuffer(void **buffer, cudaExternalMemory_t memory,
                                   const struct cudaExternalMemoryBufferDesc *description) {
+    LOGGED(cudaExternalMemoryGetMappedBuffer, buffer, memory, description);
     CUDA_EXTERNAL_MEMORY_BUFFER_DESC clean = {0};
     CHECK(enter_context());
     REQUIRE(description);
@@ -25,6 +27,7 @@ cudaExternalMemoryGetMappedBuffer(void **buffer, cudaExternalMemory_t memory,
 cudaError_t cudaExternalMemoryGetMappedMipmappedArray(
     cudaMipmappedArray_t *mipmap, cudaExternalMemory_t memory,
     const struct cudaExternalMemoryMipmappedArrayDesc *description) {
+    LOGGED(cudaExternalMemoryGetMappedMipmappedArray, mipmap, memory, description);
     CHECK(enter_context());
     REQUIRE(description);
     CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC recipe = {.offset = description->offset,
@@ -36,12 +39,14 @@ cudaError_t cudaExternalMemoryGetMappedMipmappedArray(
 }
 
 cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t memory) {
+    LOGGED(cudaDestroyExternalMemory, memory);
     CHECK(enter_context());
     return finish(driver.cuDestroyExternalMemory((CUexternalMemory)memory));
 }
 
 cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *semaphore,
                                         const struct cudaExternalSemaphoreHandleDesc *description) {
+    LOGGED(cudaImportExternalSemaphore, semaphore, description);
     CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC clean = {0};
     CHECK(enter_context());
     REQUIRE(description);
@@ -53,6 +58,7 @@ cudaError_t
 cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
                                   const struct cudaExternalSemaphoreSignalParams *parameters,
                                   unsigned int count, cudaStream_t stream) {
+    LOGGED(cudaSignalExternalSemaphoresAsync, semaphores, parameters, count, stream);
     CHECK(enter_context());
     return finish(driver.cuSignalExternalSemaphoresAsync(
         (const CUexternalSemaphore *)semaphores,
@@ -68,6 +74,7 @@ cudaError_t
 cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
                                 const struct cudaExternalSemaphoreWaitParams *parameters,
                                 unsigned int count, cudaStream_t stream) {
+    LOGGED(cudaWaitExternalSemaphoresAsync, semaphores, parameters, count, stream);
     CHECK(enter_context());
     return finish(driver.cuWaitExternalSemaphoresAsync(
         (const CUexternalSemaphore *)semaphores,
@@ -80,6 +87,7 @@ PTSZ_TWIN(cudaWaitExternalSemaphoresAsync,
           (semaphores, parameters, count, stream))
 
 cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore) {
+    LOGGED(cudaDestroyExternalSemaphore, semaphore);
     CHECK(enter_context());
     return finish(driver.cuDestroyExternalSemaphore((CUexternalSemaphore)semaphore));
 }

@@ -4,6 +4,7 @@
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                    const cudaGraphNode_t *dependencies, size_t count,
                                    const struct cudaKernelNodeParams *parameters) {
+    LOGGED(cudaGraphAddKernelNode, node, graph, dependencies, count, parameters);
     CUDA_KERNEL_NODE_PARAMS launch;
     CHECK(enter_context());
     CHECK(to_driver_kernel_node(parameters, &launch));
@@ -12,6 +13,7 @@ cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
 
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
                                          const struct cudaKernelNodeParams *parameters) {
+    LOGGED(cudaGraphKernelNodeSetParams, node, parameters);
     CUDA_KERNEL_NODE_PARAMS launch;
     CHECK(enter_context());
     CHECK(to_driver_kernel_node(parameters, &launch));
@@ -20,6 +22,7 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
 
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                              const struct cudaKernelNodeParams *parameters) {
+    LOGGED(cudaGraphExecKernelNodeSetParams, exec, node, parameters);
     CUDA_KERNEL_NODE_PARAMS launch;
     CHECK(enter_context());
     CHECK(to_driver_kernel_node(parameters, &launch));
@@ -28,6 +31,7 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t exec, cudaGraphNode
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
                                          struct cudaKernelNodeParams *parameters) {
+    LOGGED(cudaGraphKernelNodeGetParams, node, parameters);
     CUDA_KERNEL_NODE_PARAMS launch = {0};
     CHECK(enter_context());
     REQUIRE(parameters);
@@ -37,6 +41,7 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node,
 
 cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute,
                                             cudaLaunchAttributeValue *value) {
+    LOGGED(cudaGraphKernelNodeGetAttribute, node, attribute, value);
     CHECK(enter_context());
     REQUIRE(value);
     return finish(driver.cuGraphKernelNodeGetAttribute(node, (CUkernelNodeAttrID)attribute,
@@ -45,6 +50,7 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttr
 
 cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute,
                                             const cudaLaunchAttributeValue *value) {
+    LOGGED(cudaGraphKernelNodeSetAttribute, node, attribute, value);
     CHECK(enter_context());
     REQUIRE(value && (int)attribute <= LAST_NODE_ATTRIBUTE);
     return finish(driver.cuGraphKernelNodeSetAttribute(node, (CUkernelNodeAttrID)attribute,
@@ -52,6 +58,7 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttr
 }
 
 cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from) {
+    LOGGED(cudaGraphKernelNodeCopyAttributes, to, from);
     CHECK(enter_context());
     return finish(driver.cuGraphKernelNodeCopyAttributes(to, from));
 }

@@ -4,6 +4,7 @@
 cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
                                    const cudaGraphNode_t *dependencies, size_t count,
                                    const struct cudaMemcpy3DParms *parameters) {
+    LOGGED(cudaGraphAddMemcpyNode, node, graph, dependencies, count, parameters);
     CUcontext context = NULL;
     CUDA_MEMCPY3D copy;
     CHECK(enter_named_context(&context));
@@ -13,6 +14,7 @@ cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph,
 
 cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
                                          const struct cudaMemcpy3DParms *parameters) {
+    LOGGED(cudaGraphMemcpyNodeSetParams, node, parameters);
     CUDA_MEMCPY3D copy;
     CHECK(enter_context());
     CHECK(describe_copy_3d(parameters, &copy));
@@ -21,6 +23,7 @@ cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node,
 
 cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                              const struct cudaMemcpy3DParms *parameters) {
+    LOGGED(cudaGraphExecMemcpyNodeSetParams, exec, node, parameters);
     CUcontext context = NULL;
     CUDA_MEMCPY3D copy;
     CHECK(enter_named_context(&context));
@@ -30,6 +33,7 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode
 
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node,
                                          struct cudaMemcpy3DParms *parameters) {
+    LOGGED(cudaGraphMemcpyNodeGetParams, node, parameters);
     CUDA_MEMCPY3D copy;
     CHECK(enter_context());
     REQUIRE(parameters);
@@ -46,6 +50,7 @@ static struct cudaMemcpy3DParms one_run(void *to, const void *from, size_t size,
 cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *node, cudaGraph_t graph,
                                      const cudaGraphNode_t *dependencies, size_t count, void *to,
                                      const void *from, size_t size, enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphAddMemcpyNode1D, node, graph, dependencies, count, to, from, size, kind);
     const struct cudaMemcpy3DParms parameters = one_run(to, from, size, kind);
     return cudaGraphAddMemcpyNode(node, graph, dependencies, count, &parameters);
 }
@@ -54,6 +59,8 @@ cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *node, cudaGraph_t gr
                                            const cudaGraphNode_t *dependencies, size_t count,
                                            const void *symbol, const void *from, size_t size,
                                            size_t offset, enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphAddMemcpyNodeToSymbol, node, graph, dependencies, count, symbol, from, size,
+           offset, kind);
     void *to = NULL;
     CHECK(locate_symbol_target(symbol, offset, size, kind, &to));
     return cudaGraphAddMemcpyNode1D(node, graph, dependencies, count, to, from, size, kind);
@@ -63,6 +70,8 @@ cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t 
                                              const cudaGraphNode_t *dependencies, size_t count,
                                              void *to, const void *symbol, size_t size,
                                              size_t offset, enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphAddMemcpyNodeFromSymbol, node, graph, dependencies, count, to, symbol, size,
+           offset, kind);
     void *from = NULL;
     CHECK(locate_symbol_source(symbol, offset, size, kind, &from));
     return cudaGraphAddMemcpyNode1D(node, graph, dependencies, count, to, from, size, kind);
@@ -70,6 +79,7 @@ cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *node, cudaGraph_t 
 
 cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to, const void *from,
                                            size_t size, enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphMemcpyNodeSetParams1D, node, to, from, size, kind);
     const struct cudaMemcpy3DParms parameters = one_run(to, from, size, kind);
     return cudaGraphMemcpyNodeSetParams(node, &parameters);
 }
@@ -77,6 +87,7 @@ cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *to, const
 cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol,
                                                  const void *from, size_t size, size_t offset,
                                                  enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphMemcpyNodeSetParamsToSymbol, node, symbol, from, size, offset, kind);
     void *to = NULL;
     CHECK(locate_symbol_target(symbol, offset, size, kind, &to));
     return cudaGraphMemcpyNodeSetParams1D(node, to, from, size, kind);
@@ -85,6 +96,7 @@ cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const voi
 cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *to,
                                                    const void *symbol, size_t size, size_t offset,
                                                    enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphMemcpyNodeSetParamsFromSymbol, node, to, symbol, size, offset, kind);
     void *from = NULL;
     CHECK(locate_symbol_source(symbol, offset, size, kind, &from));
     return cudaGraphMemcpyNodeSetParams1D(node, to, from, size, kind);
@@ -93,6 +105,7 @@ cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *t
 cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t exec, cudaGraphNode_t node, void *to,
                                                const void *from, size_t size,
                                                enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphExecMemcpyNodeSetParams1D, exec, node, to, from, size, kind);
     const struct cudaMemcpy3DParms parameters = one_run(to, from, size, kind);
     return cudaGraphExecMemcpyNodeSetParams(exec, node, &parameters);
 }
@@ -101,6 +114,7 @@ cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaG
                                                      const void *symbol, const void *from,
                                                      size_t size, size_t offset,
                                                      enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphExecMemcpyNodeSetParamsToSymbol, exec, node, symbol, from, size, offset, kind);
     void *to = NULL;
     CHECK(locate_symbol_target(symbol, offset, size, kind, &to));
     return cudaGraphExecMemcpyNodeSetParams1D(exec, node, to, from, size, kind);
@@ -109,6 +123,7 @@ cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaG
 cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
                                                        void *to, const void *symbol, size_t size,
                                                        size_t offset, enum cudaMemcpyKind kind) {
+    LOGGED(cudaGraphExecMemcpyNodeSetParamsFromSymbol, exec, node, to, symbol, size, offset, kind);
     void *from = NULL;
     CHECK(locate_symbol_source(symbol, offset, size, kind, &from));
     return cudaGraphExecMemcpyNodeSetParams1D(exec, node, to, from, size, kind);

@@ -10,6 +10,7 @@ static bool has_13_4(void) {
 cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
                              const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges,
                              size_t count, struct cudaGraphNodeParams *parameters) {
+    LOGGED(cudaGraphAddNode, node, graph, dependencies, edges, count, parameters);
     NodeParameters translated;
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
@@ -20,6 +21,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
 }
 
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters) {
+    LOGGED(cudaGraphNodeSetParams, node, parameters);
     NodeParameters translated;
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
@@ -29,6 +31,7 @@ cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodePar
 
 cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
                                        struct cudaGraphNodeParams *parameters) {
+    LOGGED(cudaGraphExecNodeSetParams, exec, node, parameters);
     NodeParameters translated;
     CHECK(enter_context());
     CHECK(to_driver_node(parameters, &translated));
@@ -36,6 +39,7 @@ cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t nod
 }
 
 cudaError_t cudaGraphNodeGetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *parameters) {
+    LOGGED(cudaGraphNodeGetParams, node, parameters);
     CUgraphNodeParams found = {0};
     CHECK(enter_context());
     REQUIRE(parameters);
@@ -44,6 +48,7 @@ cudaError_t cudaGraphNodeGetParams(cudaGraphNode_t node, struct cudaGraphNodePar
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *type) {
+    LOGGED(cudaGraphNodeGetType, node, type);
     CUgraphNodeType found = CU_GRAPH_NODE_TYPE_EMPTY;
     CHECK(enter_context());
     REQUIRE(type);
@@ -54,6 +59,7 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, enum cudaGraphNodeType *t
 cudaError_t cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *handle,
                                                 cudaGraph_t graph, cudaExecutionContext_t execution,
                                                 unsigned int initial_value, unsigned int flags) {
+    LOGGED(cudaGraphConditionalHandleCreate_v2, handle, graph, execution, initial_value, flags);
     CUcontext context = NULL;
     CHECK(runtime_init());
     const Status status = execution_context_resolve(execution, &context);
@@ -68,5 +74,6 @@ cudaError_t cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *hand
 
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle, cudaGraph_t graph,
                                              unsigned int initial_value, unsigned int flags) {
+    LOGGED(cudaGraphConditionalHandleCreate, handle, graph, initial_value, flags);
     return cudaGraphConditionalHandleCreate_v2(handle, graph, NULL, initial_value, flags);
 }

@@ -3,6 +3,7 @@
 #include "cache/cache.h"
 
 cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned int flags) {
+    LOGGED(cudaHostAlloc, memory, size, flags);
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
@@ -10,25 +11,30 @@ cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned int flags) {
 }
 
 cudaError_t cudaMallocHost(void **memory, size_t size) {
+    LOGGED(cudaMallocHost, memory, size);
     return cudaHostAlloc(memory, size, cudaHostAllocDefault);
 }
 
 cudaError_t cudaFreeHost(void *memory) {
+    LOGGED(cudaFreeHost, memory);
     CHECK(enter_context());
     return finish(cache_free(memory, PINNED_MEMORY));
 }
 
 cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
+    LOGGED(cudaHostRegister, memory, size, flags);
     CHECK(enter_context());
     return finish(MAKING_ROOM(driver.cuMemHostRegister(memory, size, flags)));
 }
 
 cudaError_t cudaHostUnregister(void *memory) {
+    LOGGED(cudaHostUnregister, memory);
     CHECK(enter_context());
     return finish(driver.cuMemHostUnregister(memory));
 }
 
 cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int flags) {
+    LOGGED(cudaHostGetDevicePointer, alias, memory, flags);
     CHECK(enter_context());
     REQUIRE(alias);
     *alias = NULL;
@@ -36,6 +42,7 @@ cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int fl
 }
 
 cudaError_t cudaHostGetFlags(unsigned int *flags, void *memory) {
+    LOGGED(cudaHostGetFlags, flags, memory);
     CHECK(enter_context());
     return finish(driver.cuMemHostGetFlags(flags, memory));
 }

@@ -3,6 +3,7 @@
 
 cudaError_t cudaGLGetDevices(unsigned int *count, int *devices, unsigned int capacity,
                              enum cudaGLDeviceList list) {
+    LOGGED(cudaGLGetDevices, count, devices, capacity, list);
     CHECK(runtime_init());
     REQUIRE(list >= cudaGLDeviceListAll && list <= cudaGLDeviceListNextFrame);
     return finish(driver.cuGLGetDevices_v6050(count, devices, capacity, list));
@@ -10,54 +11,64 @@ cudaError_t cudaGLGetDevices(unsigned int *count, int *devices, unsigned int cap
 
 cudaError_t cudaGraphicsGLRegisterBuffer(struct cudaGraphicsResource **resource,
                                          unsigned int buffer, unsigned int flags) {
+    LOGGED(cudaGraphicsGLRegisterBuffer, resource, buffer, flags);
     CHECK(enter_context());
     return finish(driver.cuGraphicsGLRegisterBuffer_v3000(resource, buffer, flags));
 }
 
 cudaError_t cudaGraphicsGLRegisterImage(struct cudaGraphicsResource **resource, unsigned int image,
                                         unsigned int target, unsigned int flags) {
+    LOGGED(cudaGraphicsGLRegisterImage, resource, image, target, flags);
     CHECK(enter_context());
     return finish(driver.cuGraphicsGLRegisterImage_v3000(resource, image, target, flags));
 }
 
 /* Any context can share with OpenGL, so this only chooses the device. */
 cudaError_t cudaGLSetGLDevice(int device) {
+    LOGGED(cudaGLSetGLDevice, device);
     return cudaSetDevice(device);
 }
 
 cudaError_t cudaGLRegisterBufferObject(unsigned int buffer) {
+    LOGGED(cudaGLRegisterBufferObject, buffer);
     CHECK(enter_context());
     return finish(driver.cuGLRegisterBufferObject_v2000(buffer));
 }
 
 cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
+    LOGGED(cudaGLUnregisterBufferObject, buffer);
     CHECK(enter_context());
     return finish(driver.cuGLUnregisterBufferObject_v2000(buffer));
 }
 
 cudaError_t cudaGLSetBufferObjectMapFlags(unsigned int buffer, unsigned int flags) {
+    LOGGED(cudaGLSetBufferObjectMapFlags, buffer, flags);
     CHECK(enter_context());
     return finish(driver.cuGLSetBufferObjectMapFlags_v2030(buffer, flags));
 }
 
 cudaError_t cudaGLMapBufferObject(void **memory, unsigned int buffer) {
+    LOGGED(cudaGLMapBufferObject, memory, buffer);
     size_t size = 0;
     CHECK(enter_context());
     return finish(driver.cuGLMapBufferObject_v3020(memory, &size, buffer));
 }
 
 cudaError_t cudaGLMapBufferObjectAsync(void **memory, unsigned int buffer, cudaStream_t stream) {
+    LOGGED(cudaGLMapBufferObjectAsync, memory, buffer, stream);
     size_t size = 0;
     CHECK(enter_context());
     return finish(driver.cuGLMapBufferObjectAsync_v3020(memory, &size, buffer, stream));
 }
 
 cudaError_t cudaGLUnmapBufferObject(unsigned int buffer) {
+    LOGGED(cudaGLUnmapBufferObject, buffer);
     CHECK(enter_context());
     return finish(driver.cuGLUnmapBufferObject_v2000(buffer));
 }
 
 cudaError_t cudaGLUnmapBufferObjectAsync(unsigned int buffer, cudaStream_t stream) {
+    LOGGED(cudaGLUnmapBufferObjectAsync, buffer, stream);
     CHECK(enter_context());
     return finish(driver.cuGLUnmapBufferObjectAsync_v2030(buffer, stream));
 }

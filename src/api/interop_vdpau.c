@@ -3,6 +3,7 @@
 
 cudaError_t cudaVDPAUGetDevice(int *device, unsigned int vdpau_device,
                                cudaVdpGetProcAddress *look_up) {
+    LOGGED(cudaVDPAUGetDevice, device, vdpau_device, look_up);
     CHECK(runtime_init());
     return finish(driver.cuVDPAUGetDevice_v3010(device, vdpau_device, look_up));
 }
@@ -11,6 +12,7 @@ cudaError_t cudaVDPAUGetDevice(int *device, unsigned int vdpau_device,
  */
 cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
                                     cudaVdpGetProcAddress *look_up) {
+    LOGGED(cudaVDPAUSetVDPAUDevice, device, vdpau_device, look_up);
     CUcontext context = NULL;
     CHECK(runtime_init());
     CHECK(check_device(device));
@@ -20,12 +22,14 @@ cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
 
 cudaError_t cudaGraphicsVDPAURegisterVideoSurface(struct cudaGraphicsResource **resource,
                                                   unsigned int surface, unsigned int flags) {
+    LOGGED(cudaGraphicsVDPAURegisterVideoSurface, resource, surface, flags);
     CHECK(enter_context());
     return finish(driver.cuGraphicsVDPAURegisterVideoSurface_v3010(resource, surface, flags));
 }
 
 cudaError_t cudaGraphicsVDPAURegisterOutputSurface(struct cudaGraphicsResource **resource,
                                                    unsigned int surface, unsigned int flags) {
+    LOGGED(cudaGraphicsVDPAURegisterOutputSurface, resource, surface, flags);
     CHECK(enter_context());
     return finish(driver.cuGraphicsVDPAURegisterOutputSurface_v3010(resource, surface, flags));
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *memory) {
+    LOGGED(cudaIpcGetMemHandle, handle, memory);
     CHECK(enter_context());
     REQUIRE(handle);
     REQUIRE(!cache_holds(memory));
@@ -14,6 +15,7 @@ cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *memory) {
 }
 
 cudaError_t cudaIpcOpenMemHandle(void **memory, cudaIpcMemHandle_t handle, unsigned int flags) {
+    LOGGED(cudaIpcOpenMemHandle, memory, handle, flags);
     CUipcMemHandle driver_handle;
     memcpy(&driver_handle, &handle, sizeof driver_handle);
     CHECK(enter_context());
@@ -21,17 +23,20 @@ cudaError_t cudaIpcOpenMemHandle(void **memory, cudaIpcMemHandle_t handle, unsig
 }
 
 cudaError_t cudaIpcCloseMemHandle(void *memory) {
+    LOGGED(cudaIpcCloseMemHandle, memory);
     CHECK(enter_context());
     return finish(driver.cuIpcCloseMemHandle((CUdeviceptr)memory));
 }
 
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event) {
+    LOGGED(cudaIpcGetEventHandle, handle, event);
     CHECK(enter_context());
     REQUIRE(handle);
     return finish(driver.cuIpcGetEventHandle((CUipcEventHandle *)handle, event));
 }
 
 cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle) {
+    LOGGED(cudaIpcOpenEventHandle, event, handle);
     CUipcEventHandle driver_handle;
     memcpy(&driver_handle, &handle, sizeof driver_handle);
     CHECK(enter_context());

@@ -7,6 +7,7 @@
 
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
+    LOGGED(cudaLaunchKernel, entry, grid, block, arguments, shared_bytes, stream);
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
@@ -22,6 +23,7 @@ PTSZ_TWIN(cudaLaunchKernel,
 /* `kernel` is the stub's address if __cudaGetKernel failed, so each launch tries again. */
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
                                size_t shared_bytes, cudaStream_t stream) {
+    LOGGED(__cudaLaunchKernel, kernel, grid, block, arguments, shared_bytes, stream);
     return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }
 PTSZ_TWIN(__cudaLaunchKernel,
@@ -31,6 +33,7 @@ PTSZ_TWIN(__cudaLaunchKernel,
 
 cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
+    LOGGED(cudaLaunchCooperativeKernel, entry, grid, block, arguments, shared_bytes, stream);
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
@@ -63,6 +66,7 @@ Status to_driver_launch(const cudaLaunchConfig_t *config, CUlaunchConfig *launch
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry,
                                 void **arguments) {
+    LOGGED(cudaLaunchKernelExC, config, entry, arguments);
     CUfunction function = NULL;
     CUlaunchConfig launch;
     CHECK(enter_context());
@@ -78,6 +82,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
 __typeof__(cudaLaunchKernelExC) cudaLaunchKernelExC_ptsz;
 cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config, const void *entry,
                                      void **arguments) {
+    LOGGED(cudaLaunchKernelExC_ptsz, config, entry, arguments);
     if (!config)
         return cudaLaunchKernelExC(config, entry, arguments);
     cudaLaunchConfig_t own = *config;

@@ -7,6 +7,7 @@ static CUmemLocation to_driver_location(struct cudaMemLocation location) {
 
 cudaError_t cudaMemAdvise(const void *memory, size_t size, enum cudaMemoryAdvise advice,
                           struct cudaMemLocation location) {
+    LOGGED(cudaMemAdvise, memory, size, advice, location);
     CHECK(enter_context());
     return finish(driver.cuMemAdvise((CUdeviceptr)memory, size, (CUmem_advise)advice,
                                      to_driver_location(location)));
@@ -14,6 +15,7 @@ cudaError_t cudaMemAdvise(const void *memory, size_t size, enum cudaMemoryAdvise
 
 cudaError_t cudaMemPrefetchAsync(const void *memory, size_t size, struct cudaMemLocation location,
                                  unsigned int flags, cudaStream_t stream) {
+    LOGGED(cudaMemPrefetchAsync, memory, size, location, flags, stream);
     CHECK(enter_context());
     return finish(driver.cuMemPrefetchAsync((CUdeviceptr)memory, size, to_driver_location(location),
                                             flags, stream));
@@ -27,6 +29,8 @@ cudaError_t cudaMemPrefetchBatchAsync(void **ranges, size_t *sizes, size_t count
                                       struct cudaMemLocation *locations, size_t *location_starts,
                                       size_t location_count, unsigned long long flags,
                                       cudaStream_t stream) {
+    LOGGED(cudaMemPrefetchBatchAsync, ranges, sizes, count, locations, location_starts,
+           location_count, flags, stream);
     CHECK(enter_context());
     return finish(driver.cuMemPrefetchBatchAsync((CUdeviceptr *)ranges, sizes, count,
                                                  (CUmemLocation *)locations, location_starts,
@@ -40,6 +44,7 @@ PTSZ_TWIN(cudaMemPrefetchBatchAsync,
 
 cudaError_t cudaMemDiscardBatchAsync(void **ranges, size_t *sizes, size_t count,
                                      unsigned long long flags, cudaStream_t stream) {
+    LOGGED(cudaMemDiscardBatchAsync, ranges, sizes, count, flags, stream);
     CHECK(enter_context());
     return finish(
         driver.cuMemDiscardBatchAsync((CUdeviceptr *)ranges, sizes, count, flags, stream));
@@ -53,6 +58,8 @@ cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **ranges, size_t *sizes, si
                                                 struct cudaMemLocation *locations,
                                                 size_t *location_starts, size_t location_count,
                                                 unsigned long long flags, cudaStream_t stream) {
+    LOGGED(cudaMemDiscardAndPrefetchBatchAsync, ranges, sizes, count, locations, location_starts,
+           location_count, flags, stream);
     CHECK(enter_context());
     return finish(driver.cuMemDiscardAndPrefetchBatchAsync(
         (CUdeviceptr *)ranges, sizes, count, (CUmemLocation *)locations, location_starts,
@@ -67,6 +74,7 @@ PTSZ_TWIN(cudaMemDiscardAndPrefetchBatchAsync,
 cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size,
                                      enum cudaMemRangeAttribute attribute, const void *memory,
                                      size_t size) {
+    LOGGED(cudaMemRangeGetAttribute, value, value_size, attribute, memory, size);
     CHECK(runtime_init());
     return finish(driver.cuMemRangeGetAttribute(value, value_size, (CUmem_range_attribute)attribute,
                                                 (CUdeviceptr)memory, size));
@@ -75,6 +83,7 @@ cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size,
 cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_sizes,
                                       enum cudaMemRangeAttribute *attributes, size_t count,
                                       const void *memory, size_t size) {
+    LOGGED(cudaMemRangeGetAttributes, values, value_sizes, attributes, count, memory, size);
     CHECK(runtime_init());
     return finish(driver.cuMemRangeGetAttributes(values, value_sizes,
                                                  (CUmem_range_attribute *)attributes, count,
@@ -83,6 +92,8 @@ cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_sizes,
 
 cudaError_t cudaMemGetLocationInfo(void *memory, size_t size, size_t summary_granularity,
                                    size_t sampling_granularity, struct cudaMemLocation *locations) {
+    LOGGED(cudaMemGetLocationInfo, memory, size, summary_granularity, sampling_granularity,
+           locations);
     CHECK(enter_context());
     return finish(driver.cuMemGetLocationInfo_v13040(memory, size, summary_granularity,
                                                      sampling_granularity, locations));

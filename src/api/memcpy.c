@@ -55,10 +55,11 @@ static Status copy(void *to, const void *from, size_t size, enum cudaMemcpyKind 
 }
 
 BLOCKING_TWINS(cudaMemcpy, (void *to, const void *from, size_t size, enum cudaMemcpyKind kind),
-               copy, (to, from, size, kind))
+               (to, from, size, kind), copy(to, from, size, kind, ordering))
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
+    LOGGED(cudaMemcpyAsync, to, from, size, kind, stream);
     return finish(copy(to, from, size, kind, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpyAsync,

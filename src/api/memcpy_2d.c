@@ -20,11 +20,14 @@ static Status copy_2d(CopySide to, CopySide from, size_t width, size_t height,
 BLOCKING_TWINS(cudaMemcpy2D,
                (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                 size_t height, enum cudaMemcpyKind kind),
-               copy_2d, (pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind))
+               (to, to_pitch, from, from_pitch, width, height, kind),
+               copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind,
+                       ordering))
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                               size_t width, size_t height, enum cudaMemcpyKind kind,
                               cudaStream_t stream) {
+    LOGGED(cudaMemcpy2DAsync, to, to_pitch, from, from_pitch, width, height, kind, stream);
     return finish(copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind,
                           ASYNC_ON(stream)));
 }
@@ -36,11 +39,13 @@ PTSZ_TWIN(cudaMemcpy2DAsync,
 BLOCKING_TWINS(cudaMemcpy2DToArray,
                (cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
                 size_t height, enum cudaMemcpyKind kind),
-               copy_2d, (in_array(to, x, y), pitched(from, pitch), width, height, kind))
+               (to, x, y, from, pitch, width, height, kind),
+               copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind, ordering))
 
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
                                      size_t pitch, size_t width, size_t height,
                                      enum cudaMemcpyKind kind, cudaStream_t stream) {
+    LOGGED(cudaMemcpy2DToArrayAsync, to, x, y, from, pitch, width, height, kind, stream);
     return finish(
         copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind, ASYNC_ON(stream)));
 }
@@ -52,11 +57,13 @@ PTSZ_TWIN(cudaMemcpy2DToArrayAsync,
 BLOCKING_TWINS(cudaMemcpy2DFromArray,
                (void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
                 size_t height, enum cudaMemcpyKind kind),
-               copy_2d, (pitched(to, pitch), in_array(from, x, y), width, height, kind))
+               (to, pitch, from, x, y, width, height, kind),
+               copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind, ordering))
 
 cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x,
                                        size_t y, size_t width, size_t height,
                                        enum cudaMemcpyKind kind, cudaStream_t stream) {
+    LOGGED(cudaMemcpy2DFromArrayAsync, to, pitch, from, x, y, width, height, kind, stream);
     return finish(
         copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind, ASYNC_ON(stream)));
 }
@@ -68,5 +75,6 @@ PTSZ_TWIN(cudaMemcpy2DFromArrayAsync,
 BLOCKING_TWINS(cudaMemcpy2DArrayToArray,
                (cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
                 size_t from_y, size_t width, size_t height, enum cudaMemcpyKind kind),
-               copy_2d,
-               (in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height, kind))
+               (to, to_x, to_y, from, from_x, from_y, width, height, kind),
+               copy_2d(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height,
+                       kind, ordering))

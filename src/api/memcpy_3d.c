@@ -49,19 +49,22 @@ static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering or
     return ORDERED(ordering, cuMemcpy3DPeer, cuMemcpy3DPeerAsync, &across);
 }
 
-BLOCKING_TWINS(cudaMemcpy3D, (const struct cudaMemcpy3DParms *parameters), copy_box, (parameters))
+BLOCKING_TWINS(cudaMemcpy3D, (const struct cudaMemcpy3DParms *parameters), (parameters),
+               copy_box(parameters, ordering))
 
 cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *parameters, cudaStream_t stream) {
+    LOGGED(cudaMemcpy3DAsync, parameters, stream);
     return finish(copy_box(parameters, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpy3DAsync, (const struct cudaMemcpy3DParms *parameters, cudaStream_t stream),
           (parameters, stream))
 
-BLOCKING_TWINS(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *parameters), copy_box_across,
-               (parameters))
+BLOCKING_TWINS(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *parameters), (parameters),
+               copy_box_across(parameters, ordering))
 
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *parameters,
                                   cudaStream_t stream) {
+    LOGGED(cudaMemcpy3DPeerAsync, parameters, stream);
     return finish(copy_box_across(parameters, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpy3DPeerAsync,

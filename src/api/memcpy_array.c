@@ -55,10 +55,12 @@ static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyK
 BLOCKING_TWINS(cudaMemcpyToArray,
                (cudaArray_t to, size_t x, size_t y, const void *from, size_t size,
                 enum cudaMemcpyKind kind),
-               copy_run, (in_array(to, x, y), pitched(from, 0), size, kind))
+               (to, x, y, from, size, kind),
+               copy_run(in_array(to, x, y), pitched(from, 0), size, kind, ordering))
 
 cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
                                    size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    LOGGED(cudaMemcpyToArrayAsync, to, x, y, from, size, kind, stream);
     return finish(copy_run(in_array(to, x, y), pitched(from, 0), size, kind, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpyToArrayAsync,
@@ -69,10 +71,12 @@ PTSZ_TWIN(cudaMemcpyToArrayAsync,
 BLOCKING_TWINS(cudaMemcpyFromArray,
                (void *to, cudaArray_const_t from, size_t x, size_t y, size_t size,
                 enum cudaMemcpyKind kind),
-               copy_run, (pitched(to, 0), in_array(from, x, y), size, kind))
+               (to, from, x, y, size, kind),
+               copy_run(pitched(to, 0), in_array(from, x, y), size, kind, ordering))
 
 cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y,
                                      size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    LOGGED(cudaMemcpyFromArrayAsync, to, from, x, y, size, kind, stream);
     return finish(copy_run(pitched(to, 0), in_array(from, x, y), size, kind, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpyFromArrayAsync,
@@ -83,4 +87,6 @@ PTSZ_TWIN(cudaMemcpyFromArrayAsync,
 BLOCKING_TWINS(cudaMemcpyArrayToArray,
                (cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
                 size_t from_y, size_t size, enum cudaMemcpyKind kind),
-               copy_run, (in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind))
+               (to, to_x, to_y, from, from_x, from_y, size, kind),
+               copy_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind,
+                        ordering))

@@ -3,6 +3,7 @@
 #include "cache/cache.h"
 
 cudaError_t cudaMalloc(void **memory, size_t size) {
+    LOGGED(cudaMalloc, memory, size);
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
@@ -10,6 +11,7 @@ cudaError_t cudaMalloc(void **memory, size_t size) {
 }
 
 cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t height) {
+    LOGGED(cudaMallocPitch, memory, pitch, width, height);
     enum {
         SMALLEST_ELEMENT = 4
     };
@@ -25,6 +27,7 @@ cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t h
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent) {
+    LOGGED(cudaMalloc3D, box, extent);
     size_t rows = 0;
     CHECK(enter_context());
     REQUIRE(box);
@@ -37,6 +40,7 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent) {
 }
 
 cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned int flags) {
+    LOGGED(cudaMallocManaged, memory, size, flags);
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
@@ -45,11 +49,13 @@ cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned int flags) {
 }
 
 cudaError_t cudaFree(void *memory) {
+    LOGGED(cudaFree, memory);
     CHECK(enter_context());
     return finish(cache_free(memory, DEVICE_MEMORY));
 }
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
+    LOGGED(cudaMemGetInfo, available, total);
     CHECK(enter_context());
     CHECK(driver.cuMemGetInfo(available, total));
     if (available)
@@ -59,6 +65,7 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
                                      const void *pointer) {
+    LOGGED(cudaPointerGetAttributes, attributes, pointer);
     enum {
         LOCALITY_DOMAIN_ORDINAL = 22,
         FIRST_WITH_LOCALITY = 13040

@@ -17,19 +17,23 @@ static Status fill_rows(void *memory, size_t pitch, int value, size_t width, siz
                    (unsigned char)value, width, height);
 }
 
-BLOCKING_TWINS(cudaMemset, (void *memory, int value, size_t size), fill, (memory, value, size))
+BLOCKING_TWINS(cudaMemset, (void *memory, int value, size_t size), (memory, value, size),
+               fill(memory, value, size, ordering))
 
 cudaError_t cudaMemsetAsync(void *memory, int value, size_t size, cudaStream_t stream) {
+    LOGGED(cudaMemsetAsync, memory, value, size, stream);
     return finish(fill(memory, value, size, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemsetAsync, (void *memory, int value, size_t size, cudaStream_t stream),
           (memory, value, size, stream))
 
 BLOCKING_TWINS(cudaMemset2D, (void *memory, size_t pitch, int value, size_t width, size_t height),
-               fill_rows, (memory, pitch, value, width, height))
+               (memory, pitch, value, width, height),
+               fill_rows(memory, pitch, value, width, height, ordering))
 
 cudaError_t cudaMemset2DAsync(void *memory, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
+    LOGGED(cudaMemset2DAsync, memory, pitch, value, width, height, stream);
     return finish(fill_rows(memory, pitch, value, width, height, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemset2DAsync,
@@ -57,10 +61,11 @@ static Status fill_box(struct cudaPitchedPtr box, int value, struct cudaExtent e
 }
 
 BLOCKING_TWINS(cudaMemset3D, (struct cudaPitchedPtr box, int value, struct cudaExtent extent),
-               fill_box, (box, value, extent))
+               (box, value, extent), fill_box(box, value, extent, ordering))
 
 cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
                               cudaStream_t stream) {
+    LOGGED(cudaMemset3DAsync, box, value, extent, stream);
     return finish(fill_box(box, value, extent, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemset3DAsync,

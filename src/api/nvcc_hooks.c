@@ -58,6 +58,7 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
 
 /* The stub keeps the answer for good, even a failed one, so that too must name the kernel. */
 cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *stub) {
+    LOGGED(__cudaGetKernel, kernel, stub);
     if (kernel && stub)
         *kernel = (cudaKernel_t)stub;
     return finish(look_up_for_stub(kernel, stub));

@@ -10,6 +10,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
                                                                    int block_size,
                                                                    size_t shared_bytes,
                                                                    unsigned int flags) {
+    LOGGED(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, blocks, entry, block_size,
+           shared_bytes, flags);
     CUfunction function = NULL;
     CHECK(enter_with_function(entry, &function));
     return finish(driver.cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
@@ -18,12 +20,14 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *entry,
                                                           int block_size, size_t shared_bytes) {
+    LOGGED(cudaOccupancyMaxActiveBlocksPerMultiprocessor, blocks, entry, block_size, shared_bytes);
     return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
         blocks, entry, block_size, shared_bytes, cudaOccupancyDefault);
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, const void *entry,
                                                       int blocks, int block_size) {
+    LOGGED(cudaOccupancyAvailableDynamicSMemPerBlock, shared_bytes, entry, blocks, block_size);
     CUfunction function = NULL;
     CHECK(enter_with_function(entry, &function));
     return finish(
@@ -32,6 +36,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *shared_bytes, cons
 
 cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *entry,
                                                  const cudaLaunchConfig_t *config) {
+    LOGGED(cudaOccupancyMaxPotentialClusterSize, size, entry, config);
     CUfunction function = NULL;
     CUlaunchConfig launch;
     CHECK(enter_with_function(entry, &function));
@@ -41,6 +46,7 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *entry,
 
 cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, const void *entry,
                                            const cudaLaunchConfig_t *config) {
+    LOGGED(cudaOccupancyMaxActiveClusters, clusters, entry, config);
     CUfunction function = NULL;
     CUlaunchConfig launch;
     CHECK(enter_with_function(entry, &function));

@@ -11,12 +11,14 @@ static Status check_pair(int device, int peer) {
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer) {
+    LOGGED(cudaDeviceCanAccessPeer, can_access, device, peer);
     CHECK(check_pair(device, peer));
     return finish(driver.cuDeviceCanAccessPeer(can_access, device, peer));
 }
 
 cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int source,
                                       int destination) {
+    LOGGED(cudaDeviceGetP2PAttribute, value, attribute, source, destination);
     CHECK(runtime_init());
     return finish(driver.cuDeviceGetP2PAttribute(value, (CUdevice_P2PAttribute)attribute, source,
                                                  destination));
@@ -42,12 +44,14 @@ static Status disable_towards(int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
+    LOGGED(cudaDeviceEnablePeerAccess, peer, flags);
     CHECK(enter_primary_with_peer(peer));
     REQUIRE(flags == 0);
     return finish(enable_towards(peer));
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    LOGGED(cudaDeviceDisablePeerAccess, peer);
     CHECK(enter_primary_with_peer(peer));
     return finish(disable_towards(peer));
 }
@@ -93,17 +97,21 @@ static Status copy_between(void *to, int to_device, const void *from, int from_d
 
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device,
                            size_t size) {
+    LOGGED(cudaMemcpyPeer, to, to_device, from, from_device, size);
     return finish(copy_between(to, to_device, from, from_device, size, BLOCKING_LEGACY));
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                 size_t size, cudaStream_t stream) {
+    LOGGED(cudaMemcpyPeerAsync, to, to_device, from, from_device, size, stream);
     return finish(copy_between(to, to_device, from, from_device, size, ASYNC_ON(stream)));
 }
 
 cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
                                                const enum cudaAtomicOperation *operations,
                                                unsigned int count, int source, int destination) {
+    LOGGED(cudaDeviceGetP2PAtomicCapabilities, capabilities, operations, count, source,
+           destination);
     CHECK(runtime_init());
     return finish(driver.cuDeviceGetP2PAtomicCapabilities(
         capabilities, (const CUatomicOperation *)operations, count, source, destination));

@@ -3,6 +3,7 @@
 #include "api/memcpy.h"
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
+    LOGGED(cudaGetSymbolAddress, address, symbol);
     CUdeviceptr found = 0;
     size_t size = 0;
     CHECK(enter_context());
@@ -13,6 +14,7 @@ cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+    LOGGED(cudaGetSymbolSize, size, symbol);
     CUdeviceptr address = 0;
     size_t found = 0;
     CHECK(enter_context());
@@ -67,14 +69,17 @@ static Status copy_from_symbol(void *to, const void *symbol, size_t size, size_t
 BLOCKING_TWINS(cudaMemcpyToSymbol,
                (const void *symbol, const void *from, size_t size, size_t offset,
                 enum cudaMemcpyKind kind),
-               copy_to_symbol, (symbol, from, size, offset, kind))
+               (symbol, from, size, offset, kind),
+               copy_to_symbol(symbol, from, size, offset, kind, ordering))
 
 BLOCKING_TWINS(cudaMemcpyFromSymbol,
                (void *to, const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind),
-               copy_from_symbol, (to, symbol, size, offset, kind))
+               (to, symbol, size, offset, kind),
+               copy_from_symbol(to, symbol, size, offset, kind, ordering))
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
                                     size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream) {
+    LOGGED(cudaMemcpyToSymbolAsync, symbol, from, size, offset, kind, stream);
     return finish(copy_to_symbol(symbol, from, size, offset, kind, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpyToSymbolAsync,
@@ -84,6 +89,7 @@ PTSZ_TWIN(cudaMemcpyToSymbolAsync,
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
                                       enum cudaMemcpyKind kind, cudaStream_t stream) {
+    LOGGED(cudaMemcpyFromSymbolAsync, to, symbol, size, offset, kind, stream);
     return finish(copy_from_symbol(to, symbol, size, offset, kind, ASYNC_ON(stream)));
 }
 PTSZ_TWIN(cudaMemcpyFromSymbolAsync,

@@ -150,6 +150,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
                                     const struct cudaResourceDesc *resource,
                                     const struct cudaTextureDesc *sampling,
                                     const struct cudaResourceViewDesc *view) {
+    LOGGED(cudaCreateTextureObject, texture, resource, sampling, view);
     CUDA_RESOURCE_DESC driver_resource;
     CUDA_TEXTURE_DESC driver_sampling;
     CUDA_RESOURCE_VIEW_DESC driver_view = {0};
@@ -164,12 +165,14 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
+    LOGGED(cudaDestroyTextureObject, texture);
     CHECK(enter_context());
     return finish(driver.cuTexObjectDestroy(texture));
 }
 
 cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaTextureObject_t texture) {
+    LOGGED(cudaGetTextureObjectResourceDesc, resource, texture);
     CUDA_RESOURCE_DESC found;
     CHECK(enter_context());
     REQUIRE(resource);
@@ -179,6 +182,7 @@ cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
 
 cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling,
                                             cudaTextureObject_t texture) {
+    LOGGED(cudaGetTextureObjectTextureDesc, sampling, texture);
     CUDA_RESOURCE_DESC resource;
     CUDA_TEXTURE_DESC found;
     CHECK(enter_context());
@@ -190,6 +194,7 @@ cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling,
 
 cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *view,
                                                  cudaTextureObject_t texture) {
+    LOGGED(cudaGetTextureObjectResourceViewDesc, view, texture);
     CUDA_RESOURCE_VIEW_DESC found = {0};
     CHECK(enter_context());
     CHECK(driver.cuTexObjectGetResourceViewDesc(&found, texture));
@@ -200,6 +205,7 @@ cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *vi
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
                                     const struct cudaResourceDesc *resource) {
+    LOGGED(cudaCreateSurfaceObject, surface, resource);
     CUDA_RESOURCE_DESC driver_resource;
     CHECK(enter_context());
     CHECK(to_driver_resource(resource, &driver_resource));
@@ -207,12 +213,14 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
+    LOGGED(cudaDestroySurfaceObject, surface);
     CHECK(enter_context());
     return finish(driver.cuSurfObjectDestroy(surface));
 }
 
 cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaSurfaceObject_t surface) {
+    LOGGED(cudaGetSurfaceObjectResourceDesc, resource, surface);
     CUDA_RESOURCE_DESC found;
     CHECK(enter_context());
     REQUIRE(resource);

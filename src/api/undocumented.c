@@ -31,13 +31,16 @@ static cudaError_t refuse_subgrids(void) {
 }
 
 cudaError_t cudaSubgridCreate(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaSubgridCreate);
     return refuse_subgrids();
 }
 
 cudaError_t cudaSubgridWorkerGridCreate(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaSubgridWorkerGridCreate);
     return refuse_subgrids();
 }
 
 cudaError_t cudaSubgridWorksetCreate(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaSubgridWorksetCreate);
     return refuse_subgrids();
 }

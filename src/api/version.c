@@ -1,6 +1,7 @@
 #include "api/entry.h"
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
+    LOGGED(cudaRuntimeGetVersion, version);
     REQUIRE(version);
     *version = CUDART_VERSION;
     return cudaSuccess;
@@ -8,6 +9,7 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
 
 /* Succeeds without a usable driver, so that a program can say what it found. */
 cudaError_t cudaDriverGetVersion(int *version) {
+    LOGGED(cudaDriverGetVersion, version);
     runtime_init();
     REQUIRE(version);
     *version = driver.version;

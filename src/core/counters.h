@@ -26,5 +26,8 @@ typedef enum {
 
 void counter_add(Counter counter, unsigned long long amount);
 bool counter_read(const char *name, unsigned long long *value);
+unsigned long long counter_value(Counter counter);
+const char *counter_name(Counter counter);
+const char *counter_meaning(Counter counter);
 
 #endif

@@ -1,5 +1,7 @@
 #include "core/primary.h"
 
+#include "core/log.h"
+
 static Status is_active(int ordinal, int *active) {
     unsigned flags = 0;
     return driver.cuDevicePrimaryCtxGetState(ordinal, &flags, active);
@@ -56,9 +58,15 @@ Status primary_acquire(int ordinal, CUcontext *context) {
         if (runtime.forked)
             return cudaErrorInitializationError;
         pthread_mutex_lock(&device->lock);
-        if (!reference_is_live(ordinal))
+        const bool renewing = !reference_is_live(ordinal);
+        int was_active = 0;
+        if (renewing && logs(LOG_INFO))
+            is_active(ordinal, &was_active);
+        if (renewing)
             status = renew_reference(ordinal, device);
         pthread_mutex_unlock(&device->lock);
+        if (renewing && status == 0 && logs(LOG_INFO))
+            log_context(ordinal, !was_active);
     }
     *context = device->primary;
     return status;

@@ -1,7 +1,8 @@
 #include "core/runtime.h"
 
 #include "core/device_properties.h"
-#include "core/settings.h"
+#include "core/diagnosis.h"
+#include "core/log.h"
 
 #include <stdlib.h>
 
@@ -48,11 +49,34 @@ static void start(void) {
     started = true;
 }
 
+const char *runtime_explain_start(void) {
+    static _Atomic(char *) kept;
+    char *none = NULL;
+    if (runtime_start() == 0)
+        return NULL;
+    char *text = kept ? NULL : explain_failed_start(start_status);
+    if (!atomic_compare_exchange_strong(&kept, &none, text))
+        free(text);
+    return kept ? kept : "there is no memory left to say why the runtime could not start";
+}
+
+static void announce(void) {
+    if (logs(LOG_INFO))
+        log_line("active: version " VERSION " for CUDA %d, in %s; driver version %d; devices: %d",
+                 CUDART_VERSION / 1000, file_holding(&runtime), driver.version,
+                 runtime.device_count);
+    if (start_status != 0)
+        log_line("initialisation failed, for good: %s", runtime_explain_start());
+}
+
 Status runtime_start(void) {
+    static atomic_flag announced = ATOMIC_FLAG_INIT;
     if (!started) {
         /* Outside the once: a constructor that calls us holds the loader's lock while it waits. */
         driver_library = driver_open();
         pthread_once(&start_once, start);
+        if (logs(LOG_ERROR) && !atomic_flag_test_and_set(&announced))
+            announce();
     }
     return start_status;
 }

@@ -31,6 +31,8 @@ typedef struct {
 extern Runtime runtime;
 
 Status runtime_start(void);
+/* Null if it started. */
+const char *runtime_explain_start(void);
 
 /* A failure is permanent, and the same in every thread. */
 static inline Status runtime_init(void) {

@@ -39,15 +39,27 @@ static bool parse_size(const char *text, size_t *value) {
            !__builtin_mul_overflow(*value, (size_t)1 << 10 * (unit - UNITS + 1), value);
 }
 
-static bool parse_wait(const char *text, size_t *value) {
-    static const char *const NAMES[] = {
-        [WAIT_SPIN] = "spin", [WAIT_PARK] = "park", [WAIT_BLOCK] = "block"};
-    for (*value = 0; *value < sizeof NAMES / sizeof *NAMES; ++*value)
-        if (strcmp(text, NAMES[*value]) == 0)
+/* The value is the name's place in a list that ends with null. */
+static bool parse_name(const char *text, const char *const *names, size_t *value) {
+    for (*value = 0; names[*value]; ++*value)
+        if (strcmp(text, names[*value]) == 0)
             return true;
     return false;
 }
 
+static bool parse_wait(const char *text, size_t *value) {
+    static const char *const NAMES[] = {
+        [WAIT_SPIN] = "spin", [WAIT_PARK] = "park", [WAIT_BLOCK] = "block", NULL};
+    return parse_name(text, NAMES, value);
+}
+
+static bool parse_log(const char *text, size_t *value) {
+    static const char *const NAMES[] = {
+        [LOG_OFF] = "off", [LOG_ERROR] = "error", [LOG_INFO] = "info", [LOG_TRACE] = "trace", NULL};
+    return parse_name(text, NAMES, value);
+}
+
+static const Variable LOG = {"CUDART_LITE_LOG", "off, error, info or trace", parse_log};
 static const Variable COPY_THREADS = {"CUDART_LITE_COPY_THREADS", "a whole number from 0 to 64",
                                       parse_threads};
 static const Variable WAIT = {"CUDART_LITE_WAIT", "spin, park or block", parse_wait};
@@ -71,6 +83,10 @@ static size_t read_variable(const Variable *variable, size_t fallback, bool comp
 void read_settings(void) {
     settings.wait = (WaitManner)read_variable(&WAIT, WAIT_SPIN, true);
     settings.malloc_cache = read_variable(&MALLOC_CACHE, 0, true);
+}
+
+LogLevel log_setting(void) {
+    return (LogLevel)read_variable(&LOG, LOG_OFF, true);
 }
 
 static int copy_threads, early_copy_threads;

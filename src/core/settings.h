@@ -15,6 +15,13 @@ typedef enum {
     WAIT_BLOCK
 } WaitManner;
 
+typedef enum {
+    LOG_OFF,
+    LOG_ERROR,
+    LOG_INFO,
+    LOG_TRACE
+} LogLevel;
+
 typedef struct {
     WaitManner wait;
     size_t malloc_cache; /* in bytes; 0 is off */
@@ -23,6 +30,8 @@ typedef struct {
 /* Filled when the runtime starts. */
 extern Settings settings;
 void read_settings(void);
+
+LogLevel log_setting(void);
 
 /* CUDART_LITE_COPY_THREADS, which a program may set as late as its first large pageable copy. */
 int copy_threads_setting(void);

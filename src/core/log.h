@@ -1,0 +1,38 @@
+/* CUDART_LITE_LOG: what the library says, when asked to. */
+#ifndef CORE_LOG_H
+#define CORE_LOG_H
+
+#include "core/settings.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* Set until the variable has been read and found to ask for nothing, so that one test serves a
+ * call. */
+extern atomic_bool log_may_be_on __attribute__((visibility("hidden")));
+
+/* Reads the variable if this is the first use. */
+bool logs(LogLevel level);
+/* Writes one line, whole, and leaves errno alone. */
+void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The outermost entry point that a thread is in, while the log is on. */
+typedef struct {
+    const char *signature; /* its name, a space, and its parameters' names */
+    const void *caller;
+    long long start_ns;
+    unsigned driver_log_position;
+    bool knows_position;
+} LoggedCall;
+
+extern _Thread_local LoggedCall logged_call;
+
+typedef struct {
+    char text[512];
+} Place;
+
+/* The file and offset of the call, and the function if that is exported. */
+Place place_of_caller(void);
+void log_context(int device, bool created);
+
+#endif
