@@ -3,6 +3,7 @@
 #include "core/device_properties.h"
 #include "core/diagnosis.h"
 #include "core/log.h"
+#include "driver/quiet_probes.h"
 
 #include <stdlib.h>
 
@@ -37,6 +38,8 @@ static Status list_devices(void) {
 static Status initialise(void) {
     read_settings();
     TRY(driver_load(driver_library));
+    if (driver_errors_are_watched() || logs(LOG_ERROR))
+        quieten_probes();
     if (pthread_atfork(NULL, NULL, note_fork) != 0)
         return cudaErrorMemoryAllocation;
     TRY(driver.cuInit(0));

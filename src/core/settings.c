@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,14 +88,27 @@ LogLevel log_setting(void) {
     return (LogLevel)read_variable(&LOG, LOG_OFF, true);
 }
 
+static bool under_sanitizer(void) {
+    return secure_getenv("NV_SANITIZER_INJECTION_PORT_BASE") != NULL;
+}
+
+bool driver_errors_are_watched(void) {
+    return under_sanitizer() || secure_getenv("CUDA_LOG_FILE");
+}
+
+/* compute-sanitizer would report our pinned memory as the program's leak. */
+static size_t default_copy_threads(void) {
+    return under_sanitizer() ? 0 : (size_t)SETTING_UNSET;
+}
+
 static int copy_threads, early_copy_threads;
 
 static void read_copy_threads(void) {
-    copy_threads = (int)read_variable(&COPY_THREADS, (size_t)SETTING_UNSET, true);
+    copy_threads = (int)read_variable(&COPY_THREADS, default_copy_threads(), true);
 }
 
 static void read_early_copy_threads(void) {
-    early_copy_threads = (int)read_variable(&COPY_THREADS, (size_t)SETTING_UNSET, false);
+    early_copy_threads = (int)read_variable(&COPY_THREADS, default_copy_threads(), false);
 }
 
 int copy_threads_setting(void) {

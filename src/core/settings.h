@@ -2,6 +2,7 @@
 #ifndef CORE_SETTINGS_H
 #define CORE_SETTINGS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum {
@@ -32,6 +33,8 @@ extern Settings settings;
 void read_settings(void);
 
 LogLevel log_setting(void);
+/* By one of NVIDIA's tools, as its variables tell. */
+bool driver_errors_are_watched(void);
 
 /* CUDART_LITE_COPY_THREADS, which a program may set as late as its first large pageable copy. */
 int copy_threads_setting(void);

@@ -79,3 +79,26 @@ CASE(the_number_of_threads_may_be_set_after_small_copies) {
     set_number("CUDART_LITE_COPY_THREADS", 2);
     ROUND_TRIP_BY("ring.copies");
 }
+
+static void require_active_primary(void) {
+    TRUE(sim_primary_active(0));
+}
+
+CASE(under_compute_sanitizer_no_probe_fails_and_nothing_is_pinned) {
+    enum {
+        SIZE = 5 * MIB
+    };
+    unsigned flags = 0;
+    OK(setenv("NV_SANITIZER_INJECTION_PORT_BASE", "49152", 1));
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+    EQUAL(current_device(), 0);
+    OK(cudaGetDeviceFlags(&flags));
+    EQUAL(sim_calls("cuCtxGetDevice") + sim_calls("cuCtxGetFlags"), 0);
+    /* The first id that is asked for must be that of a context that exists. */
+    sim_intercept("cuCtxGetId", 0, require_active_primary);
+    unsigned char *bytes = pattern(SIZE, 1);
+    OK(cudaMemcpy(device_memory(SIZE), bytes, SIZE, cudaMemcpyHostToDevice));
+    free(bytes);
+    EQUAL(counter("ring.copies") + sim_calls("cuMemHostRegister"), 0);
+    EQUAL(counter("bypass.disabled"), 1);
+}
