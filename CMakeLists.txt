@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(cudart-lite VERSION 0.1.0 LANGUAGES C)
+project(cudart-lite VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "An open CUDA runtime that takes the place of NVIDIA's libcudart")
 
 option(BUILD_TESTING "Build the tests, the demo and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(CUDART_LITE_WERROR "Treat compiler warnings as errors" OFF)
@@ -15,18 +16,35 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CUDART_LITE_WERROR}>:-Werror>)
 
+# A wheel's data is laid out under the environment's prefix, as any installation is.
+if(SKBUILD)
+  set(INSTALL_ROOT ${SKBUILD_DATA_DIR}/)
+endif()
+
 add_runtime(cudart_lite 13)
 add_runtime(cudart_lite_12 12)
 
-install(DIRECTORY include/ DESTINATION include)
-# In a folder of their own, where they hide NVIDIA's headers only from those who ask.
-install(DIRECTORY compat/include/ DESTINATION include/cudart-lite)
-install(FILES LICENSE DESTINATION share/doc/cudart-lite)
+file(GLOB command_sources CONFIGURE_DEPENDS compat/command/*.c)
+add_executable(cudart_lite_command ${command_sources})
+target_include_directories(cudart_lite_command PRIVATE include)
+target_compile_definitions(cudart_lite_command PRIVATE _GNU_SOURCE VERSION="${PROJECT_VERSION}")
+target_compile_options(cudart_lite_command PRIVATE -O2 -Wpedantic -Wshadow -Wmissing-prototypes -fPIE)
+target_link_libraries(cudart_lite_command PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(cudart_lite_command PRIVATE -pie LINKER:-z,relro,-z,now,-z,noexecstack)
+set_target_properties(cudart_lite_command PROPERTIES
+  OUTPUT_NAME cudart-lite RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-if(BUILD_TESTING)
+include(packaging/packages.cmake)
+
+# A project that fetches this one may have BUILD_TESTING on for tests of its own.
+if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  if(CMAKE_CROSSCOMPILING)
+    add_subdirectory(tests/cross tests)
+    return()
+  endif()
   enable_language(CXX)
   set(CMAKE_CXX_STANDARD 17)
-  enable_testing()
   include(cmake/vendor_programs.cmake)
   add_subdirectory(examples)
   add_subdirectory(bench)

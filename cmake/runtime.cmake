@@ -34,7 +34,8 @@ function(add_objects target major)
   foreach(part ${target}_common ${target}_own)
     target_include_directories(${part} PRIVATE include src compat/${major})
     target_include_directories(${part} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-    target_compile_definitions(${part} PRIVATE _GNU_SOURCE CUDA_COMPAT_MAJOR=${major})
+    target_compile_definitions(${part} PRIVATE _GNU_SOURCE CUDA_COMPAT_MAJOR=${major}
+      VERSION="${PROJECT_VERSION}")
     target_compile_options(${part} PRIVATE
       -O2 -Wpedantic -Wshadow -Wmissing-prototypes -fno-semantic-interposition -fno-plt
       -ffunction-sections
@@ -73,9 +74,10 @@ function(add_archive target major names_file)
     target_compile_options(${part} PRIVATE -fno-lto)
     set_target_properties(${part} PROPERTIES C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
   endforeach()
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
   # libgcc goes in too, because Rust links without it.
   add_custom_command(OUTPUT ${target}.o
-    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${target}.o ${objects} -lgcc
+    COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib -o ${target}.o ${objects} -lgcc
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${names_file} ${target}.o
     DEPENDS ${target}_common ${target}_own ${objects} ${names_file}
     COMMAND_EXPAND_LISTS VERBATIM)
@@ -87,7 +89,7 @@ endfunction()
 function(add_link folder link file)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   file(CREATE_LINK ${file} ${PROJECT_BINARY_DIR}/${folder}/${link} SYMBOLIC)
-  install(FILES ${PROJECT_BINARY_DIR}/${folder}/${link} DESTINATION ${folder})
+  install(FILES ${PROJECT_BINARY_DIR}/${folder}/${link} DESTINATION ${INSTALL_ROOT}${folder})
 endfunction()
 
 function(add_runtime target major)
@@ -97,13 +99,26 @@ function(add_runtime target major)
   add_shared_library(${target} ${major} ${stem}.map)
   add_archive(${target}_static ${major} ${stem}.names)
   foreach(library ${target} ${target}_static)
-    target_include_directories(${library} INTERFACE include)
+    target_include_directories(${library} INTERFACE
+      $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
     target_compile_definitions(${library} INTERFACE CUDA_COMPAT_MAJOR=${major})
     set_target_properties(${library} PROPERTIES
       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-    install(TARGETS ${library} DESTINATION ${folder})
   endforeach()
+
+  # A relinked program asks for NVIDIA's soname, and only a DT_RPATH outranks LD_LIBRARY_PATH.
+  add_library(${target}_with_rpath INTERFACE)
+  target_link_libraries(${target}_with_rpath INTERFACE ${target})
+  target_link_options(${target}_with_rpath INTERFACE LINKER:--disable-new-dtags
+    "$<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}/${folder}>"
+    "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${folder}>")
+  set_target_properties(${target}_with_rpath PROPERTIES EXPORT_NAME cudart${major})
+  set_target_properties(${target}_static PROPERTIES EXPORT_NAME cudart${major}_static)
+  add_library(cudart-lite::cudart${major} ALIAS ${target}_with_rpath)
+  add_library(cudart-lite::cudart${major}_static ALIAS ${target}_static)
+  install(TARGETS ${target} ${target}_with_rpath ${target}_static EXPORT cudart-lite
+    DESTINATION ${INSTALL_ROOT}${folder})
   add_link(${folder} libcudart.so libcudart.so.${major})
   add_link(${folder} libcudart_lite.so libcudart.so.${major})
   add_link(${folder} libcudart_lite.a libcudart_static.a)

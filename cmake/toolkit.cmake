@@ -10,7 +10,8 @@ endif()
 list(APPEND toolkit_roots /usr/local/cuda)
 
 find_path(CUDA_INCLUDE_DIR cudaTypedefs.h HINTS ${toolkit_roots}
-  PATH_SUFFIXES include targets/x86_64-linux/include targets/sbsa-linux/include)
+  PATH_SUFFIXES include targets/x86_64-linux/include targets/sbsa-linux/include
+    nvidia/cu13/include)
 if(CUDA_INCLUDE_DIR)
   file(STRINGS ${CUDA_INCLUDE_DIR}/cuda.h is_cuda_13 REGEX "^#define CUDA_VERSION 13[0-9][0-9][0-9]")
 endif()

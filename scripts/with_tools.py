@@ -2,8 +2,8 @@
 
 usage: with_tools.py GROUP... -- COMMAND...
 
-A group is build, newest, cuda12, test or lint. Missing tools come, pinned, into .deps: from PyPI,
-or with micromamba from conda-forge.
+A group is build, newest, cuda12, test, lint, package or sysroot-ARCH. Missing tools come, pinned,
+into .deps: from PyPI, or with micromamba from conda-forge.
 """
 
 import importlib.util
@@ -19,6 +19,8 @@ from typing import Callable, Optional
 DEPS = Path(__file__).resolve().parents[1] / ".deps"
 
 CMAKE = ["cmake==3.31.10"]
+WHEEL_BUILDER = ["scikit-build-core==1.2.1"]
+KERNEL_HEADERS = {"x86_64": "linux-64=3.10.0", "aarch64": "linux-aarch64=4.18.0"}
 PYTEST = ["pytest==8.4.2"]
 TOOLKIT = [
     "nvidia-cuda-runtime==13.0.96",
@@ -193,6 +195,15 @@ def for_cuda_12() -> None:
             print(f"Without micromamba or {variable}, its tests are left out.", file=sys.stderr)
 
 
+def for_old_glibc(arch: str) -> None:
+    if not shutil.which("micromamba"):
+        sys.exit("Without micromamba, set SYSROOT to a sysroot of glibc 2.17.")
+    headers = KERNEL_HEADERS[arch]
+    requirements = [f"sysroot_{headers.split('=')[0]}=2.17", f"kernel-headers_{headers}"]
+    folder = install(f"sysroot-{arch}", requirements, from_conda_forge)
+    os.environ["SYSROOT"] = str(folder / f"{arch}-conda-linux-gnu/sysroot")
+
+
 def for_testing() -> None:
     if not importlib.util.find_spec("pytest"):
         use_python_tools("pytest", PYTEST)
@@ -203,6 +214,9 @@ GROUPS: dict[str, Callable[[], None]] = {
     "newest": for_the_newest_minor,
     "cuda12": for_cuda_12,
     "test": for_testing,
+    "package": lambda: use_python_tools("package", WHEEL_BUILDER),
+    "sysroot-x86_64": lambda: for_old_glibc("x86_64"),
+    "sysroot-aarch64": lambda: for_old_glibc("aarch64"),
     "lint": lambda: use_python_tools("linters", LINTERS),
 }
 

@@ -1,0 +1,75 @@
+/* cudart-lite doctor: gathers the findings. */
+#include "installation.h"
+#include "options.h"
+#include "process.h"
+#include "python.h"
+#include "report.h"
+#include "status.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void add_problem(Report *report, const char *code, const char *message) {
+    append(&report->problem_codes, code);
+    append(&report->problems, message);
+}
+
+/* Gives the major to check the machine with, or 0. */
+static int judge_file(Report *report, int major) {
+    const Survey *survey = &report->survey;
+    major = major ? major : only_major(survey);
+    report->majors = wanted_majors(survey);
+    if (our_library(major))
+        report->missing_imports = names_we_lack(major, &survey->needs[major].imports);
+    const Obstacle obstacle = find_obstacle(survey, major);
+    if (obstacle.code)
+        add_problem(report, obstacle.code, format("%s %s", report->file, obstacle.reason));
+    major = major ? major : survey->carried_major;
+    return our_library(major) ? major : 0;
+}
+
+static void judge_machine(Report *report) {
+    const Machine *machine = &report->machine;
+    if (machine->obstacle.code)
+        add_problem(report, machine->obstacle.code, machine->obstacle.reason);
+    for (int i = 0; i < machine->link_count; i++) {
+        const Link *link = &machine->links[i];
+        const char *copies = format("copies from device %d to device %d", link->from, link->to);
+        if (link->error)
+            add_problem(
+                report, "peer_failed",
+                format("%s fail with %s; check that both are free to use", copies, link->error));
+        else if (link->wrong_bytes)
+            add_problem(report, "peer_corrupt",
+                        format("%s report success but deliver wrong bytes; a common cause is the "
+                               "IOMMU or ACS on "
+                               "their PCIe path. Avoid peer copies between them until it is mended",
+                               copies));
+    }
+}
+
+int doctor(const Options *options) {
+    static Report report;
+    const char *name = options->operands[0];
+    int major = options->major;
+    if (name) {
+        const char *on_path = access(name, F_OK) == 0 ? NULL : find_program(name);
+        report.file = on_path ? on_path : name;
+        const char *python = python_behind(report.file);
+        const ElfResult result = survey_file(report.file, &report.survey);
+        if (python && result != ELF_UNREADABLE && result != ELF_DAMAGED) {
+            survey_packages(guess_search_path(python), &report.survey);
+        } else if (result != ELF_READ) {
+            const char *complaint = elf_complaint(result);
+            fprintf(stderr, "cudart-lite: %s %s\n", name, complaint);
+            return STATUS_BAD_INPUT;
+        }
+        major = judge_file(&report, major);
+    }
+    report.machine = examine_machine(major, options->peers);
+    judge_machine(&report);
+    (options->json ? print_as_json : print_as_text)(&report);
+    if (options->peers && !options->json && report.machine.device_count == 1)
+        puts("With one device there is no pair to try.");
+    return report.problems.count ? STATUS_UNHEALTHY : STATUS_HEALTHY;
+}

@@ -1,0 +1,50 @@
+#include "fitness.h"
+
+#include "installation.h"
+
+static Obstacle without_a_major(const Survey *survey) {
+    const List majors = wanted_majors(survey);
+    if (majors.count > 1)
+        return (Obstacle){
+            "unclear_major",
+            format("could need any of CUDA %s; choose with --cuda 12|13", some_of(&majors))};
+    if (survey->carried == STATIC_OURS)
+        return (Obstacle){0};
+    if (survey->carried == STATIC_NONE)
+        return (Obstacle){"unclear_major", "shows no sign of a CUDA runtime; if it or a child "
+                                           "loads one, say which with --cuda 12|13"};
+    const char *library = our_library(survey->carried_major);
+    return (Obstacle){
+        "static_runtime",
+        format("has NVIDIA's runtime linked statically; relink it with NVCC_PREPEND_FLAGS=-L%s",
+               library ? folder_of(library) : "PREFIX/lib/cudart-lite/MAJOR")};
+}
+
+Obstacle find_obstacle(const Survey *survey, int major) {
+    if (major == 0)
+        return without_a_major(survey);
+    if (!our_library(major))
+        return (Obstacle){"unsupported_major",
+                          format("needs CUDA %d, which this cudart-lite does not have", major)};
+    if (survey->foreign_loader)
+        return (Obstacle){"not_glibc",
+                          "is not linked dynamically to glibc, which cudart-lite needs"};
+    const Need *need = &survey->needs[major];
+    List lacking = names_we_lack(major, &need->imports);
+    if (lacking.count)
+        return (Obstacle){
+            "missing_imports",
+            format("imports %s, which cudart-lite lacks; try a later release", some_of(&lacking))};
+    /* Calls by those names would reach that runtime, with handles and errors that are ours. */
+    for (size_t i = 0; i < need->runtimes.count; i++) {
+        ElfFile runtime;
+        elf_open(need->runtimes.items[i], &runtime);
+        lacking = names_we_lack(major, &runtime.exports);
+        if (lacking.count)
+            return (Obstacle){
+                "newer_runtime",
+                format("uses %s, which exports %s that cudart-lite lacks; try a later release",
+                       need->runtimes.items[i], some_of(&lacking))};
+    }
+    return (Obstacle){0};
+}

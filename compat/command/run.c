@@ -1,0 +1,80 @@
+/* cudart-lite run: preloads our library, since an RPATH outranks any search path. */
+#include "fitness.h"
+#include "installation.h"
+#include "options.h"
+#include "process.h"
+#include "python.h"
+#include "status.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void add_to(const char *variable, const char *item, bool first) {
+    const char *old = getenv(variable);
+    const List items = split(old, ':');
+    if (first ? items.count && strcmp(items.items[0], item) == 0 : contains(&items, item))
+        return;
+    if (old && *old)
+        item = first ? format("%s:%s", item, old) : format("%s:%s", old, item);
+    setenv(variable, item, 1);
+}
+
+/* Gives why it cannot, or null. */
+static const char *preload(const char *library, const Survey *survey) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (strpbrk(library, ":;$"))
+        return format("cannot load %s, as the loader takes no path with : ; or $ in it", library);
+    /* This serves dlopen("libcudart.so"), and a path with spaces, which LD_PRELOAD would split. */
+    add_to("LD_LIBRARY_PATH", folder_of(library), true);
+    /* What was preloaded stays in front, so that it can wrap our calls, unless it is a runtime. */
+    add_to("LD_PRELOAD", strchr(library, ' ') ? base_name(library) : library,
+           preloaded && strstr(preloaded, "libcudart."));
+    /* It would stop the program for not coming first, which matters only ahead of another malloc.
+     */
+    if (survey->address_sanitizer)
+        add_to("ASAN_OPTIONS", "verify_asan_link_order=0", true);
+    return NULL;
+}
+
+static bool changes_identity(const char *program) {
+    struct stat facts;
+    return stat(program, &facts) == 0 && ((facts.st_mode & S_ISUID && facts.st_uid != getuid()) ||
+                                          (facts.st_mode & S_ISGID && facts.st_gid != getgid()));
+}
+
+/* Gives why the program will not be on cudart-lite, or null. */
+static const char *prepare(const char *program, int major) {
+    static Survey survey;
+    const char *python = python_behind(program);
+    const ElfResult result = survey_file(python ? python : program, &survey);
+    if (result == ELF_FOREIGN)
+        return elf_complaint(result);
+    if (changes_identity(program))
+        return "is set-uid or set-gid, so the loader would ignore cudart-lite";
+    if (python)
+        survey_packages(ask_for_search_path(python), &survey);
+    major = major ? major : only_major(&survey);
+    const Obstacle obstacle = find_obstacle(&survey, major);
+    return obstacle.code || major == 0 ? obstacle.reason : preload(our_library(major), &survey);
+}
+
+int run(const Options *options) {
+    const char *name = options->operands[0];
+    const char *disabled = getenv("CUDART_LITE_DISABLE");
+    const bool enabled = !disabled || !*disabled || strcmp(disabled, "0") == 0;
+    const char *program = enabled ? find_program(name) : NULL;
+    const char *reason = program ? prepare(program, options->major) : NULL;
+    if (reason)
+        fprintf(stderr, "cudart-lite: %s %s%s\n", name, reason,
+                options->require ? "" : ". Running it without cudart-lite.");
+    if (reason && options->require)
+        return STATUS_NOT_RUN;
+    execvp(name, options->operands);
+    const int error = errno;
+    fprintf(stderr, "cudart-lite: cannot run %s: %s\n", name, strerror(error));
+    return error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
+}
