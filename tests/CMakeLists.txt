@@ -1,13 +1,6 @@
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-# Both majors share these.
-if(NOT TARGET test_support)
-  add_library(test_support INTERFACE)
-  target_include_directories(test_support INTERFACE c/support)
-  target_compile_definitions(test_support INTERFACE _GNU_SOURCE)
-  target_link_libraries(test_support INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
-  add_subdirectory(sim)
-endif()
+include(support.cmake)
 
 # What the harness takes for a build folder. That of CUDA 12 lies inside the other.
 cmake_path(GET CMAKE_CURRENT_BINARY_DIR PARENT_PATH BUILD_FOLDER)

@@ -5,6 +5,7 @@ import difflib
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,9 @@ OPT_INS = {
     "CUDART_LITE_WAIT": "park",
     "CUDART_LITE_MALLOC_CACHE": "512M",
 }
-SETTINGS = [{}, OPT_INS, {"CUDART_LITE_COPY_THREADS": "8", "CUDART_LITE_WAIT": "block"}]
+# The log must change nothing that a program sees.
+TRACED = {"CUDART_LITE_LOG": "trace", "CUDART_LITE_LOG_FILE": os.devnull}
+SETTINGS = [{}, OPT_INS, {"CUDART_LITE_COPY_THREADS": "8", "CUDART_LITE_WAIT": "block", **TRACED}]
 
 
 class Build:
@@ -37,6 +40,7 @@ class Build:
         self.vendor_library = Path(paths["vendor_library"])
         self.newest_toolkit = Path(paths["newest_toolkit"]) if paths["newest_toolkit"] else None
         self.library = self.top / f"lib/cudart-lite/{self.major}" / self.soname
+        self.command = self.top / "bin/cudart-lite"
         self.archive = self.library.with_name("libcudart_static.a")
 
     def library_of(self, runtime):
@@ -81,6 +85,12 @@ class Build:
         )
         return done.stdout
 
+    def attempt(self, command, driver="simulated", env=None, **options):
+        """Runs a command that may fail, with the vendor's runtime on the search path."""
+        env = self.environment("vendor", driver) | {"EXPECT_RUNTIME": "lite"} | (env or {})
+        options = {"capture_output": True, "text": True, "timeout": 120} | options
+        return subprocess.run(command, env=env, check=False, **options)
+
     def unusable_drivers(self):
         """Gives the driver, its settings and the error that every call then returns."""
         yield "missing", {}, 35
@@ -96,6 +106,38 @@ class Build:
         return (
             f"{library.resolve().name}, sha256 {hashlib.sha256(library.read_bytes()).hexdigest()}"
         )
+
+
+class Root:
+    """A program in a root of its own, as packaging/make-root lays it out."""
+
+    ENTER = ("unshare", "--mount", *(() if os.geteuid() == 0 else ("--map-root-user",)))
+
+    def __init__(self, build, path, program, *options):
+        self.build, self.path, self.program = build, Path(path), f"/bin/{program.name}"
+        script = Path(__file__).parents[1] / "packaging/make-root"
+        build.run([script, *options, build.library.parent, program, path], "vendor")
+
+    @classmethod
+    def can_enter(cls):
+        command = [*cls.ENTER, "chroot", "/", "true"]
+        return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+    def run(self, driver, env=None):
+        """Adds the driver as a container's runtime would: "real", "simulated" or None."""
+        folder = next(self.path.rglob("libc.so.6")).parent
+        script = 'exec chroot "$0" "$1"'
+        if driver == "simulated":
+            shutil.copy(self.build.drivers / "simulated/libcuda.so.1", folder)
+        elif driver == "real":
+            ctypes.CDLL("libcuda.so.1")
+            mapped = Path("/proc/self/maps").read_text().split()
+            shutil.copy(
+                next(path for path in mapped if "/libcuda.so" in path), folder / "libcuda.so.1"
+            )
+            script = f'for f in dev proc sys; do mkdir "$0/$f"; mount --rbind /$f "$0/$f"; done; {script}'
+        command = [*self.ENTER, "sh", "-ec", script, self.path, self.program]
+        return self.build.attempt(command, env={"LD_LIBRARY_PATH": ""} | (env or {}))
 
 
 def skip(reason):

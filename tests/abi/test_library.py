@@ -7,6 +7,11 @@ import pytest
 from tools import dynamic_entries, exports, output_of
 
 NODE = "libcudart.so.13"
+EXTENSIONS = {
+    "cudartLiteGetCounter": "CUDART_LITE_1",
+    "cudartLiteSetPeerAccess": "CUDART_LITE_1",
+    "cudartLiteExplainStart": "CUDART_LITE_2",
+}
 
 
 @pytest.fixture(scope="module")
@@ -23,16 +28,14 @@ def test_has_every_name_of_the_first_minor(build, ours):
     assert len(vendor) >= 422 and vendor.items() - ours.items() == set()
 
 
-def test_cuda_12_has_the_names_of_its_last_minor_and_the_extensions_alone(build_12, ours):
+def test_cuda_12_has_the_names_of_its_last_minor_and_the_extensions_alone(build_12):
     vendor = exports(build_12.vendor_library)
-    extensions = {name: node for name, node in ours.items() if node != NODE}
-    assert len(vendor) == 435 and exports(build_12.library) == vendor | extensions
+    assert len(vendor) == 435 and exports(build_12.library) == vendor | EXTENSIONS
 
 
 def test_has_the_names_of_the_newest_minor_and_the_extensions_alone(newest, ours):
     """Run against a newer toolkit, the failure lists what that one adds."""
-    extensions = {name: "CUDART_LITE_1" for name in ours if name.startswith("cudartLite")}
-    assert ours == exports(newest / "lib/libcudart.so.13") | extensions
+    assert ours == exports(newest / "lib/libcudart.so.13") | EXTENSIONS
 
 
 @pytest.mark.parametrize("release", ["2.11", "2.16"])

@@ -48,3 +48,22 @@ def test_no_source_is_compiled_for_one_major_alone(source):
         assert not re.search(r"(?m)^#if.*(CUDART_VERSION|CUDA_COMPAT_MAJOR)", path.read_text()), (
             path
         )
+
+
+def test_each_entry_point_logs_itself_with_its_own_parameters(source):
+    unlogged, count = set(), 0
+    for path in [*source.glob("src/api/*.c"), *source.glob("compat/1?/*.c")]:
+        definition = r"(?m)^cudaError_t\s+(_*cuda[A-Z]\w+)\(([^()]*)\) \{\s+([^;]*);"
+        for name, parameters, first in re.findall(definition, path.read_text()):
+            words = [
+                name,
+                *re.findall(r"(\w+)(?:,|$)", parameters.replace("void", "", parameters == "void")),
+            ]
+            count += 1
+            if not first.startswith("LOGGED") or re.findall(r"\w+", first)[1:] != words:
+                unlogged.add(name)
+    assert count > 350 and unlogged == {
+        "__cudaPopCallConfiguration",
+        "__cudaRegisterHostVar",
+        "__cudaRegisterUnifiedTable",
+    }

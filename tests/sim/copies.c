@@ -111,6 +111,8 @@ static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr fr
     TRY(check_context(from_context));
     VALID(target && target->device == to_context->device);
     VALID(source && source->device == from_context->device);
+    if (setting("SIM_CORRUPT", -1) == source->device * 10 + target->device)
+        size--;
     return copy(on_device(to), on_device(from), size, 1, stream);
 }
 

@@ -54,8 +54,10 @@ static size_t available_on(int device) {
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context) {
     TRY(check_no_capture());
     VALID(address && size > 0);
-    NEED(size <= (kind == DEVICE || kind == POOLED ? available_on(context->device) : DEVICE_MEMORY),
-         OUT_OF_MEMORY);
+    const bool fits =
+        size <= (kind == DEVICE || kind == POOLED ? available_on(context->device) : DEVICE_MEMORY);
+    if (!fits)
+        return logged(CUDA_ERROR_OUT_OF_MEMORY, "the device is full");
     char *bytes = map(size, PROT_READ | PROT_WRITE);
     char *base = kind == PINNED || kind == MANAGED ? bytes : map(size, PROT_NONE);
     NEED(bytes != MAP_FAILED && base != MAP_FAILED, OUT_OF_MEMORY);

@@ -134,6 +134,9 @@ CUresult check_no_capture(void);
 CUresult check_legacy_usable(CUstream legacy, bool spoil);
 CUresult capture_work(CUstream stream, Work work);
 
+/* log.c */
+CUresult logged(CUresult error, const char *reason);
+
 /* memory.c */
 typedef enum {
     PAGEABLE,

@@ -5,6 +5,7 @@
      SIM_ISLAND          devices reach each other within groups of this size (all)
      SIM_BUSY            a bit for each device that refuses a context
      SIM_COHERENT        a bit for each device that uses the host's page tables
+     SIM_CORRUPT         two digits: copies from the first device to the second lose their last byte
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)
      SIM_INIT_ERROR      what cuInit returns (0) */

@@ -45,6 +45,9 @@ foreach(name IN LISTS kernel_programs)
 endforeach()
 nvcc_program(per_thread SOURCES kernels.cu FLAGS --default-stream per-thread)
 add_program_test(per_thread gpu per_thread)
+foreach(name plain thrust)
+  add_program_test(${name}_sanitized sanitizer_gpu ${name})
+endforeach()
 
 foreach(number 1 2)
   nvcc_program(libcarrier${number}.so STATIC SOURCES carrier.cu
@@ -73,6 +76,10 @@ if(MAJOR EQUAL 12)
 endif()
 add_programs_of("${NEWEST_CUDA_ROOT}" newest newest_gpu)
 
+nvcc_program(one_kernel SOURCES one_kernel.cu FLAGS)
+add_program_test(root root_gpu one_kernel)
+add_program_test(root root_simulated one_kernel)
+
 # Too large to fetch, so it is used where the toolkit has it.
 if(EXISTS ${VENDOR_LIBRARY_DIR}/libcublas.so)
   nvcc_program(cublas SOURCES cublas.cu FLAGS -lcublas)
@@ -89,6 +96,7 @@ endif()
 add_program_test(rust gpu rust_client)
 add_program_test(rust simulated rust_client)
 
-foreach(name torch_training torch_compiled torch_sharing torch_async_allocator torch_nccl jax_training)
+foreach(name torch_training torch_compiled torch_sharing torch_async_allocator torch_nccl
+    torchvision_ops jax_training)
   add_program_test(${name} python_gpu ${CMAKE_CURRENT_SOURCE_DIR}/frameworks/${name}.py)
 endforeach()

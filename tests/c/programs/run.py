@@ -3,12 +3,13 @@
 import argparse
 import importlib.util
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from harness import OPT_INS, Build, require_gpu, require_same, skip
+from harness import OPT_INS, Build, Root, require_gpu, require_same, skip
 
 QUIET = {"PYTHONWARNINGS": "ignore", "TF_CPP_MIN_LOG_LEVEL": "3", "TORCH_CPP_LOG_LEVEL": "ERROR"}
 
@@ -52,6 +53,25 @@ def run_relinked(build, program, driver="real"):
     assert build.run([program], runtime="vendor", driver=driver) == "cudaSuccess\n"
 
 
+def run_from_a_root(build, program, driver="real"):
+    """The simulated driver takes the launch and runs nothing, so the kernel's answer stays 0."""
+    if driver == "real":
+        require_gpu()
+    if not Root.can_enter():
+        skip("chroot is not allowed")
+    with tempfile.TemporaryDirectory() as folder:
+        done = Root(build, folder, program).run(driver)
+    assert (done.returncode, done.stdout) == (0, "42\n" if driver == "real" else "0\n"), done
+
+
+def run_under_sanitizer(build, program):
+    """A correct program gets a clean report."""
+    require_gpu()
+    tool = shutil.which("compute-sanitizer") or skip("compute-sanitizer is not installed")
+    options = ["--leak-check", "full", "--error-exitcode", "1"]
+    assert "ERROR SUMMARY: 0 errors" in build.run([tool, *options, program], "lite")
+
+
 def runtime_bindings(folder):
     """Gives (symbol, file that provides it) for each runtime symbol that the loader bound."""
     # Lookups by dlsym, which is how JAX calls the runtime, are logged without a version.
@@ -60,7 +80,7 @@ def runtime_bindings(folder):
         with log.open() as lines:
             for line in lines:
                 if "libcudart" in line and (found := binding.search(line)):
-                    yield found[2], Path(found[1])
+                    yield found[2], Path(found[1]).resolve()
 
 
 def compare_python(build, script):
@@ -72,7 +92,9 @@ def compare_python(build, script):
     vendor = build.run(command, runtime="vendor", env=QUIET, timeout=600)
     with tempfile.TemporaryDirectory() as logs:
         env = {"LD_DEBUG": "bindings", "LD_DEBUG_OUTPUT": f"{logs}/log", "LD_BIND_NOW": "1"}
-        ours = build.run(command, runtime="lite", preload=True, env=QUIET | env, timeout=600)
+        launched = [build.command, "run", "--require", *command]
+        env["EXPECT_RUNTIME"] = "lite"
+        ours = build.run(launched, runtime="vendor", env=QUIET | env, timeout=600)
         bindings = set(runtime_bindings(logs))
     require_same(vendor, ours, "vendor", "cudart-lite")
     opted_in = build.run(command, runtime="lite", preload=True, env=QUIET | OPT_INS, timeout=600)
@@ -92,6 +114,9 @@ def main():
         "carriers_simulated": lambda build, program: run_carriers(build, program, "simulated"),
         "relinked_gpu": run_relinked,
         "relinked_simulated": lambda build, program: run_relinked(build, program, "simulated"),
+        "root_gpu": run_from_a_root,
+        "root_simulated": lambda build, program: run_from_a_root(build, program, "simulated"),
+        "sanitizer_gpu": run_under_sanitizer,
         "newest_gpu": lambda build, program: compare_on_gpu(build, program, "newest"),
         "python_gpu": compare_python,
     }

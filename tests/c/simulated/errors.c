@@ -62,3 +62,15 @@ CASE(unknown_counters_are_refused) {
     EQUAL(value, 7);
     OK(cudaGetLastError());
 }
+
+CASE(a_failed_start_is_explained) {
+    set_number("SIM_DRIVER_VERSION", 12040);
+    const char *cause = cudartLiteExplainStart();
+    TRUE(strstr(cause, "is for CUDA 12.4, too old for CUDA 13"));
+    TRUE(cudartLiteExplainStart() == cause);
+}
+
+CASE(a_good_start_needs_no_explanation) {
+    TRUE(!cudartLiteExplainStart());
+    EQUAL(sim_calls("cuInit"), 1);
+}

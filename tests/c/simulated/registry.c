@@ -53,8 +53,9 @@ CASE(a_cached_handle_survives_a_failed_load) {
     cudaKernel_t cached = NULL;
     register_kernel(&first, &stubs[0], "kernel");
     sim_fail("cuLibraryLoadData", 0, CUDA_ERROR_OUT_OF_MEMORY);
-    EQUAL(__cudaGetKernel(&cached, &stubs[0]),
-          CUDART_VERSION < 13000 ? 0 : cudaErrorMemoryAllocation);
+    const cudaError_t found = __cudaGetKernel(&cached, &stubs[0]);
+    /* CUDA 12 loads nothing until the launch. */
+    EQUAL(CUDART_VERSION < 13000 ? launch(cached) : found, cudaErrorMemoryAllocation);
     OK(__cudaLaunchKernel(cached, one, one, NULL, 0, NULL));
     EQUAL(sim_last_launch().image, 1);
 }

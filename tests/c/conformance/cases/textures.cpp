@@ -95,7 +95,6 @@ CASE(texture_descriptions, NEEDS_GPU) {
 #else
     heading(listed(view.format, view.width, view.height, view.depth, view.lastLayer));
 #endif
-    SEE(cudaGetTextureObjectResourceViewDesc(nullptr, texture));
     SEE(cudaCreateTextureObject(nullptr, &resource, &sampling, nullptr));
     SEE(cudaCreateTextureObject(&texture, nullptr, &sampling, nullptr));
     SEE(cudaCreateTextureObject(&texture, &resource, nullptr, nullptr));
@@ -131,6 +130,33 @@ CASE(texture_descriptions, NEEDS_GPU) {
 #endif
         heading(fields);
     }
+}
+
+CASE(texture_views, NEEDS_GPU) {
+    cudaResourceDesc resource = {};
+    cudaResourceViewDesc view = {};
+    cudaTextureDesc sampling = {};
+    sampling.addressMode[0] = cudaAddressModeMirror;
+    sampling.addressMode[1] = cudaAddressModeBorder;
+    sampling.borderColor[2] = 0.5F;
+    sampling.filterMode = cudaFilterModeLinear;
+    sampling.readMode = cudaReadModeNormalizedFloat;
+    sampling.sRGB = sampling.normalizedCoords = sampling.disableTrilinearOptimization = 1;
+    sampling.maxAnisotropy = 4;
+    cudaTextureObject_t texture = 0;
+    resource.res.array.array = new_array(BYTE_4, {16, 8, 0});
+    view.format = cudaResViewFormatUnsignedChar4;
+    view.width = 16;
+    view.height = 8;
+    MUST(cudaCreateTextureObject(&texture, &resource, &sampling, &view));
+    memset(&view, 0xee, sizeof view);
+    SEE(cudaGetTextureObjectResourceViewDesc(&view, texture));
+    heading(listed(view.format, view.width, view.height, checksum(&view, sizeof view)));
+    SEE(cudaGetTextureObjectResourceViewDesc(nullptr, texture));
+    cudaTextureDesc told;
+    memset(&told, 0xee, sizeof told);
+    SEE(cudaGetTextureObjectTextureDesc(&told, texture));
+    VALUE(checksum(&told, sizeof told) == checksum(&sampling, sizeof sampling));
 }
 
 CASE(surface_then_texture, NEEDS_GPU) {

@@ -4,7 +4,7 @@ import pytest
 
 from harness import Build
 
-SOURCE = Path(__file__).parents[2]
+SOURCE = Path(__file__).parents[1]
 
 
 def pytest_addoption(parser):

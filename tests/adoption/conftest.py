@@ -1,0 +1,60 @@
+import shutil
+import sys
+
+import pytest
+from tools import output_of
+
+
+@pytest.fixture
+def compile_c(build, tmp_path):
+    def compile_c(name, text, *flags):
+        output = tmp_path / name
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output_of(build.c_compiler, "-x", "c", "-", "-x", "none", "-o", output, *flags, stdin=text)
+        return output
+
+    return compile_c
+
+
+@pytest.fixture
+def fake_runtime(compile_c, tmp_path):
+    """A library under a runtime's name. Its functions all answer 7."""
+
+    def fake_runtime(path, node, *names):
+        script = tmp_path / "versions.map"
+        script.write_text(f"{node} {{ global: *; }};")
+        text = "".join(f"int {name}(void) {{ return 7; }}" for name in names)
+        link = f"-Wl,-soname,{path.split('/')[-1]},--version-script={script}"
+        return compile_c(path, text, "-shared", "-fPIC", link)
+
+    return fake_runtime
+
+
+@pytest.fixture
+def caller_of(compile_c):
+    """A program that exits with the function's result, and has an RPATH to the library."""
+
+    def caller_of(library, function, *flags, name="caller"):
+        text = f"int {function}(void *); int main(void) {{ return {function}(0); }}"
+        return compile_c(
+            name, text, library, f"-Wl,--disable-new-dtags,-rpath,{library.parent}", *flags
+        )
+
+    return caller_of
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """An empty Python environment: its interpreter and its folder of packages."""
+    root = tmp_path / "an env [1]"
+    output_of(sys.executable, "-m", "venv", "--without-pip", root)
+    return root / "bin/python", next(root.glob("lib/python3*/site-packages"))
+
+
+@pytest.fixture
+def add_wheel():
+    def add_wheel(packages, folder, library):
+        (packages / folder).mkdir(parents=True)
+        return shutil.copy(library, packages / folder)
+
+    return add_wheel

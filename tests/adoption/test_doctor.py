@@ -1,0 +1,180 @@
+"""cudart-lite doctor, on the simulated driver."""
+
+import json
+import os
+import random
+
+import pytest
+from tools import output_of
+
+
+@pytest.fixture
+def doctor(build):
+    def doctor(*arguments, **options):
+        """Gives the text and the JSON, having checked that they and the exit status agree."""
+        text, data = (
+            build.attempt([build.command, "doctor", *arguments, *flag], **options)
+            for flag in ([], ["--json"])
+        )
+        report = json.loads(data.stdout)
+        assert (
+            text.returncode
+            == data.returncode
+            == int(not report["healthy"])
+            == int(bool(report["problems"]))
+        )
+        assert all(problem["message"] in text.stdout for problem in report["problems"])
+        report["codes"] = [problem["code"] for problem in report["problems"]]
+        return text.stdout, report
+
+    return doctor
+
+
+@pytest.mark.parametrize(
+    ("driver", "env", "code", "words"),
+    [
+        ("missing", {}, "no_driver", "--gpus all"),
+        ("stub", {}, "stub_driver", "tests/sim/stub/libcuda.so.1 is a toolkit's stub"),
+        ("simulated", {"SIM_DRIVER_VERSION": "11080"}, "old_driver", "CUDA 11.8, too old"),
+        ("simulated", {"SIM_DEVICES": "0"}, "no_device", "nvidia-smi"),
+        (
+            "simulated",
+            {"SIM_DEVICES": "0", "CUDA_VISIBLE_DEVICES": "9"},
+            "no_device",
+            'DEVICES="9"',
+        ),
+        ("simulated", {"SIM_INIT_ERROR": "803"}, "driver_failed", "reboot"),
+    ],
+)
+def test_names_what_is_wrong_with_the_machine(doctor, driver, env, code, words):
+    text, report = doctor(driver=driver, env=env)
+    assert report["codes"] == [code] and words in text
+
+
+def test_a_driver_of_12_is_too_old_only_for_13(build, doctor):
+    env = {"SIM_DRIVER_VERSION": "12040"}
+    report = doctor(env=env)[1]
+    assert report["healthy"] and report["library_major"] == 12
+    assert report["devices"][0]["name"] == "Simulated GPU 0"
+    assert doctor(build.root / "examples/demo", env=env)[1]["codes"] == ["old_driver"]
+
+
+def test_lists_devices_and_peers(doctor):
+    text, report = doctor(env={"SIM_DEVICES": "3", "SIM_ISLAND": "2"})
+    assert [device["name"] for device in report["devices"]] == [
+        f"Simulated GPU {n}" for n in range(3)
+    ]
+    assert {(peer["from"], peer["to"]) for peer in report["peers"] if peer["access"]} == {
+        (0, 1),
+        (1, 0),
+    }
+    assert "   0   - yes  no\n   1 yes   -  no\n   2  no  no   -\nNo problems" in text
+
+
+def test_names_the_pair_that_corrupts(doctor):
+    text, report = doctor(
+        "--peers", env={"SIM_DEVICES": "3", "SIM_ISLAND": "2", "SIM_CORRUPT": "21"}
+    )
+    assert report["codes"] == ["peer_corrupt"] and "from device 2 to device 1" in text
+    assert [(peer["from"], peer["to"]) for peer in report["peers"] if peer["wrong_bytes"]] == [
+        (2, 1)
+    ]
+    assert len(report["peers"]) == 6 and all(
+        peer["gigabytes_per_second"] > 0 for peer in report["peers"]
+    )
+
+
+def test_names_a_pair_that_cannot_copy(doctor):
+    report = doctor("--peers", env={"SIM_DEVICES": "2", "SIM_BUSY": "2"})[1]
+    assert report["codes"] == ["peer_failed"] * 2
+    assert report["peers"][0]["error"] == "cudaErrorDevicesUnavailable"
+
+
+@pytest.mark.parametrize("name", ["programs/plain", "conformance/libplugin1.so"])
+def test_tells_a_files_major(either, doctor, name):
+    report = doctor(either.root / "tests/c" / name)[1]
+    assert report["healthy"] and report["file"]["majors"] == [either.major]
+    assert report["file"]["static_runtime"] is None
+
+
+def test_tells_a_static_runtime_though_stripped(either, source, doctor, tmp_path):
+    program, sources = (
+        tmp_path / "program",
+        [source / "tests/consumers" / name for name in ("main.c", "answer.cu")],
+    )
+    output_of(either.nvcc, f"-L{either.vendor_library.parent}", *sources, "-o", program)
+    output_of("strip", program)
+    text, report = doctor(program)
+    assert report["codes"] == ["static_runtime"] and report["file"]["static_major"] == either.major
+    assert f"NVCC_PREPEND_FLAGS=-L{either.library.parent}" in text
+    assert "linked statically" in either.attempt([either.command, "run", program]).stderr
+
+    report = doctor(either.root / "tests/c/programs/plain_static")[1]
+    assert report["healthy"] and report["file"]["static_runtime"] == "cudart-lite"
+
+
+@pytest.mark.parametrize(
+    "flags", [["-Wl,--hash-style=gnu"], ["-Wl,--hash-style=sysv"], ["-no-pie"]]
+)
+def test_lists_imports_that_we_lack_without_running_the_file(
+    doctor, fake_runtime, caller_of, compile_c, tmp_path, flags
+):
+    library = fake_runtime("libcudart.so.13", "libcudart.so.13", "cudaNovelty")
+    text = f'int creat(const char *, int); __attribute__((constructor)) void f(void) {{ creat("{tmp_path}/ran", 0600); }}'
+    trap = compile_c("libtrap.so", text, "-shared", "-fPIC")
+    report = doctor(caller_of(library, "cudaNovelty", "-Wl,--no-as-needed", trap, *flags))[1]
+    assert report["codes"] == ["missing_imports"] and report["file"]["missing_imports"] == [
+        "cudaNovelty"
+    ]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_tells_a_python_environments_major(build, doctor, environment, add_wheel):
+    python, packages = environment
+    assert doctor(python)[1]["codes"] == ["unclear_major"]
+    add_wheel(packages, "nvidia/cu13/lib", build.vendor_library)
+    assert doctor(python)[1]["file"]["majors"] == [13]
+
+
+def test_any_path_makes_valid_json(build, tmp_path):
+    path = os.fsencode(tmp_path) + '/"é\\\n'.encode() + b"\xff\xed\xa0\x80"
+    os.symlink(build.root / "examples/demo", path)
+    done = build.attempt([build.command, "doctor", "--json", path])
+    assert json.loads(done.stdout)["file"]["path"] == f'{tmp_path}/"é\\\n' + "\ufffd" * 4
+
+
+def test_refuses_what_it_cannot_examine(build, tmp_path):
+    whole = (build.root / "examples/demo").read_bytes()
+    contents = {
+        "not an ELF": [b"", b"#!/bin/sh\n", b"\x7fEL"],
+        "truncated": [whole[:20], whole[:100], whole[: len(whole) // 2]],
+        "another kind of processor": [whole[:4] + b"\1" + whole[5:]],
+    }
+    cases = {
+        tmp_path / "absent": "cannot be read",
+        tmp_path: "not an ELF",
+        tmp_path / "fifo": "not an ELF",
+    }
+    os.mkfifo(tmp_path / "fifo")
+    for complaint, samples in contents.items():
+        for sample in samples:
+            path = tmp_path / str(len(cases))
+            path.write_bytes(sample)
+            cases[path] = complaint
+    for path, complaint in cases.items():
+        done = build.attempt([build.command, "doctor", path])
+        assert (done.returncode, done.stdout) == (2, "") and complaint in done.stderr, path
+
+
+def test_survives_damaged_tables(build, tmp_path):
+    whole, chance = (build.root / "examples/demo").read_bytes(), random.Random(1)
+    statuses = set()
+    for _ in range(300):
+        damaged = bytearray(whole)
+        for _ in range(8):
+            damaged[chance.randrange(20, 4096)] = chance.choice([0, 0xFF, chance.randrange(256)])
+        (tmp_path / "damaged").write_bytes(damaged)
+        statuses.add(
+            build.attempt([build.command, "doctor", tmp_path / "damaged"], text=False).returncode
+        )
+    assert {0, 2} <= statuses <= {0, 1, 2}

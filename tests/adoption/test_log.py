@@ -1,0 +1,114 @@
+"""CUDART_LITE_LOG, on the simulated driver."""
+
+import re
+from pathlib import Path
+
+import pytest
+from tools import output_of
+
+
+@pytest.fixture(scope="module")
+def program(either, source, tmp_path_factory):
+    program = tmp_path_factory.mktemp("log") / "logged"
+    folders = [
+        f"-I{source / part}" for part in ("include", "src", "tests/c/support", "tests/c/programs")
+    ]
+    options = ["-g", "-rdynamic", "-D_GNU_SOURCE", f"-DCUDA_COMPAT_MAJOR={either.major}", *folders]
+    rpath = f"-Wl,--disable-new-dtags,-rpath,{either.library.parent}"
+    output_of(
+        either.c_compiler,
+        Path(__file__).parent / "logged.c",
+        *options,
+        either.library,
+        rpath,
+        "-ldl",
+        "-o",
+        program,
+    )
+    return program
+
+
+@pytest.fixture
+def log(either, program):
+    def log(level, env=None, **options):
+        done = either.attempt([program], env={"CUDART_LITE_LOG": level} | (env or {}), **options)
+        assert (done.returncode, done.stdout) == (0, "")
+        return done.stderr
+
+    return log
+
+
+def test_is_silent_unless_asked(log):
+    assert log("") == log("off") == ""
+    assert (
+        log("loud")
+        == "cudart-lite: CUDART_LITE_LOG takes off, error, info or trace; using the default\n"
+    )
+
+
+def test_error_names_each_failing_call_once(log):
+    text = log("error")
+    assert all(re.match(r"cudart-lite\[\d+:\d+\] ", line) for line in text.splitlines())
+    assert re.findall(r"\] (cuda\w+)\(", text) == [
+        "cudaMalloc",
+        "cudaSetDevice",
+        "cudaMemset3D",
+        "cudaLaunchKernel",
+        "cudaFree",
+        "cudaFree",
+    ]
+    assert f"size={1 << 50}) = cudaErrorMemoryAllocation: memory is exhausted" in text
+    assert "cudaSetDevice(device=-3) = cudaErrorInvalidDevice" in text
+    assert re.search(r"=\{\S+, 1, 2, 3\}, value=4, extent=\{5, 6, 7\}\)", text)
+    assert (
+        "<fill>, grid={1, 2, 3}, block={4096, 1, 1}, arguments=0, shared_bytes=16, stream=0)"
+        in text
+    )
+    assert text.count("was forked after") == 1 and "active" not in text
+
+
+def test_error_gives_the_drivers_reason_where_it_keeps_a_log(log):
+    lines = log("error").splitlines()
+    assert "cudaMalloc(" in lines[0] and lines[1].endswith("the driver says: the device is full")
+    assert sum("device is full" in line for line in lines) == 1
+
+
+def test_error_leads_to_the_calling_line(log, program):
+    offset = re.search(rf"called from {program}\+(\w+) in allocate_too_much", log("error"))[1]
+    path, line = re.match(r"(.*):(\d+)", output_of("addr2line", "-e", program, offset)).groups()
+    assert "1 << 50" in Path(path).read_text().splitlines()[int(line) - 1]
+
+
+def test_error_explains_a_failed_start_once(either, log):
+    text = log("error", driver="stub")
+    assert (
+        text.count(f"failed, for good: {either.drivers}/stub/libcuda.so.1 is a toolkit's stub") == 1
+    )
+
+
+def test_info_tells_what_was_done(either, log):
+    text = log("info")
+    assert f"for CUDA {either.major}, in {either.library}; driver version 13000; devices: 1" in text
+    assert (
+        text.count("primary context") == 1
+        and "cudaMalloc created the primary context of device 0" in text
+    )
+    assert text.count(f"the ring carried {5 << 20} bytes in 1 copies") == 1
+    assert "bypass.host_range = 1: went round the ring" in text and "cudaMemcpy(" not in text
+
+
+def test_trace_has_each_outer_call_with_its_time(log):
+    calls = re.findall(r"\] (cuda\w+)\(.*\) = cuda\w+ in [\d.]+ us", log("trace"))
+    assert calls[:4] == ["cudaMalloc", "cudaMallocHost", "cudaMemcpy", "cudaMemcpy"]
+    assert len(calls) == 11 and "cudaGetLastError" in calls
+
+
+def test_each_process_can_have_its_own_file(log, tmp_path):
+    assert log("error", {"CUDART_LITE_LOG_FILE": "log.%p.txt"}, cwd=tmp_path) == ""
+    files = {path.name.split(".")[1]: path.read_text() for path in tmp_path.iterdir()}
+    assert sorted(text.count("cudaFree(") for text in files.values()) == [0, 2]
+    assert all(set(re.findall(r"lite\[(\d+):", text)) == {pid} for pid, text in files.items())
+
+
+def test_a_file_that_cannot_be_opened_loses_nothing(log):
+    assert "cudaSetDevice" in log("error", {"CUDART_LITE_LOG_FILE": "/no/such/folder/log"})

@@ -1,0 +1,141 @@
+"""Each way of getting cudart-lite, tried outside the checkout."""
+
+import os
+import platform
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+from tools import output_of
+
+RUNTIMES = ["cudart12", "cudart13", "cudart12_static", "cudart13_static"]
+
+
+@pytest.fixture(scope="module")
+def prefix(build, tmp_path_factory):
+    """Moved after it was installed."""
+    work = tmp_path_factory.mktemp("installed")
+    output_of(build.cmake, "--install", build.root, "--prefix", work / "first")
+    return (work / "first").rename(work / "moved")
+
+
+@pytest.fixture(scope="module")
+def repository(source, tmp_path_factory):
+    """The working tree as it stands, committed elsewhere."""
+    copy = tmp_path_factory.mktemp("repository")
+    for name in output_of(
+        "git", "-C", source, "ls-files", "-co", "--exclude-standard"
+    ).splitlines():
+        if (source / name).exists():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source / name, copy / name)
+    git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "Snapshot"]):
+        output_of(*git, *command)
+    return copy
+
+
+def release_from(checkout, folder):
+    if not shutil.which("micromamba") and not os.environ.get("SYSROOT"):
+        pytest.skip("needs micromamba, for the sysroot")
+    output_of(
+        "env",
+        "SOURCE_DATE_EPOCH=1700000000",
+        checkout / "scripts/release",
+        platform.machine(),
+        folder,
+    )
+    return {path.suffix: path for path in folder.glob("cudart?lite*")}
+
+
+@pytest.fixture(scope="module")
+def release(source, tmp_path_factory):
+    return release_from(source, tmp_path_factory.mktemp("release"))
+
+
+def require_consumers_work(build, source, folder, *options):
+    output_of(build.cmake, "-S", source / "tests/consumers/installed", "-B", folder, *options)
+    output_of(build.cmake, "--build", folder, "--parallel", "2")
+    for runtime in RUNTIMES:
+        assert (
+            build.run([folder / runtime], "vendor", "simulated")
+            == f"{runtime[6:8]} on Simulated GPU 0\n"
+        )
+
+
+def require_demo_works(build, prefix):
+    command = [prefix / "bin/cudart-lite", "run", "--require", build.root / "examples/demo"]
+    output = build.run(command, "vendor", "simulated")
+    assert f"runtime: {prefix}/lib/cudart-lite/13/" in output and "every byte matches" in output
+
+
+def test_the_cmake_package(build, source, prefix, tmp_path):
+    require_consumers_work(build, source, tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+def test_fetch_content(build, source, repository, tmp_path):
+    toolkit = f"-DCUDAToolkit_ROOT={build.vendor_include.parent}"
+    require_consumers_work(build, source, tmp_path, f"-DREPOSITORY=file://{repository}", toolkit)
+
+
+@pytest.mark.parametrize("major", [12, 13])
+def test_pkg_config(build, source, prefix, tmp_path, monkeypatch, major):
+    if not shutil.which("pkg-config"):
+        pytest.skip("needs pkg-config")
+    monkeypatch.setenv("PKG_CONFIG_PATH", str(prefix / "lib/pkgconfig"))
+    flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", f"cudart-lite-{major}"))
+    shims = output_of("pkg-config", "--variable=shimdir", f"cudart-lite-{major}").strip()
+    output_of(
+        build.c_compiler,
+        source / "tests/consumers/installed/main.c",
+        f"-I{shims}",
+        *flags,
+        "-o",
+        tmp_path / "program",
+    )
+    assert (
+        build.run([tmp_path / "program"], "vendor", "simulated") == f"{major} on Simulated GPU 0\n"
+    )
+
+
+def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
+    output_of("tar", "-xf", release[".gz"], "-C", tmp_path, "--strip-components=1")
+    require_demo_works(build, tmp_path)
+    files = [tmp_path / "bin/cudart-lite", *tmp_path.glob("lib/cudart-lite/*/libcudart.so.*")]
+    versions = re.findall(r"Name: GLIBC_2\.(\d+)", output_of("readelf", "--version-info", *files))
+    assert len(files) == 3 and max(map(int, versions)) <= 17
+
+
+def test_the_deb(build, release, tmp_path):
+    if not shutil.which("dpkg-deb"):
+        pytest.skip("needs dpkg")
+    assert output_of("dpkg-deb", "--field", release[".deb"], "Depends") == "libc6 (>= 2.17)\n"
+    output_of("dpkg-deb", "--extract", release[".deb"], tmp_path)
+    require_demo_works(build, tmp_path / "usr")
+    assert (tmp_path / "usr/share/man/man1/cudart-lite.1").exists()
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_pip(build, request, tmp_path, origin):
+    wanted = (
+        request.getfixturevalue("release")[".whl"]
+        if origin == "wheel"
+        else f"git+file://{request.getfixturevalue('repository')}"
+    )
+    output_of(sys.executable, "-m", "venv", tmp_path)
+    output_of(tmp_path / "bin/pip", "install", wanted)
+    require_demo_works(build, tmp_path)
+    output_of(tmp_path / "bin/pip", "uninstall", "--yes", "cudart-lite")
+    assert not [path for path in tmp_path.rglob("*cudart*") if not path.is_dir()]
+
+
+def test_another_checkout_releases_the_same_bytes(source, repository, release, tmp_path):
+    other = shutil.copytree(repository, tmp_path / "other")
+    (other / ".deps").symlink_to(source / ".deps")
+    again = release_from(other, tmp_path / "again")
+    assert set(release) == {".gz", ".deb", ".whl"}
+    assert [
+        kind for kind in release if release[kind].read_bytes() != again[kind].read_bytes()
+    ] == []

@@ -1,0 +1,229 @@
+"""cudart-lite run, on the simulated driver."""
+
+import ctypes.util
+import json
+import os
+import shutil
+import signal
+import sys
+
+import pytest
+from tools import dynamic_entries, output_of
+
+# Loads the runtime as PyTorch does, by its path, and then says whose cudaMalloc linked code would get.
+WHICH = """
+import ctypes, sys
+ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
+process, version = ctypes.CDLL(None), ctypes.c_int()
+process.cudaRuntimeGetVersion(ctypes.byref(version))
+print(version.value, hasattr(process, "cudartLiteGetCounter"))
+"""
+
+
+@pytest.fixture
+def run(build):
+    def run(*arguments, **options):
+        return build.attempt([build.command, "run", *arguments], **options)
+
+    return run
+
+
+def relinked_elsewhere(build, source, tmp_path, *flags):
+    """It insists that our runtime answers, and has an RPATH to the vendor's."""
+    program = tmp_path / "program"
+    folders = [f"-I{source}/include", f"-I{source}/tests/c/support"]
+    options = ["-D_GNU_SOURCE", f"-DCUDA_COMPAT_MAJOR={build.major}", *folders, *flags]
+    rpath = f"-Wl,--disable-new-dtags,-rpath,{build.vendor_library.parent}"
+    output_of(
+        build.c_compiler,
+        source / "tests/c/programs/relinked.c",
+        *options,
+        build.vendor_library,
+        rpath,
+        "-ldl",
+        "-o",
+        program,
+    )
+    return program
+
+
+def succeeds(done, output="cudaSuccess\n"):
+    assert (done.returncode, done.stdout, done.stderr) == (0, output, "")
+
+
+def test_outranks_an_rpath(either, source, run, tmp_path):
+    program = relinked_elsewhere(either, source, tmp_path)
+    assert "'vendor' answered" in either.attempt([program]).stderr
+    succeeds(run(program))
+    succeeds(run("--require", "--", "program", env={"PATH": str(tmp_path)}))
+
+
+def test_reaches_children(build, source, run, tmp_path):
+    program = relinked_elsewhere(build, source, tmp_path)
+    succeeds(run("--cuda", "13", "sh", "-c", f"env {program}; exit"))
+
+
+def test_needs_no_copy_of_nvidias(build, run, fake_runtime, caller_of):
+    library = fake_runtime("gone/libcudart.so.12", "libcudart.so.12", "cudaFree")
+    program = caller_of(library, "cudaFree")
+    library.unlink()
+    env = {"LD_LIBRARY_PATH": str(build.drivers / "simulated")}
+    assert build.attempt([program], env=env).returncode == 127
+    succeeds(run(program, env=env), "")
+
+
+def test_outranks_a_renamed_copy_that_a_library_needs(
+    build, run, fake_runtime, compile_c, caller_of
+):
+    copy = fake_runtime("x.libs/libcudart.faf08d9a.so.13", "libcudart.so.13", "cudaFree")
+    text = "int cudaFree(void *); int work(void *p) { return cudaFree(p); }"
+    library = compile_c("libwork.so", text, "-shared", "-fPIC", copy, f"-Wl,-rpath,{copy.parent}")
+    program = caller_of(library, "work")
+    assert build.attempt([program]).returncode == 7
+    succeeds(run(program), "")
+
+
+def test_arguments_input_and_status_are_the_programs(run):
+    words = ["", "a b", "$HOME", "*", "--help", "--cuda", "'\"", "\n"]
+    script = "import json, sys; print(json.dumps([sys.argv[1:], sys.stdin.read()])); sys.exit(42)"
+    done = run("--cuda=13", sys.executable, "-c", script, *words, input="typed")
+    assert (done.returncode, json.loads(done.stdout)) == (42, [words, "typed"])
+    assert run("--cuda", "13", "sh", "-c", "kill -TERM $$").returncode == -signal.SIGTERM
+    assert run("--cuda", "13", "sh", "-c", "echo $PPID").stdout == f"{os.getpid()}\n"
+
+
+def test_loader_settings_are_kept(build, run):
+    env = {"LD_PRELOAD": "libm.so.6", "LD_LIBRARY_PATH": "/a:/b", "LD_BIND_NOW": "1"}
+    show = ["--cuda", "13", "sh", "-c", "echo $LD_PRELOAD $LD_LIBRARY_PATH $LD_BIND_NOW"]
+    folder = build.library.parent
+    expected = f"libm.so.6:{folder}/libcudart_lite.so {folder}:/a:/b 1\n"
+    succeeds(run(*show, env=env), expected)
+    succeeds(run("--cuda", "13", build.command, "run", *show, env=env), expected)
+
+
+def test_outranks_a_preloaded_runtime(build, source, run, tmp_path):
+    program = relinked_elsewhere(build, source, tmp_path)
+    succeeds(run(program, env={"LD_PRELOAD": str(build.vendor_library)}))
+
+
+def test_beside_jemalloc(build, source, run, tmp_path):
+    jemalloc = ctypes.util.find_library("jemalloc") or pytest.skip("needs jemalloc")
+    env = {"LD_PRELOAD": jemalloc, "MALLOC_CONF": "stats_print:true"}
+    done = run(relinked_elsewhere(build, source, tmp_path), env=env)
+    assert (done.returncode, done.stdout) == (0, "cudaSuccess\n")
+    assert "jemalloc statistics" in done.stderr
+
+
+def test_beside_the_address_sanitizer(build, source, run, tmp_path):
+    program = relinked_elsewhere(build, source, tmp_path, "-fsanitize=address")
+    succeeds(run(program, env={"ASAN_OPTIONS": "detect_leaks=0"}))
+
+
+@pytest.mark.parametrize("name", ["a prefix with spaces", "plain"])
+def test_moves_with_its_prefix(build, source, tmp_path, name):
+    for part in ("bin", "lib"):
+        shutil.copytree(build.root / part, tmp_path / name / part, symlinks=True)
+    (tmp_path / "link").symlink_to(tmp_path / name / "bin/cudart-lite")
+    done = build.attempt(
+        [tmp_path / "link", "run", relinked_elsewhere(build, source, tmp_path)],
+        env={"CUDART_LITE_LOG": "info"},
+    )
+    assert done.stdout == "cudaSuccess\n" and f" in {tmp_path / name}/lib/" in done.stderr
+
+
+def steps_aside(run, command, status, *words, **options):
+    done = run(*command, **options)
+    assert done.returncode == status and done.stderr.count("\n") == 1
+    assert all(word in done.stderr for word in (*words, "without cudart-lite"))
+    refused = run("--require", *command, **options)
+    assert (refused.returncode, refused.stdout) == (125, "") and words[0] in refused.stderr
+
+
+def test_steps_aside_for_another_major(run, fake_runtime, caller_of):
+    library = fake_runtime("libcudart.so.11.0", "libcudart.so.11.0", "cudaFree")
+    steps_aside(run, [caller_of(library, "cudaFree")], 7, "needs CUDA 11")
+
+
+@pytest.mark.parametrize("called", ["cudaFree", "cudaNovelty"])
+def test_steps_aside_for_a_runtime_with_more_names(run, fake_runtime, caller_of, called):
+    library = fake_runtime("libcudart.so.13", "libcudart.so.13", "cudaFree", "cudaNovelty")
+    steps_aside(run, [caller_of(library, called)], 7, "cudaNovelty")
+
+
+def test_steps_aside_when_the_major_is_unclear(run):
+    steps_aside(run, ["sh", "-c", "exit 3"], 3, "--cuda")
+
+
+def test_steps_aside_for_a_program_without_a_loader(run, compile_c):
+    program = compile_c("alone", "int main(void) { return 5; }", "-static")
+    steps_aside(run, ["--cuda", "13", program], 5, "glibc")
+
+
+def test_can_be_disabled(build, source, run, tmp_path):
+    env = {"CUDART_LITE_DISABLE": "1"}
+    done = run("--require", relinked_elsewhere(build, source, tmp_path), env=env)
+    assert done.stderr == "expected runtime 'lite', but 'vendor' answered\n"
+    assert run("env", env=env).stdout == build.attempt(["env"], env=env).stdout
+
+
+def test_python_takes_the_major_of_its_packages(either, run, environment, add_wheel, tmp_path):
+    python, packages = environment
+    folder = "nvidia/cu13/lib" if either.major == 13 else "nvidia/cuda_runtime/lib"
+    library = add_wheel(packages, folder, either.vendor_library)
+    expected = f"{13050 if either.major == 13 else 12090} True\n"
+    succeeds(run(python, "-c", WHICH, library), expected)
+
+    # As env finds it, and as pip writes a script for an interpreter with spaces in its path.
+    script = tmp_path / "train"
+    for start in (
+        "#!/usr/bin/env python",
+        f"#!/bin/sh\n'''exec' \"{python}\" \"$0\" \"$@\"\n' '''",
+    ):
+        script.write_text(start + WHICH)
+        script.chmod(0o755)
+        succeeds(run(script, library, env={"PATH": f"{python.parent}:/bin"}), expected)
+
+
+def test_python_with_both_majors_must_choose(build, build_12, run, environment, add_wheel):
+    python, packages = environment
+    add_wheel(packages, "nvidia/cu13/lib", build.vendor_library)
+    library = add_wheel(packages, "other.libs", build_12.vendor_library)
+    steps_aside(run, [python, "-c", "exit(4)"], 4, "--cuda", "12, 13")
+    succeeds(run("--cuda", "12", python, "-c", WHICH, library), "12090 True\n")
+
+
+def test_only_the_chosen_major_can_be_opened(build, run):
+    script = """
+import ctypes
+for name in ("libcudart.so", "libcudart.so.12", "libcudart.so.13"):
+    try: print(hasattr(ctypes.CDLL(name), "cudartLiteGetCounter"))
+    except OSError: print(False)
+print(*{line.split()[-1] for line in open("/proc/self/maps") if "cudart-lite" in line})
+"""
+    done = run("--cuda", "13", sys.executable, "-c", script)
+    succeeds(done, f"True\nFalse\nTrue\n{build.library}\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ([], 125),
+        (["--cuda"], 125),
+        (["--cuda", "11", "true"], 125),
+        (["--json", "true"], 125),
+        (["no-such-program"], 127),
+        (["/dev/null"], 126),
+    ],
+)
+def test_refusals(run, arguments, status):
+    done = run(*arguments)
+    assert done.returncode == status and done.stderr.startswith("cudart-lite: ")
+
+
+def test_help_version_and_manual_agree(build, source):
+    helped, manual = output_of(build.command, "--help"), (source / "docs/cudart-lite.1").read_text()
+    for option in ("--cuda", "--require", "--peers", "--json", "--help", "--version"):
+        assert option in helped and option.replace("-", "\\-") in manual
+    name, version = output_of(build.command, "--version").split()
+    assert f"project({name} VERSION {version} " in (source / "CMakeLists.txt").read_text()
+    assert set(dynamic_entries(build.command, "NEEDED")) <= {"libc.so.6", "libdl.so.2"}
