@@ -49,7 +49,7 @@ typedef enum {
 #define KINDS_OF_TEN(a, b, c, d, e, f, g, h, i, j, ...) \
     (KIND_AT(a, 0) | KIND_AT(b, 1) | KIND_AT(c, 2) | KIND_AT(d, 3) | KIND_AT(e, 4) | \
      KIND_AT(f, 5) | KIND_AT(g, 6) | KIND_AT(h, 7) | KIND_AT(i, 8) | KIND_AT(j, 9))
-#define KIND_AT(value, place) (unsigned long long)KIND(value) << (place) * ARGUMENT_KIND_BITS
+#define KIND_AT(value, place) ((unsigned long long)KIND(value) << (place) * ARGUMENT_KIND_BITS)
 /* clang-format on */
 
 /* False if the log is off, or the thread is in a logged call already. */

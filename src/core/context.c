@@ -49,7 +49,9 @@ Status context_establish(Status reason, ContextId id) {
         return bind_first_usable();
     if (lacks_driver(reason))
         return reason;
-    TRY(driver.cuCtxGetDevice(&device));
+    const Status asked = driver.cuCtxGetDevice(&device);
+    if (asked != 0)
+        return reason == 0 || lacks_context(reason) ? asked : reason;
     if (reason != 0 || id != runtime.devices[device].primary_id) {
         const Status status = check_current_is_primary(device);
         /* This revives it if it was reset, and takes our own reference if we have none. */

@@ -33,7 +33,7 @@ extern Settings settings;
 void read_settings(void);
 
 LogLevel log_setting(void);
-/* By one of NVIDIA's tools, as its variables tell. */
+/* By compute-sanitizer, a debugger, or the driver's log file. */
 bool driver_errors_are_watched(void);
 
 /* CUDART_LITE_COPY_THREADS, which a program may set as late as its first large pageable copy. */

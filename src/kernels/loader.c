@@ -69,10 +69,14 @@ static Status load_symbol(const void *address, SymbolView *view) {
     return status;
 }
 
+static Status not_found(Status error) {
+    return registration_was_lost ? cudaErrorMemoryAllocation : error;
+}
+
 Status kernel_for_stub(const void *stub, CUkernel *kernel) {
     SymbolView view;
     if (!symbol_table_peek(stub, &view) || view.kind != SYMBOL_KERNEL)
-        return cudaErrorInvalidDeviceFunction;
+        return not_found(cudaErrorInvalidDeviceFunction);
     if (!view.handle)
         TRY(load_symbol(stub, &view));
     *kernel = view.handle;
@@ -103,7 +107,7 @@ Status locate_variable(const void *symbol, CUdeviceptr *address, size_t *size) {
     SymbolView view;
     if (!symbol_table_peek(symbol, &view) ||
         (view.kind != SYMBOL_VARIABLE && view.kind != SYMBOL_MANAGED))
-        return cudaErrorInvalidSymbol;
+        return not_found(cudaErrorInvalidSymbol);
     if (!view.handle)
         TRY(load_symbol(symbol, &view));
     if (view.kind == SYMBOL_MANAGED)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 _Atomic(Fatbin *) new_fatbins;
+atomic_bool registration_was_lost;
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t fork_once = PTHREAD_ONCE_INIT;
@@ -39,6 +40,8 @@ Fatbin *registry_add(const void *wrapper) {
     if (fatbin)
         *fatbin = (Fatbin){
             .load_lock = PTHREAD_MUTEX_INITIALIZER, .origin = fatbin_origin(wrapper), .users = 1};
+    else
+        registration_was_lost = true;
     being_registered = fatbin;
     return fatbin;
 }
@@ -72,10 +75,13 @@ void registry_add_symbol(Fatbin *fatbin, void *address, const char *name, Symbol
         return;
     lock();
     Symbol *symbol = new_member(fatbin, name, kind);
-    if (symbol && kind == SYMBOL_MANAGED) {
+    if (!symbol) {
+        registration_was_lost = true;
+        fatbin->barred = cudaErrorMemoryAllocation;
+    } else if (kind == SYMBOL_MANAGED) {
         symbol->managed_slot = (void **)address;
         fatbin->has_managed = true;
-    } else if (symbol) {
+    } else {
         evict_stale(address, fatbin);
         symbol_table_insert(symbol, address);
     }

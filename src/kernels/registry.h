@@ -11,7 +11,7 @@ typedef struct Fatbin {
        constructors register in turn. It is taken before the registry's lock, never after. */
     pthread_mutex_t load_lock;
     FatbinOrigin origin;
-    Status barred;     /* why it cannot load: it was refused, or unregistered */
+    Status barred;     /* why it cannot load: it was refused, incomplete or unregistered */
     CUlibrary library; /* null until loaded */
     Symbol *symbols;
     bool has_managed;
@@ -20,6 +20,10 @@ typedef struct Fatbin {
     struct Fatbin *next_new;
     struct Fatbin **link_to_new; /* null unless it is in the list of new fatbins */
 } Fatbin;
+
+/* For want of memory. nvcc's code cannot be told, so it is reported when an address is not found.
+ */
+extern atomic_bool registration_was_lost;
 
 /* Gives null without memory; the other registration calls ignore a null fatbin. */
 Fatbin *registry_add(const void *wrapper);
