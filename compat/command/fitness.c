@@ -2,22 +2,24 @@
 
 #include "installation.h"
 
+static Obstacle static_runtime(const Survey *survey) {
+    const char *library = our_library(survey->carried_major);
+    return (Obstacle){
+        "static_runtime",
+        format("has NVIDIA's runtime linked statically; relink it with NVCC_PREPEND_FLAGS=-L%s",
+               library ? folder_of(library) : "PREFIX/lib/cudart-lite/MAJOR")};
+}
+
 static Obstacle without_a_major(const Survey *survey) {
     const List majors = wanted_majors(survey);
     if (majors.count > 1)
         return (Obstacle){
             "unclear_major",
             format("could need any of CUDA %s; choose with --cuda 12|13", some_of(&majors))};
-    if (survey->carried == STATIC_OURS)
-        return (Obstacle){0};
     if (survey->carried == STATIC_NONE)
         return (Obstacle){"unclear_major", "shows no sign of a CUDA runtime; if it or a child "
                                            "loads one, say which with --cuda 12|13"};
-    const char *library = our_library(survey->carried_major);
-    return (Obstacle){
-        "static_runtime",
-        format("has NVIDIA's runtime linked statically; relink it with NVCC_PREPEND_FLAGS=-L%s",
-               library ? folder_of(library) : "PREFIX/lib/cudart-lite/MAJOR")};
+    return survey->carried == STATIC_VENDOR ? static_runtime(survey) : (Obstacle){0};
 }
 
 Obstacle find_obstacle(const Survey *survey, int major) {
@@ -46,5 +48,6 @@ Obstacle find_obstacle(const Survey *survey, int major) {
                 format("uses %s, which exports %s that cudart-lite lacks; try a later release",
                        need->runtimes.items[i], some_of(&lacking))};
     }
-    return (Obstacle){0};
+    return survey->carried == STATIC_VENDOR && !need->wanted ? static_runtime(survey)
+                                                             : (Obstacle){0};
 }

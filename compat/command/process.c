@@ -30,6 +30,8 @@ static _Noreturn void become(const char *const arguments[], const char *setting,
     /* Moved clear first, since any of the standard descriptors may have been closed. */
     const int kept = fcntl(output, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     const int nothing = open("/dev/null", O_RDWR);
+    if (kept < 0 || nothing < 0)
+        _exit(EXIT_FAILURE);
     dup2(nothing, STDIN_FILENO);
     dup2(nothing, STDERR_FILENO);
     dup2(kept, STDOUT_FILENO);

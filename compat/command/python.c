@@ -32,7 +32,8 @@ const char *python_behind(const char *program) {
     const bool through_sh = starts_with(start, THROUGH_SH);
     char *line = start + (through_sh ? strlen(THROUGH_SH) : strlen("#!"));
     line[strcspn(line, "\r\n")] = '\0';
-    const List words = split(line, through_sh && strchr("\"'", *line) ? *line : ' ');
+    const bool quoted = through_sh && strchr("\"'", *line);
+    const List words = split(line, *(quoted ? line : " "));
     for (size_t i = 0; i < words.count; i++)
         if (is_python(words.items[i]))
             return find_program(words.items[i]);

@@ -26,13 +26,13 @@ static void add_to(const char *variable, const char *item, bool first) {
 /* Gives why it cannot, or null. */
 static const char *preload(const char *library, const Survey *survey) {
     const char *preloaded = getenv("LD_PRELOAD");
+    const bool has_runtime = preloaded && strstr(preloaded, "libcudart.");
     if (strpbrk(library, ":;$"))
         return format("cannot load %s, as the loader takes no path with : ; or $ in it", library);
     /* This serves dlopen("libcudart.so"), and a path with spaces, which LD_PRELOAD would split. */
     add_to("LD_LIBRARY_PATH", folder_of(library), true);
     /* What was preloaded stays in front, so that it can wrap our calls, unless it is a runtime. */
-    add_to("LD_PRELOAD", strchr(library, ' ') ? base_name(library) : library,
-           preloaded && strstr(preloaded, "libcudart."));
+    add_to("LD_PRELOAD", strchr(library, ' ') ? base_name(library) : library, has_runtime);
     /* It would stop the program for not coming first, which matters only ahead of another malloc.
      */
     if (survey->address_sanitizer)
@@ -47,7 +47,7 @@ static bool changes_identity(const char *program) {
 }
 
 /* Gives why the program will not be on cudart-lite, or null. */
-static const char *prepare(const char *program, int major) {
+static const char *prepare(const char *program, int major, bool *preloaded_anyway) {
     static Survey survey;
     const char *python = python_behind(program);
     const ElfResult result = survey_file(python ? python : program, &survey);
@@ -59,7 +59,11 @@ static const char *prepare(const char *program, int major) {
         survey_packages(ask_for_search_path(python), &survey);
     major = major ? major : only_major(&survey);
     const Obstacle obstacle = find_obstacle(&survey, major);
-    return obstacle.code || major == 0 ? obstacle.reason : preload(our_library(major), &survey);
+    if (!obstacle.code && major != 0)
+        return preload(our_library(major), &survey);
+    if (obstacle.code && major != 0 && strcmp(obstacle.code, "static_runtime") == 0)
+        *preloaded_anyway = !preload(our_library(major), &survey);
+    return obstacle.reason;
 }
 
 int run(const Options *options) {
@@ -67,10 +71,13 @@ int run(const Options *options) {
     const char *disabled = getenv("CUDART_LITE_DISABLE");
     const bool enabled = !disabled || !*disabled || strcmp(disabled, "0") == 0;
     const char *program = enabled ? find_program(name) : NULL;
-    const char *reason = program ? prepare(program, options->major) : NULL;
+    bool preloaded_anyway = false;
+    const char *reason = program ? prepare(program, options->major, &preloaded_anyway) : NULL;
+    const char *outcome = preloaded_anyway
+                              ? ". Only its plug-ins and children will use cudart-lite."
+                              : ". Running it without cudart-lite.";
     if (reason)
-        fprintf(stderr, "cudart-lite: %s %s%s\n", name, reason,
-                options->require ? "" : ". Running it without cudart-lite.");
+        fprintf(stderr, "cudart-lite: %s %s%s\n", name, reason, options->require ? "" : outcome);
     if (reason && options->require)
         return STATUS_NOT_RUN;
     execvp(name, options->operands);

@@ -107,7 +107,9 @@ def test_tells_a_static_runtime_though_stripped(either, source, doctor, tmp_path
     text, report = doctor(program)
     assert report["codes"] == ["static_runtime"] and report["file"]["static_major"] == either.major
     assert f"NVCC_PREPEND_FLAGS=-L{either.library.parent}" in text
-    assert "linked statically" in either.attempt([either.command, "run", program]).stderr
+    for options in ([], ["--cuda", str(either.major)]):
+        done = either.attempt([either.command, "run", "--require", *options, program])
+        assert done.returncode == 125 and "linked statically" in done.stderr
 
     report = doctor(either.root / "tests/c/programs/plain_static")[1]
     assert report["healthy"] and report["file"]["static_runtime"] == "cudart-lite"
@@ -120,7 +122,8 @@ def test_lists_imports_that_we_lack_without_running_the_file(
     doctor, fake_runtime, caller_of, compile_c, tmp_path, flags
 ):
     library = fake_runtime("libcudart.so.13", "libcudart.so.13", "cudaNovelty")
-    text = f'int creat(const char *, int); __attribute__((constructor)) void f(void) {{ creat("{tmp_path}/ran", 0600); }}'
+    text = f"""#include <fcntl.h>
+__attribute__((constructor)) void leave_a_trace(void) {{ creat("{tmp_path}/ran", 0600); }}"""
     trap = compile_c("libtrap.so", text, "-shared", "-fPIC")
     report = doctor(caller_of(library, "cudaNovelty", "-Wl,--no-as-needed", trap, *flags))[1]
     assert report["codes"] == ["missing_imports"] and report["file"]["missing_imports"] == [

@@ -1,6 +1,8 @@
 """CUDART_LITE_LOG, on the simulated driver."""
 
+import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -112,3 +114,20 @@ def test_each_process_can_have_its_own_file(log, tmp_path):
 
 def test_a_file_that_cannot_be_opened_loses_nothing(log):
     assert "cudaSetDevice" in log("error", {"CUDART_LITE_LOG_FILE": "/no/such/folder/log"})
+
+
+def test_a_set_gid_program_ignores_the_settings(either, program, tmp_path):
+    if os.geteuid() != 0 or os.statvfs(tmp_path).f_flag & os.ST_NOSUID:
+        pytest.skip("needs root, and a file system that honours set-gid")
+    env = {
+        "CUDART_LITE_LOG": "error",
+        "CUDART_LITE_LOG_FILE": str(tmp_path / "log"),
+        "CUDART_LITE_WAIT": "unreadable",
+    }
+    copy = Path(shutil.copy(program, tmp_path))
+    assert "CUDART_LITE_WAIT" in either.attempt([copy], env=env).stderr
+    (tmp_path / "log").unlink()
+    os.chown(copy, 0, 65534)
+    copy.chmod(0o2755)
+    done = either.attempt([copy], env=env)
+    assert (done.returncode, done.stderr) == (0, "") and not (tmp_path / "log").exists()

@@ -32,8 +32,8 @@ def test_named_libraries_and_both_runtime_names_open(root, compile_c):
     text = """#include <dlfcn.h>
 int main(void) {
     void *plain = dlopen("libcudart.so", RTLD_NOW);
-    return !dlopen("liblate.so", RTLD_NOW) || !plain || plain != dlopen("libcudart.so.13", RTLD_NOW) ||
-           !dlsym(plain, "cudartLiteGetCounter");
+    return !dlopen("liblate.so", RTLD_NOW) || plain != dlopen("libcudart.so.13", RTLD_NOW) ||
+           !plain || !dlsym(plain, "cudartLiteGetCounter");
 }"""
     assert root(compile_c("opener", text, "-ldl"), "--with", late).run(None).returncode == 0
 

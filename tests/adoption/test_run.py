@@ -10,7 +10,7 @@ import sys
 import pytest
 from tools import dynamic_entries, output_of
 
-# Loads the runtime as PyTorch does, by its path, and then says whose cudaMalloc linked code would get.
+# Loads the runtime as PyTorch does, by its path, and says which one linked code would get.
 WHICH = """
 import ctypes, sys
 ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
