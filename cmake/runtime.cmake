@@ -75,6 +75,7 @@ function(add_archive target major names_file)
     set_target_properties(${part} PROPERTIES C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
   endforeach()
   separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
+  list(FILTER flags EXCLUDE REGEX sanitize)
   # libgcc goes in too, because Rust links without it.
   add_custom_command(OUTPUT ${target}.o
     COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib -o ${target}.o ${objects} -lgcc

@@ -34,6 +34,8 @@ macro(use_cuda_12)
   set(VENDOR_LIBRARY_DIR ${CUDA_12_ROOT}/targets/x86_64-linux/lib)
   set(VENDOR_RUNTIME ${VENDOR_LIBRARY_DIR}/libcudart.so.12)
   set(TEST_PREFIX cuda12.)
+  # clang-tidy would read each shared file again.
+  set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
   use_major(12 _12)
 endmacro()
 

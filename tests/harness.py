@@ -135,7 +135,8 @@ class Root:
             shutil.copy(
                 next(path for path in mapped if "/libcuda.so" in path), folder / "libcuda.so.1"
             )
-            script = f'for f in dev proc sys; do mkdir "$0/$f"; mount --rbind /$f "$0/$f"; done; {script}'
+            mounts = 'for f in dev proc sys; do mkdir "$0/$f"; mount --rbind /$f "$0/$f"; done'
+            script = f"{mounts}; {script}"
         command = [*self.ENTER, "sh", "-ec", script, self.path, self.program]
         return self.build.attempt(command, env={"LD_LIBRARY_PATH": ""} | (env or {}))
 

@@ -60,6 +60,13 @@ def test_can_be_opened_late_and_stays_open(either):
     assert "NODELETE" in " ".join(dynamic_entries(either.library, "FLAGS_1"))
 
 
+def test_is_hardened(either):
+    for path in (either.library, either.command):
+        segments = output_of("readelf", "--segments", "--wide", path)
+        assert "GNU_RELRO" in segments and "BIND_NOW" in " ".join(dynamic_entries(path, "FLAGS"))
+        assert re.search(r"GNU_STACK.* RW ", segments) and " RWE " not in segments
+
+
 def test_cannot_end_the_process(either):
     imports = set(re.findall(r"U (\w+)", output_of("nm", "--dynamic", either.library)))
     assert "dlopen" in imports

@@ -18,6 +18,9 @@ typedef struct {
     void (*action)(void);
 } Tally;
 
+static Tally any;
+static const char *failed_function;
+
 static Tally *tally_for(const char *function) {
     enum {
         TALLIES = 1024
@@ -41,7 +44,12 @@ CUresult begin_call(const char *function) {
     if (!function)
         return CUDA_SUCCESS;
     Tally *tally = tally_for(function);
-    if (++tally->calls != tally->trigger)
+    tally->calls++;
+    if (any.trigger && ++any.calls == any.trigger) {
+        failed_function = tally->name;
+        return any.error;
+    }
+    if (tally->calls != tally->trigger)
         return driver_state;
     void (*action)(void) = tally->action;
     if (!action)
@@ -67,6 +75,17 @@ static void arm(const char *function, unsigned spared, CUresult error, void (*ac
 
 void sim_fail(const char *function, unsigned spared, CUresult error) {
     arm(function, spared, error, NULL);
+}
+
+void sim_fail_any(unsigned spared, CUresult error) {
+    LOCKED();
+    any = (Tally){.trigger = error ? spared + 1 : 0, .error = error};
+    failed_function = NULL;
+}
+
+const char *sim_failed_function(void) {
+    LOCKED();
+    return failed_function;
 }
 
 void sim_intercept(const char *function, unsigned spared, void (*action)(void)) {

@@ -19,6 +19,10 @@
 unsigned sim_calls(const char *function);
 /* After `spared` more calls of the function, the next one fails. */
 void sim_fail(const char *function, unsigned spared, CUresult error);
+/* The same among the calls of all functions; success cancels it. */
+void sim_fail_any(unsigned spared, CUresult error);
+/* The one that then failed, or null. */
+const char *sim_failed_function(void);
 /* After `spared` more calls of the function, the next one runs `action` first, on its thread. */
 void sim_intercept(const char *function, unsigned spared, void (*action)(void));
 

@@ -12,6 +12,12 @@ else()
   set_source_files_properties(${sources} PROPERTIES
     COMPILE_OPTIONS "-include;${CMAKE_CURRENT_SOURCE_DIR}/cuda12/as_13.h")
   file(GLOB own_sources CONFIGURE_DEPENDS cuda12/*.cpp)
+  # Never built: it tells clang-tidy how to read them.
+  add_library(old_forms OBJECT EXCLUDE_FROM_ALL ${own_sources})
+  target_include_directories(old_forms PRIVATE support)
+  target_compile_options(old_forms PRIVATE -Wno-deprecated-declarations)
+  target_link_libraries(old_forms PRIVATE vendor_runtime${TAG} test_support)
+  set_target_properties(old_forms PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 endif()
 
 foreach(number 1 2 3)
@@ -58,6 +64,19 @@ foreach(variant legacy per_thread)
       target_compile_definitions(${program} PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
     endif()
   endforeach()
+endforeach()
+
+file(GLOB random_sources CONFIGURE_DEPENDS ../random/*.cpp)
+add_executable(random_calls${TAG} ${random_sources} support/fixtures.cpp support/observe.cpp)
+target_include_directories(random_calls${TAG} PRIVATE support)
+target_compile_options(random_calls${TAG} PRIVATE -O1)
+target_link_libraries(random_calls${TAG} PRIVATE kernels_legacy${TAG} vendor_runtime${TAG} test_support)
+set_target_properties(random_calls${TAG} PROPERTIES OUTPUT_NAME random_calls)
+foreach(place simulated gpu)
+  add_test(NAME ${TEST_PREFIX}random.${place}
+    COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/run.py
+      ${BUILD_FOLDER} ${place})
+  set_tests_properties(${TEST_PREFIX}random.${place} PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
 endforeach()
 
 configure_file(list_cases.cmake.in list_cases.cmake @ONLY)

@@ -13,7 +13,7 @@ from harness import SETTINGS, Build, require_gpu, require_same
 RECORDINGS = Path(__file__).parent / "recordings"
 # Recordings are of a machine with one device.
 ONE_DEVICE = {"CUDA_VISIBLE_DEVICES": "0"}
-# For each major and program: the vendor's runtime that judges it, and the folders of its recordings.
+# By major and program: the vendor's runtime that judges it, and the folders of its recordings.
 # The first folder holds only what differs from the second.
 SUITES = {
     (13, "conformance"): ("vendor", ["13.0"]),
@@ -35,7 +35,7 @@ class Suite:
         return self.build.run(command, runtime, driver, env=ONE_DEVICE | (env or {}))
 
     def recording(self, case, variant):
-        """A per-thread build has a recording of its own only where it differs. None if unrecorded."""
+        """A per-thread build has its own only where it differs. None if there is none."""
         names = (f"{case}.{variant}.txt", f"{case}.txt")
         paths = (folder / name for folder in self.folders for name in names)
         return next((path.read_text() for path in paths if path.exists()), None)

@@ -76,6 +76,8 @@ if(MAJOR EQUAL 12)
 endif()
 add_programs_of("${NEWEST_CUDA_ROOT}" newest newest_gpu)
 
+nvcc_program(huge_copies SOURCES huge_copies.cu FLAGS -O2)
+add_program_test(huge_copies gpu huge_copies)
 nvcc_program(one_kernel SOURCES one_kernel.cu FLAGS)
 add_program_test(root root_gpu one_kernel)
 add_program_test(root root_simulated one_kernel)

@@ -1,7 +1,7 @@
 # CUDA 12 repeats the tests of the fast paths, on the first driver of that major.
 if(MAJOR EQUAL 13)
-  set(topics absent_hardware cache cpu_quota devices errors hot_calls newer_driver peers registry
-    ring ring_workers settings small_downloads waits)
+  set(topics absent_hardware cache cpu_quota devices errors faults fuzz hot_calls lifetimes
+    newer_driver peers registry ring ring_workers settings small_downloads waits)
 else()
   set(topics cache early_driver hot_calls peers registry ring small_downloads)
 endif()
@@ -27,6 +27,17 @@ foreach(topic IN LISTS topics)
   add_executable(${program} ${topic}.c check.c)
   target_link_libraries(${program} PRIVATE cudart_lite${TAG} simulated_driver test_support)
   set_target_properties(${program} PROPERTIES BUILD_RPATH "$ORIGIN")
+  if(topic STREQUAL early_driver)
+    set_target_properties(${program} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+  endif()
+  if(topic STREQUAL faults)
+    target_sources(${program} PRIVATE scarcity.c scenarios.c)
+  endif()
+  if(topic STREQUAL fuzz)
+    target_sources(${program} PRIVATE
+      ${PROJECT_SOURCE_DIR}/compat/command/elf_file.c ${PROJECT_SOURCE_DIR}/compat/command/text.c)
+    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/compat)
+  endif()
   if(topic MATCHES "cpu_quota|ring_workers")
     target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/transfer/cpu_quota.c)
   endif()

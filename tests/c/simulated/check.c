@@ -2,6 +2,7 @@
 
 #include "which_runtime.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
@@ -90,6 +91,14 @@ unsigned long long counter(const char *name) {
     unsigned long long value = 0;
     OK(cudartLiteGetCounter(name, &value));
     return value;
+}
+
+size_t heap_in_use(void) {
+#if __GLIBC_PREREQ(2, 33)
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+#else
+    return (size_t)mallinfo().uordblks + (size_t)mallinfo().hblkhd;
+#endif
 }
 
 static atomic_bool gate_open;

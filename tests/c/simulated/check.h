@@ -44,6 +44,7 @@ CUcontext current_context(void);
 int current_device(void);
 void *device_memory(size_t size);
 unsigned char *pattern(size_t size, unsigned seed);
+size_t heap_in_use(void);
 unsigned long long counter(const char *name);
 
 /* Holds the stream until the gate is opened. */

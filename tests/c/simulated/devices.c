@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <malloc.h>
+
 #include <stdio.h>
 
 static void work_on_device_one(void) {
@@ -87,10 +88,10 @@ CASE(short_lived_threads_leave_nothing) {
     set_number("SIM_DEVICES", 2);
     mallopt(M_ARENA_MAX, 1);
     in_thread(short_life);
-    const size_t before = mallinfo2().uordblks;
+    const size_t before = heap_in_use();
     for (int i = 0; i < 10000; i++)
         in_thread(short_life);
-    TRUE(mallinfo2().uordblks < before + 10000);
+    TRUE(heap_in_use() < before + 10000);
     EQUAL(sim_primary_references(1), 1);
 }
 

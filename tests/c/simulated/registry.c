@@ -208,3 +208,36 @@ CASE(a_slow_load_holds_up_neither_threads_nor_children) {
     expect_launch(stubs, 1);
     EQUAL(sim_live_libraries(), 2);
 }
+
+/* Gives the heap that the registrations took. */
+static size_t register_many(int fatbins, char *stubs) {
+    enum {
+        KERNELS_EACH = 48
+    };
+    Wrapper *wrappers = calloc((size_t)fatbins, sizeof *wrappers);
+    int *images = calloc((size_t)fatbins, sizeof *images);
+    if (!wrappers || !images)
+        abort();
+    const size_t before = heap_in_use();
+    for (int i = 0; i < fatbins; i++) {
+        images[i] = i;
+        wrappers[i] = (Wrapper){0x466243b1, 1, &images[i], NULL};
+        void **fatbin = __cudaRegisterFatBinary(&wrappers[i]);
+        for (int kernel = 0; kernel < KERNELS_EACH; kernel++)
+            add_kernel(fatbin, &stubs[i * KERNELS_EACH + kernel], "kernel");
+        __cudaRegisterFatBinaryEnd(fatbin);
+    }
+    const size_t taken = heap_in_use() - before;
+    for (int i = 0; i < fatbins; i += 7) {
+        OK(launch(&stubs[i * KERNELS_EACH + i % KERNELS_EACH]));
+        EQUAL(sim_last_launch().image, i);
+    }
+    return taken;
+}
+
+CASE(ten_times_pytorchs_registration_takes_ten_times_the_memory) {
+    static char few[450 * 48];
+    static char many[4500 * 48];
+    const size_t once = register_many(450, few);
+    TRUE(register_many(4500, many) <= 12 * once);
+}

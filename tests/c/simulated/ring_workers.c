@@ -182,7 +182,12 @@ CASE(without_help_smaller_copies_go_round_the_ring) {
     expect_the_ring_to_return();
 }
 
+/* glibc has it from 2.18. */
+int pthread_setattr_default_np(const pthread_attr_t *attributes) __attribute__((weak));
+
 CASE(without_threads_the_driver_has_the_copy) {
+    if (!pthread_setattr_default_np)
+        exit(SKIPPED);
     pthread_attr_t attributes;
     round_trip(MIB, 1); /* the simulated driver starts its own first */
     OK(pthread_attr_init(&attributes));

@@ -10,7 +10,7 @@ static const char *variable, *value, *accepts;
 static void expect_one_complaint(void) {
     char said[256] = "";
     char expected[256];
-    const int log = memfd_create("stderr", 0);
+    const int log = fileno(tmpfile());
     EQUAL(dup2(log, STDERR_FILENO), STDERR_FILENO);
     OK(unsetenv("CUDART_LITE_COPY_THREADS"));
     OK(setenv(variable, value, 1));

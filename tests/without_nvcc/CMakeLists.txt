@@ -1,0 +1,11 @@
+# The tests that need no nvcc, for a build that runs under an emulator or a sanitizer.
+include(../support.cmake)
+add_custom_target(simulated_tests)
+foreach(MAJOR 12 13)
+  set(LIBRARY_FOLDER lib/cudart-lite/${MAJOR})
+  string(REGEX REPLACE "_13" "" TAG _${MAJOR})
+  set(TEST_PREFIX cuda${MAJOR}.)
+  add_subdirectory(../c/simulated ${MAJOR})
+  get_directory_property(targets DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${MAJOR} BUILDSYSTEM_TARGETS)
+  add_dependencies(simulated_tests ${targets})
+endforeach()
