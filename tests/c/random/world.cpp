@@ -43,12 +43,14 @@ void World::build() {
         MUST(cudaSetDevice(device));
         primaries_.push_back(current_context());
     }
-    streams = {};
+    streams.fill(nullptr);
     streams[1] = cudaStreamPerThread;
     streams[2] = new_stream();
     streams[3] = new_stream(cudaStreamNonBlocking);
-    events = {new_event(), new_event(cudaEventDisableTiming)};
-    blocks = {};
+    events.fill(nullptr);
+    events[0] = new_event();
+    events[1] = new_event(cudaEventDisableTiming);
+    blocks.fill(nullptr);
     unsigned seed = 0;
     for (Buffer &buffer : buffers) {
         buffer.memory = allocate(buffer);

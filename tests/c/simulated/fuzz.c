@@ -9,7 +9,7 @@
 static size_t below(size_t bound) {
     static uint64_t state = 1;
     state = state * 6364136223846793005ULL + 1442695040888963407ULL;
-    return (state >> 33) % bound;
+    return bound ? (state >> 33) % bound : 0;
 }
 
 static void free_lists(const ElfFile *file) {

@@ -2,7 +2,7 @@
 #include "round_trip.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char *variable, *value, *accepts;
@@ -10,7 +10,7 @@ static const char *variable, *value, *accepts;
 static void expect_one_complaint(void) {
     char said[256] = "";
     char expected[256];
-    const int log = fileno(tmpfile());
+    const int log = (int)syscall(__NR_memfd_create, "stderr", 0);
     EQUAL(dup2(log, STDERR_FILENO), STDERR_FILENO);
     OK(unsetenv("CUDART_LITE_COPY_THREADS"));
     OK(setenv(variable, value, 1));

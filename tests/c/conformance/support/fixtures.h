@@ -113,10 +113,13 @@ std::string described(const cudaChannelFormatDesc &format);
 
 // Zeroes a struct up to the end of its last field, or from there on. CUDA 12 has only padding
 // there.
+template <typename T, typename Field> size_t end_of(T &object, Field &last) {
+    return reinterpret_cast<uintptr_t>(&last) + sizeof last - reinterpret_cast<uintptr_t>(&object);
+}
 template <typename T, typename Field> void zero_through(T &object, Field &last) {
-    memset(&object, 0, reinterpret_cast<char *>(&last + 1) - reinterpret_cast<char *>(&object));
+    memset(&object, 0, end_of(object, last));
 }
 template <typename T, typename Field> void zero_after(T &object, Field &last) {
-    memset(&last + 1, 0,
-           reinterpret_cast<char *>(&object + 1) - reinterpret_cast<char *>(&last + 1));
+    const size_t end = end_of(object, last);
+    memset(reinterpret_cast<char *>(&object) + end, 0, sizeof object - end);
 }
