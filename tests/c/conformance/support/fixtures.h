@@ -111,11 +111,12 @@ constexpr cudaMemLocation ON_DEVICE = {cudaMemLocationTypeDevice, {}};
 std::vector<cudaChannelFormatDesc> all_formats();
 std::string described(const cudaChannelFormatDesc &format);
 
-// Zeroes a struct up to the end of its last field, or from there on. CUDA 12 has only padding
-// there.
 template <typename T, typename Field> size_t end_of(T &object, Field &last) {
     return reinterpret_cast<uintptr_t>(&last) + sizeof last - reinterpret_cast<uintptr_t>(&object);
 }
+
+// Zeroes a struct up to the end of its last field, or from there on. CUDA 12 has only padding
+// there.
 template <typename T, typename Field> void zero_through(T &object, Field &last) {
     memset(&object, 0, end_of(object, last));
 }
