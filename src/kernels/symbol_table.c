@@ -15,7 +15,8 @@ typedef struct Buckets {
 } Buckets;
 
 enum {
-    FIRST_BUCKET_COUNT = 64
+    FIRST_BUCKET_COUNT = 64,
+    SYMBOLS_PER_BATCH = 64
 };
 
 static Link first_heads[FIRST_BUCKET_COUNT];
@@ -55,12 +56,10 @@ Symbol *symbol_table_find(const void *address) {
     return search(address, sequence);
 }
 
-static void append(const Buckets *table, Symbol *symbol) {
-    Link *link = head_for(table, symbol->address);
-    while (*link)
-        link = &(*link)->next_in_bucket;
-    atomic_store_explicit(&symbol->next_in_bucket, NULL, memory_order_release);
-    atomic_store_explicit(link, symbol, memory_order_release);
+static void push(const Buckets *table, Symbol *symbol) {
+    Link *head = head_for(table, symbol->address);
+    atomic_store_explicit(&symbol->next_in_bucket, *head, memory_order_release);
+    atomic_store_explicit(head, symbol, memory_order_release);
 }
 
 /* Without memory the chains just get longer. */
@@ -74,18 +73,24 @@ static void grow(void) {
     for (size_t i = 0; i < old->count; i++) {
         for (Symbol *symbol = old->heads[i], *next = NULL; symbol; symbol = next) {
             next = symbol->next_in_bucket;
-            append(table, symbol);
+            push(table, symbol);
         }
     }
     buckets = table;
 }
 
 void symbol_table_insert(Symbol *symbol, const void *address) {
+    Symbol *first = symbol_table_find(address);
+    atomic_store_explicit(&symbol->address, address, memory_order_release);
+    symbol->later = first ? first : symbol;
+    symbol->earlier = first ? first->earlier : symbol;
+    symbol->earlier->later = symbol->later->earlier = symbol;
+    if (first)
+        return;
     sequence++;
     if (++population > buckets->count)
         grow();
-    atomic_store_explicit(&symbol->address, address, memory_order_release);
-    append(buckets, symbol);
+    push(buckets, symbol);
     sequence++;
 }
 
@@ -93,19 +98,34 @@ void symbol_table_remove(Symbol *symbol) {
     if (!symbol->address)
         return;
     Link *link = head_for(buckets, symbol->address);
-    while (*link != symbol)
+    while ((*link)->address != symbol->address)
         link = &(*link)->next_in_bucket;
+    Symbol *heir = symbol->later;
+    heir->earlier = symbol->earlier;
+    heir->earlier->later = heir;
     sequence++;
-    *link = symbol->next_in_bucket;
-    symbol->address = NULL;
-    population--;
+    if (heir == symbol) {
+        *link = symbol->next_in_bucket;
+        population--;
+    } else if (*link == symbol) {
+        heir->next_in_bucket = symbol->next_in_bucket;
+        *link = heir;
+    }
+    atomic_store_explicit(&symbol->address, NULL, memory_order_release);
     sequence++;
 }
 
+static bool make_spare_symbols(void) {
+    Symbol *batch = calloc(SYMBOLS_PER_BATCH, sizeof *batch);
+    for (int i = SYMBOLS_PER_BATCH - 1; batch && i >= 0; i--)
+        symbol_recycle(&batch[i]);
+    return batch != NULL;
+}
+
 Symbol *symbol_new(const char *name, SymbolKind kind, struct Fatbin *fatbin) {
-    Symbol *symbol = spare_symbols ? spare_symbols : calloc(1, sizeof *symbol);
-    if (!symbol)
+    if (!spare_symbols && !make_spare_symbols())
         return NULL;
+    Symbol *symbol = spare_symbols;
     spare_symbols = symbol->next_in_fatbin;
     atomic_store_explicit(&symbol->name, name, memory_order_release);
     atomic_store_explicit(&symbol->handle, NULL, memory_order_release);

@@ -19,6 +19,9 @@ typedef struct Symbol {
     _Atomic(void *) handle; /* a kernel's CUkernel, a variable's CUlibrary; null until loaded */
     _Atomic SymbolKind kind;
     _Atomic(struct Symbol *) next_in_bucket;
+    /* A ring of the symbols with this address, which thousands of units may share. Only the
+       earliest is in a bucket. */
+    struct Symbol *earlier, *later;
     struct Symbol *next_in_fatbin;
     struct Fatbin *fatbin;
     void **managed_slot;
