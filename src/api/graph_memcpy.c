@@ -34,7 +34,7 @@ cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t exec, cudaGraphNode
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node,
                                          struct cudaMemcpy3DParms *parameters) {
     LOGGED(cudaGraphMemcpyNodeGetParams, node, parameters);
-    CUDA_MEMCPY3D copy;
+    CUDA_MEMCPY3D copy = {0};
     CHECK(enter_context());
     REQUIRE(parameters);
     CHECK(driver.cuGraphMemcpyNodeGetParams(node, &copy));

@@ -173,7 +173,7 @@ cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
 cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaTextureObject_t texture) {
     LOGGED(cudaGetTextureObjectResourceDesc, resource, texture);
-    CUDA_RESOURCE_DESC found;
+    CUDA_RESOURCE_DESC found = {0};
     CHECK(enter_context());
     REQUIRE(resource);
     CHECK(driver.cuTexObjectGetResourceDesc(&found, texture));
@@ -184,7 +184,7 @@ cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling,
                                             cudaTextureObject_t texture) {
     LOGGED(cudaGetTextureObjectTextureDesc, sampling, texture);
     CUDA_RESOURCE_DESC resource;
-    CUDA_TEXTURE_DESC found;
+    CUDA_TEXTURE_DESC found = {0}; /* The driver leaves out the border's colour. */
     CHECK(enter_context());
     REQUIRE(sampling);
     CHECK(driver.cuTexObjectGetResourceDesc(&resource, texture));
@@ -221,7 +221,7 @@ cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
 cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaSurfaceObject_t surface) {
     LOGGED(cudaGetSurfaceObjectResourceDesc, resource, surface);
-    CUDA_RESOURCE_DESC found;
+    CUDA_RESOURCE_DESC found = {0};
     CHECK(enter_context());
     REQUIRE(resource);
     CHECK(driver.cuSurfObjectGetResourceDesc(&found, surface));
