@@ -1,6 +1,7 @@
 /* Execution contexts, and the device resources that green ones are made from. */
 #include "api/entry.h"
 #include "core/execution_context.h"
+#include "transfer/streams.h"
 
 cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *execution, int device) {
     LOGGED(cudaDeviceGetExecutionCtx, execution, device);
@@ -78,7 +79,7 @@ cudaError_t cudaExecutionCtxStreamCreate(cudaStream_t *stream, cudaExecutionCont
                                                     flags | CU_STREAM_NON_BLOCKING, priority));
     CHECK(driver.cuCtxPushCurrent(context));
     const Status status = driver.cuStreamCreateWithPriority(stream, flags, priority);
-    driver.cuCtxPopCurrent(&context);
+    pop_context();
     return finish(status);
 }
 

@@ -1,12 +1,9 @@
 /* Copies of boxes, within a device and between two. */
 #include "api/memcpy.h"
 #include "core/primary.h"
+#include "transfer/geometry.h"
 
 #include <string.h>
-
-static bool is_empty(struct cudaExtent extent) {
-    return extent.width == 0 || extent.height == 0 || extent.depth == 0;
-}
 
 static CopySide side_at(cudaArray_const_t array, struct cudaPitchedPtr memory, struct cudaPos at) {
     return (CopySide){array != NULL, array, memory.ptr, memory.pitch,

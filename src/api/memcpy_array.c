@@ -1,6 +1,7 @@
 /* The deprecated copies that treat an array as one run of bytes, which wraps from row to row. */
 #include "api/channel_format.h"
 #include "api/memcpy.h"
+#include "transfer/geometry.h"
 
 #include <stdint.h>
 
@@ -22,10 +23,6 @@ static void advance(CopySide *side, size_t row_bytes, size_t bytes) {
     }
 }
 
-static size_t least(size_t one, size_t other) {
-    return one < other ? one : other;
-}
-
 static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyKind kind,
                        Ordering ordering) {
     size_t to_row = 0;
@@ -38,12 +35,12 @@ static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyK
     advance(&to, to_row, 0);
     advance(&from, from_row, 0);
     while (size > 0) {
-        const size_t width = least(size, least(to_row - to.x, from_row - from.x));
+        const size_t width = smaller(size, smaller(to_row - to.x, from_row - from.x));
         const bool whole_rows =
             (!to.is_array || width == to_row) && (!from.is_array || width == from_row);
         const size_t height = whole_rows ? size / width : 1;
-        to.pitch = to.is_array ? 0 : least(to_row, from_row);
-        from.pitch = from.is_array ? 0 : least(to_row, from_row);
+        to.pitch = to.is_array ? 0 : smaller(to_row, from_row);
+        from.pitch = from.is_array ? 0 : smaller(to_row, from_row);
         TRY(copy_rectangle(to, from, width, height, kind, ordering));
         advance(&to, to_row, width * height);
         advance(&from, from_row, width * height);

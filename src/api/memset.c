@@ -1,4 +1,5 @@
 #include "api/entry.h"
+#include "transfer/geometry.h"
 
 static Status fill(void *memory, int value, size_t size, Ordering ordering) {
     TRY(enter_context());
@@ -43,7 +44,7 @@ PTSZ_TWIN(cudaMemset2DAsync,
 static Status fill_box(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
                        Ordering ordering) {
     TRY(enter_context());
-    if (extent.width == 0 || extent.height == 0 || extent.depth == 0)
+    if (is_empty(extent))
         return cudaSuccess;
     const bool one_row = extent.height == 1 && extent.depth == 1;
     if ((!one_row && extent.width > box.pitch) || extent.height > box.ysize)

@@ -3,6 +3,7 @@
 #include "core/error_table.h"
 #include "core/primary.h"
 #include "cudart_lite.h"
+#include "transfer/streams.h"
 
 static Status check_pair(int device, int peer) {
     TRY(runtime_init());
@@ -68,7 +69,7 @@ static Status set_peer_access(int device, int peer, bool enabled) {
         return cudaSuccess;
     TRY(driver.cuCtxPushCurrent(context));
     const Status status = enabled ? enable_towards(peer) : disable_towards(peer);
-    driver.cuCtxPopCurrent(&context);
+    pop_context();
     const bool so_already =
         status == cudaErrorPeerAccessAlreadyEnabled || status == cudaErrorPeerAccessNotEnabled;
     return so_already ? cudaSuccess : status;

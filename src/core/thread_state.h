@@ -8,7 +8,6 @@ typedef struct {
     cudaError_t last_error;
     int device; /* chosen by cudaSetDevice; matters only while no context is current */
     bool chose_device;
-
 } ThreadState;
 
 extern _Thread_local ThreadState this_thread;

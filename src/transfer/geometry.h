@@ -19,6 +19,10 @@ static inline size_t smaller(size_t one, size_t other) {
     return one < other ? one : other;
 }
 
+static inline bool is_empty(Box box) {
+    return box.width == 0 || box.height == 0 || box.depth == 0;
+}
+
 static inline size_t volume_of(Box box) {
     return box.width * box.height * box.depth;
 }
