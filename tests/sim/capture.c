@@ -35,12 +35,7 @@ CUresult capture_work(CUstream stream, Work work) {
     NEED(!stream->capture_spoiled, STREAM_CAPTURE_INVALIDATED);
     stream->capture_spoiled = work.callback != NULL;
     NEED(!work.callback, STREAM_CAPTURE_UNSUPPORTED);
-    CUgraphNode *link = &stream->capture->nodes;
-    while (*link)
-        link = &(*link)->next;
-    const bool has_dependency = stream->capture->nodes != NULL;
-    *link = new_zeroed(sizeof **link);
-    **link = (struct CUgraphNode_st){.work = work, .has_dependency = has_dependency};
+    append_node(stream->capture, work);
     return CUDA_SUCCESS;
 }
 

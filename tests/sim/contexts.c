@@ -9,6 +9,7 @@ static _Thread_local CUcontext stack[STACK_DEPTH];
 static _Thread_local int depth;
 static struct CUctx_st primaries[MAX_DEVICES];
 static int references[MAX_DEVICES];
+static CUcontext destroyed; /* its address recurs, as in the driver */
 
 CUcontext current_context(void) {
     return depth ? stack[depth - 1] : NULL;
@@ -84,7 +85,8 @@ CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *parameters, unsigned
                      CUdevice device) {
     ENTER();
     VALID(!parameters);
-    *context = new_zeroed(sizeof **context);
+    *context = destroyed ? destroyed : new_zeroed(sizeof **context);
+    destroyed = NULL;
     start(*context, device, flags);
     return push(*context);
 }
@@ -92,6 +94,7 @@ CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *parameters, unsigned
 CUresult cuCtxDestroy(CUcontext context) {
     ENTER();
     stop(context);
+    destroyed = context;
     depth -= context == current_context();
     return CUDA_SUCCESS;
 }

@@ -11,19 +11,39 @@ static _Thread_local CUstream default_stream; /* of the blocking call in progres
 #define BLOCKING ((CUstream) & default_stream)
 
 typedef struct {
+    CUmemorytype type;
     CUdeviceptr address;
-    size_t pitch;
-    bool must_be_known; /* the call said that this side is on a device */
+    CUarray array;
+    size_t pitch, rows_per_slice, x, y, z;
 } Side;
 
-static CUresult reach(Side side, size_t width, size_t height, CUmemAccess_flags access,
-                      char **bytes, MemoryKind *kind) {
-    Allocation *memory = find_allocation(side.address);
-    VALID(side.address && (memory || !side.must_be_known) && (!side.pitch || side.pitch >= width));
-    *kind = memory ? memory->kind : PAGEABLE;
-    *bytes = memory ? memory->bytes + (side.address - memory->base) : (char *)side.address;
-    const CUdeviceptr end = side.address + (height - 1) * side.pitch + width;
-    for (CUdeviceptr next = side.address; memory && next < end;) {
+#define SIDE_OF(box, end)                                                                       \
+    ((Side){(box)->end##MemoryType, ADDRESS_OF(box, end), (box)->end##Array, (box)->end##Pitch, \
+            (box)->end##Height, (box)->end##XInBytes, (box)->end##Y, (box)->end##Z})
+#define ADDRESS_OF(box, end)                                                      \
+    ((box)->end##MemoryType == CU_MEMORYTYPE_HOST ? (CUdeviceptr)(box)->end##Host \
+                                                  : (box)->end##Device)
+
+static size_t span_of(Place place, const Rows *rows) {
+    return (rows->depth - 1) * place.slice_pitch + (rows->height - 1) * place.pitch + rows->width;
+}
+
+static CUresult reach(Side side, const Rows *rows, CUmemAccess_flags access, Place *place) {
+    if (side.type == CU_MEMORYTYPE_ARRAY) {
+        VALID(side.z + rows->depth <= side.array->slices);
+        side.address = side.array->base;
+        side.pitch = side.array->row_bytes;
+        side.rows_per_slice = side.array->rows;
+    }
+    VALID(side.address && (!side.pitch || side.x + rows->width <= side.pitch));
+    VALID(!side.rows_per_slice || side.y + rows->height <= side.rows_per_slice);
+    const CUdeviceptr start =
+        side.address + (side.z * side.rows_per_slice + side.y) * side.pitch + side.x;
+    Allocation *memory = find_allocation(start);
+    VALID(memory || side.type != CU_MEMORYTYPE_DEVICE);
+    *place = (Place){memory ? memory->bytes + (start - memory->base) : (char *)start, side.pitch,
+                     side.pitch * side.rows_per_slice};
+    for (CUdeviceptr next = start; memory && next < start + span_of(*place, rows);) {
         const Mapping *mapping = find_mapping(memory, next);
         VALID(mapping && (mapping->access & access) == access);
         next = mapping->base + mapping->size;
@@ -31,76 +51,94 @@ static CUresult reach(Side side, size_t width, size_t height, CUmemAccess_flags 
     return CUDA_SUCCESS;
 }
 
-static CUresult copy(Side to, Side from, size_t width, size_t height, CUstream stream) {
+static MemoryKind kind_of(Side side) {
+    const Allocation *memory = find_allocation(side.address);
+    return side.type == CU_MEMORYTYPE_ARRAY ? DEVICE : memory ? memory->kind : PAGEABLE;
+}
+
+CUresult plan_copy(const CUDA_MEMCPY3D *box, Work *work) {
+    *work = (Work){.type = CU_GRAPH_NODE_TYPE_MEMCPY,
+                   .rows = {.width = box->WidthInBytes, .height = box->Height, .depth = box->Depth},
+                   .copy = *box};
+    Rows *rows = &work->rows;
+    TRY(reach(SIDE_OF(box, dst), rows, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, &rows->to));
+    return reach(SIDE_OF(box, src), rows, CU_MEM_ACCESS_FLAGS_PROT_READ, &rows->from);
+}
+
+static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
     const bool blocking = stream == BLOCKING;
-    Work work = {
-        .type = CU_GRAPH_NODE_TYPE_MEMCPY,
-        .rows = {.to_pitch = to.pitch, .from_pitch = from.pitch, .width = width, .height = height}};
-    MemoryKind to_kind = PAGEABLE;
-    MemoryKind from_kind = PAGEABLE;
-    char *source = NULL;
+    Work work;
     stream = blocking ? default_stream : stream;
     TRY(resolve_stream(&stream));
-    TRY(reach(to, width, height, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, &work.rows.to, &to_kind));
-    TRY(reach(from, width, height, CU_MEM_ACCESS_FLAGS_PROT_READ, &source, &from_kind));
-    work.rows.from = source;
+    TRY(plan_copy(box, &work));
+    const MemoryKind to_kind = kind_of(SIDE_OF(box, dst));
+    const MemoryKind from_kind = kind_of(SIDE_OF(box, src));
     const bool to_host = to_kind <= REGISTERED;
     const bool from_host = from_kind <= REGISTERED;
     bool wait = blocking ? to_host || from_host : to_kind == PAGEABLE || (to_host && from_host);
-    const size_t span = (height - 1) * from.pitch + width;
+    const size_t span = span_of(work.rows.from, &work.rows);
     if (!wait && from_kind == PAGEABLE && !stream->capture) {
         wait = span > STAGING_SIZE;
         if (!wait)
-            work.rows.from = work.owned = memcpy(new_zeroed(span), source, span);
+            work.rows.from.start = work.owned =
+                memcpy(new_zeroed(span), work.rows.from.start, span);
     }
     return submit(stream, work, wait);
+}
+
+static CUresult copy_rows(const CUDA_MEMCPY2D *rows, CUstream stream) {
+#define SAME(end)                                                           \
+    .end##XInBytes = rows->end##XInBytes, .end##Y = rows->end##Y,           \
+    .end##MemoryType = rows->end##MemoryType, .end##Host = rows->end##Host, \
+    .end##Device = rows->end##Device, .end##Array = rows->end##Array,       \
+    .end##Pitch = rows->end##Pitch
+    return copy_box(&(CUDA_MEMCPY3D){SAME(src), SAME(dst), .WidthInBytes = rows->WidthInBytes,
+                                     .Height = rows->Height, .Depth = 1},
+                    stream);
+}
+
+static Side on_device(CUdeviceptr address) {
+    return (Side){.type = CU_MEMORYTYPE_DEVICE, .address = address};
+}
+
+static Side anywhere(CUdeviceptr address) {
+    return (Side){.type = CU_MEMORYTYPE_UNIFIED, .address = address};
+}
+
+static CUresult copy(Side to, Side from, size_t size, CUstream stream) {
+    return copy_rows(&(CUDA_MEMCPY2D){.srcMemoryType = from.type,
+                                      .srcDevice = from.address,
+                                      .dstMemoryType = to.type,
+                                      .dstDevice = to.address,
+                                      .WidthInBytes = size,
+                                      .Height = 1},
+                     stream);
 }
 
 static CUresult fill(CUdeviceptr address, size_t pitch, unsigned char value, size_t width,
                      size_t height, CUstream stream) {
     const bool blocking = stream == BLOCKING;
-    const Side side = {address, height > 1 ? pitch : 0, true};
+    Side side = on_device(address);
+    side.pitch = height > 1 ? pitch : 0;
     Work work = {.type = CU_GRAPH_NODE_TYPE_MEMSET,
-                 .rows = {.to_pitch = pitch, .width = width, .height = height, .value = value}};
-    MemoryKind kind = PAGEABLE;
-    TRY(reach(side, width, height, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, &work.rows.to, &kind));
+                 .rows = {.width = width, .height = height, .depth = 1, .value = value}};
+    TRY(reach(side, &work.rows, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, &work.rows.to));
+    work.rows.to.pitch = pitch;
     return submit(blocking ? default_stream : stream, work,
-                  blocking && (kind <= REGISTERED || kind == MANAGED));
+                  blocking && (kind_of(side) <= REGISTERED || kind_of(side) == MANAGED));
 }
 
-static Side on_device(CUdeviceptr address) {
-    return (Side){address, 0, true};
-}
-
-static Side anywhere(CUdeviceptr address) {
-    return (Side){address, 0, false};
-}
-
-static Side side_of(CUmemorytype type, const void *host, CUdeviceptr device, size_t pitch) {
-    return (Side){type == CU_MEMORYTYPE_HOST ? (CUdeviceptr)host : device, pitch,
-                  type == CU_MEMORYTYPE_DEVICE};
-}
-
-static CUresult copy_rows(const CUDA_MEMCPY2D *rows, CUstream stream) {
-    return copy(side_of(rows->dstMemoryType, rows->dstHost, rows->dstDevice, rows->dstPitch),
-                side_of(rows->srcMemoryType, rows->srcHost, rows->srcDevice, rows->srcPitch),
-                rows->WidthInBytes, rows->Height, stream);
-}
-
-static Side slice_of(Side side, size_t x, size_t y, size_t z, size_t rows_per_slice) {
-    side.address += (z * rows_per_slice + y) * side.pitch + x;
-    return side;
-}
-
-/* A copy for each slice. Arrays are not modelled. */
-static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
-    const Side to = side_of(box->dstMemoryType, box->dstHost, box->dstDevice, box->dstPitch);
-    const Side from = side_of(box->srcMemoryType, box->srcHost, box->srcDevice, box->srcPitch);
-    for (size_t z = 0; z < box->Depth; z++)
-        TRY(copy(slice_of(to, box->dstXInBytes, box->dstY, box->dstZ + z, box->dstHeight),
-                 slice_of(from, box->srcXInBytes, box->srcY, box->srcZ + z, box->srcHeight),
-                 box->WidthInBytes, box->Height, stream));
-    return CUDA_SUCCESS;
+static CUresult copy_box_across(const CUDA_MEMCPY3D_PEER *across, CUstream stream) {
+    CUDA_MEMCPY3D box;
+    memcpy(&box, across, sizeof box);
+    TRY(check_context(across->srcContext));
+    TRY(check_context(across->dstContext));
+    if (stream != BLOCKING) {
+        TRY(resolve_stream(&stream));
+        stream->capture_spoiled = stream->capture != NULL;
+        NEED(!stream->capture, STREAM_CAPTURE_UNSUPPORTED);
+    }
+    return copy_box(&box, stream);
 }
 
 static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
@@ -113,7 +151,7 @@ static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr fr
     VALID(source && source->device == from_context->device);
     if (setting("SIM_CORRUPT", -1) == source->device * 10 + target->device)
         size--;
-    return copy(on_device(to), on_device(from), size, 1, stream);
+    return copy(on_device(to), on_device(from), size, stream);
 }
 
 /* Defines the blocking, per-thread and asynchronous forms of a call whose body uses `stream`. */
@@ -135,18 +173,20 @@ static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr fr
         return body;                               \
     }
 
-FORMS(cuMemcpy, cuMemcpyAsync, copy(anywhere(to), anywhere(from), size, 1, stream), CUdeviceptr to,
+FORMS(cuMemcpy, cuMemcpyAsync, copy(anywhere(to), anywhere(from), size, stream), CUdeviceptr to,
       CUdeviceptr from, size_t size)
 FORMS(cuMemcpyHtoD, cuMemcpyHtoDAsync,
-      copy(on_device(to), anywhere((CUdeviceptr)from), size, 1, stream), CUdeviceptr to,
+      copy(on_device(to), anywhere((CUdeviceptr)from), size, stream), CUdeviceptr to,
       const void *from, size_t size)
 FORMS(cuMemcpyDtoH, cuMemcpyDtoHAsync,
-      copy(anywhere((CUdeviceptr)to), on_device(from), size, 1, stream), void *to, CUdeviceptr from,
+      copy(anywhere((CUdeviceptr)to), on_device(from), size, stream), void *to, CUdeviceptr from,
       size_t size)
-FORMS(cuMemcpyDtoD, cuMemcpyDtoDAsync, copy(on_device(to), on_device(from), size, 1, stream),
+FORMS(cuMemcpyDtoD, cuMemcpyDtoDAsync, copy(on_device(to), on_device(from), size, stream),
       CUdeviceptr to, CUdeviceptr from, size_t size)
 FORMS(cuMemcpy2DUnaligned, cuMemcpy2DAsync, copy_rows(rows, stream), const CUDA_MEMCPY2D *rows)
 FORMS(cuMemcpy3D, cuMemcpy3DAsync, copy_box(box, stream), const CUDA_MEMCPY3D *box)
+FORMS(cuMemcpy3DPeer, cuMemcpy3DPeerAsync, copy_box_across(box, stream),
+      const CUDA_MEMCPY3D_PEER *box)
 FORMS(cuMemcpyPeer, cuMemcpyPeerAsync,
       copy_across(to, to_context, from, from_context, size, stream), CUdeviceptr to,
       CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size)

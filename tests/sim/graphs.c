@@ -1,5 +1,15 @@
-/* Graphs that are one chain of captured work. An executable graph is the graph itself. */
+/* Graphs that are one chain of work. An executable graph is the graph itself. */
 #include "model.h"
+
+CUgraphNode append_node(CUgraph graph, Work work) {
+    CUgraphNode *link = &graph->nodes;
+    while (*link)
+        link = &(*link)->next;
+    const bool has_dependency = graph->nodes != NULL;
+    *link = new_zeroed(sizeof **link);
+    **link = (struct CUgraphNode_st){.work = work, .has_dependency = has_dependency};
+    return *link;
+}
 
 CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
     ENTER();

@@ -21,14 +21,15 @@ typedef struct {
 } Function;
 
 static _Thread_local SimCall last_call;
+static CUresult unmodelled_answer;
 static Function provided[MOST_PROVIDED];
 static int provided_count;
 
 #define NOTER(name, version, ...)                                                           \
     static CUresult note_##name##_##version(Word a, Word b, Word c, Word d, Word e, Word f, \
-                                            Word g, Word h) {                               \
-        last_call = (SimCall){#name, version, {a, b, c, d, e, f, g, h}};                    \
-        return CUDA_SUCCESS;                                                                \
+                                            Word g, Word h, Word i) {                       \
+        last_call = (SimCall){#name, version, {a, b, c, d, e, f, g, h, i}};                 \
+        return unmodelled_answer;                                                           \
     }
 DRIVER_FUNCTIONS(NOTER)
 DRIVER_HAND_TYPED_FUNCTIONS(NOTER)
@@ -49,6 +50,14 @@ static const Function FUNCTIONS[] = {
     DRIVER_PTDS_FUNCTIONS(PER_THREAD) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
         DRIVER_FUNCTIONS(TYPED) MAJOR_DRIVER_FUNCTIONS(OLD_FORM)};
 
+static bool is_modelled(const char *name) {
+    static const char NEEDED_TO_START[] =
+        "cuInit cuDeviceGetCount cuDevicePrimaryCtxRetain cuCtxGetId cuCtxGetCurrent "
+        "cuCtxSetCurrent cuCtxGetDevice ";
+    const char *found = strstr(NEEDED_TO_START, name);
+    return !setting("SIM_BARE", 0) || (found && found[strlen(name)] == ' ');
+}
+
 static void *look_up(const char *name, int version, bool per_thread) {
     for (int i = 0; i < provided_count; i++)
         if (strcmp(name, provided[i].name) == 0 && version == provided[i].version)
@@ -59,7 +68,7 @@ static void *look_up(const char *name, int version, bool per_thread) {
             (function->per_thread && !per_thread))
             continue;
         void *model = dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), function->model);
-        return model ? model : function->address;
+        return model && is_modelled(name) ? model : function->address;
     }
     return NULL;
 }
@@ -88,4 +97,9 @@ void sim_provide(const char *function, int version, void *implementation) {
 
 SimCall sim_last_unmodelled_call(void) {
     return last_call;
+}
+
+void sim_answer_unmodelled_calls(CUresult answer) {
+    unmodelled_answer = answer;
+    last_call = (SimCall){0};
 }

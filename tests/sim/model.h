@@ -64,16 +64,21 @@ CUresult check_context(CUcontext context);
 typedef unsigned long long Ticket;
 
 typedef struct {
-    char *to;
-    const char *from; /* null for a fill */
-    size_t to_pitch, from_pitch, width, height;
+    char *start;
+    size_t pitch, slice_pitch;
+} Place;
+
+typedef struct {
+    Place to, from; /* a fill comes from nowhere */
+    size_t width, height, depth;
     unsigned char value;
 } Rows;
 
 typedef struct Work {
     CUgraphNodeType type; /* empty for a marker or a wait */
     Rows rows;
-    void *owned; /* freed when the work is done */
+    CUDA_MEMCPY3D copy; /* as it was asked for */
+    void *owned;        /* freed when the work is done */
     CUhostFn host_function;
     CUstreamCallback callback;
     void *data;
@@ -133,6 +138,20 @@ void await_context(CUcontext context);
 CUresult check_no_capture(void);
 CUresult check_legacy_usable(CUstream legacy, bool spoil);
 CUresult capture_work(CUstream stream, Work work);
+
+/* arrays.c */
+struct CUarray_st {
+    CUDA_ARRAY3D_DESCRIPTOR shape;
+    CUdeviceptr base;
+    size_t row_bytes, rows, slices;
+};
+CUarray level_of(CUmipmappedArray mipmap, unsigned level);
+
+/* copies.c */
+CUresult plan_copy(const CUDA_MEMCPY3D *box, Work *work);
+
+/* graphs.c */
+CUgraphNode append_node(CUgraph graph, Work work);
 
 /* log.c */
 CUresult logged(CUresult error, const char *reason);

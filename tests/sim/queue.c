@@ -29,12 +29,16 @@ static bool can_start(const Work *work) {
     return !work->running;
 }
 
+static char *row_at(Place place, size_t row, size_t height) {
+    return place.start + row / height * place.slice_pitch + row % height * place.pitch;
+}
+
 static void move_rows(const Rows *rows) {
     nanosleep(&(struct timespec){0, COPY_LATENCY_NS}, NULL);
-    for (size_t row = 0; row < rows->height; row++) {
-        char *to = rows->to + row * rows->to_pitch;
-        if (rows->from)
-            memmove(to, rows->from + row * rows->from_pitch, rows->width);
+    for (size_t row = 0; row < rows->height * rows->depth; row++) {
+        char *to = row_at(rows->to, row, rows->height);
+        if (rows->from.start)
+            memmove(to, row_at(rows->from, row, rows->height), rows->width);
         else
             memset(to, rows->value, rows->width);
     }

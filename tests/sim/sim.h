@@ -6,6 +6,7 @@
      SIM_BUSY            a bit for each device that refuses a context
      SIM_COHERENT        a bit for each device that uses the host's page tables
      SIM_CORRUPT         two digits: copies from the first device to the second lose their last byte
+     SIM_BARE            if 1, nothing is modelled but what it takes to bind a context
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)
      SIM_INIT_ERROR      what cuInit returns (0) */
@@ -30,7 +31,7 @@ void sim_intercept(const char *function, unsigned spared, void (*action)(void));
 void sim_provide(const char *function, int version, void *implementation);
 
 enum {
-    SIM_MOST_ARGUMENTS = 8
+    SIM_MOST_ARGUMENTS = 9
 };
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
 
 /* A function that is not modelled succeeds and only notes this, for the calling thread. */
 SimCall sim_last_unmodelled_call(void);
+/* Sets their result in place of success, and forgets the last. */
+void sim_answer_unmodelled_calls(CUresult answer);
 
 int sim_primary_references(int device);
 bool sim_primary_active(int device);
