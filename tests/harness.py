@@ -5,6 +5,7 @@ import difflib
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,9 @@ class Build:
         self.root = Path(root).resolve()
         paths = json.loads((self.root / "tests/paths.json").read_text())
         self.major = paths["major"]
-        self.top = self.root if self.major == 13 else self.root.parent
+        top = self.root if self.major == 13 else self.root.parent
+        # scripts/test-instrumented runs this build's programs on another's product and driver.
+        self.top = Path(os.environ.get("INSTRUMENTED_BUILD", top))
         self.drivers = self.top / "tests/sim"
         self.soname = f"libcudart.so.{self.major}"
         self.c_compiler = paths["c_compiler"]
@@ -42,6 +45,10 @@ class Build:
         self.library = self.top / f"lib/cudart-lite/{self.major}" / self.soname
         self.command = self.top / "bin/cudart-lite"
         self.archive = self.library.with_name("libcudart_static.a")
+        # Their libraries must be the first that a program loads.
+        self.sanitizers = [
+            name.decode() for name in re.findall(rb"lib[at]san\.so\.\d+", self.library.read_bytes())
+        ]
 
     def library_of(self, runtime):
         """The vendor's 13.0 or 12.9, unless the runtime is "newest"."""
@@ -64,8 +71,8 @@ class Build:
         if driver == "simulated":
             # The default depends on the number of CPUs, and on the traffic so far.
             env["CUDART_LITE_COPY_THREADS"] = "3"
-        if preload:
-            env["LD_PRELOAD"] = str(self.library)
+        if preloaded := self.sanitizers + [str(self.library)] * preload:
+            env["LD_PRELOAD"] = ":".join(preloaded)
         return env
 
     def run(self, command, runtime, driver="real", preload=False, env=None, timeout=120):
@@ -130,11 +137,7 @@ class Root:
         if driver == "simulated":
             shutil.copy(self.build.drivers / "simulated/libcuda.so.1", folder)
         elif driver == "real":
-            ctypes.CDLL("libcuda.so.1")
-            mapped = Path("/proc/self/maps").read_text().split()
-            shutil.copy(
-                next(path for path in mapped if "/libcuda.so" in path), folder / "libcuda.so.1"
-            )
+            shutil.copy(real_driver(), folder / "libcuda.so.1")
             mounts = 'for f in dev proc sys; do mkdir "$0/$f"; mount --rbind /$f "$0/$f"; done'
             script = f"{mounts}; {script}"
         command = [*self.ENTER, "sh", "-ec", script, self.path, self.program]
@@ -151,6 +154,12 @@ def has_gpu():
         return ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
     except OSError:
         return False
+
+
+def real_driver():
+    ctypes.CDLL("libcuda.so.1")
+    mapped = Path("/proc/self/maps").read_text().split()
+    return next(path for path in mapped if "/libcuda.so" in path)
 
 
 def require_gpu():

@@ -99,14 +99,14 @@ class Headers:
         text = re.sub(r"(?m)^#.*|__attribute__ ?\(\((?:[^()]|\([^()]*\))*\)\)", "", text)
         return re.sub(r"\s+", " ", text)
 
+    def parameters(self, language):
+        lists = re.findall(r"\b(cuda\w+) ?\(([^;{]*)\) ?;", self.preprocessed(language))
+        return {name: list(split_outside_brackets(text, ",")) for name, text in lists}
+
     def default_arguments(self, function_names):
         """Maps each function to the positions of the parameters that C++ callers may leave out."""
-        text = self.preprocessed("c++")
-        lists = dict(re.findall(r"\b(cuda\w+) ?\(([^;{]*)\) ?;", text))
-        return {
-            name: ["=" in each for each in split_outside_brackets(lists[name], ",")]
-            for name in function_names
-        }
+        parameters = self.parameters("c++")
+        return {name: ["=" in each for each in parameters[name]] for name in function_names}
 
     def facts(self, folder):
         probe = folder / "probe"

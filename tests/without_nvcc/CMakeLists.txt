@@ -1,6 +1,7 @@
-# The tests that need no nvcc, for a build that runs under an emulator or a sanitizer.
+# The tests that need no nvcc, for a build that runs under an emulator or is instrumented.
 include(../support.cmake)
 add_custom_target(simulated_tests)
+add_dependencies(simulated_tests cudart_lite_command stub_driver)
 foreach(MAJOR 12 13)
   set(LIBRARY_FOLDER lib/cudart-lite/${MAJOR})
   string(REGEX REPLACE "_13" "" TAG _${MAJOR})

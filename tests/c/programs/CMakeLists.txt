@@ -3,7 +3,7 @@ function(add_program_test name check program)
   string(REGEX MATCH "gpu|simulated" place ${check})
   set(test ${TEST_PREFIX}program.${place}.${name})
   add_test(NAME ${test} COMMAND ${Python3_EXECUTABLE}
-    ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${BUILD_FOLDER} ${check} ${program})
+    ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run.py ${BUILD_FOLDER} ${check} ${program} ${ARGN})
   set_tests_properties(${test} PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
 endfunction()
 

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from harness import OPT_INS, Build, Root, require_gpu, require_same, skip
+from harness import OPT_INS, Build, Root, real_driver, require_gpu, require_same, skip
 
 QUIET = {"PYTHONWARNINGS": "ignore", "TF_CPP_MIN_LOG_LEVEL": "3", "TORCH_CPP_LOG_LEVEL": "ERROR"}
 
@@ -64,6 +64,12 @@ def run_from_a_root(build, program, driver="real"):
     assert (done.returncode, done.stdout) == (0, "42\n" if driver == "real" else "0\n"), done
 
 
+def run_on_the_real_driver(build, *command):
+    """The program is linked to the simulated driver, and judges itself."""
+    require_gpu()
+    build.run(command, "lite", env={"LD_PRELOAD": real_driver()})
+
+
 def run_under_sanitizer(build, program):
     """A correct program gets a clean report."""
     require_gpu()
@@ -116,6 +122,7 @@ def main():
         "relinked_simulated": lambda build, program: run_relinked(build, program, "simulated"),
         "root_gpu": run_from_a_root,
         "root_simulated": lambda build, program: run_from_a_root(build, program, "simulated"),
+        "real_driver_gpu": run_on_the_real_driver,
         "sanitizer_gpu": run_under_sanitizer,
         "newest_gpu": lambda build, program: compare_on_gpu(build, program, "newest"),
         "python_gpu": compare_python,
@@ -124,10 +131,11 @@ def main():
     parser.add_argument("build", type=Build)
     parser.add_argument("check", choices=checks)
     parser.add_argument("program", type=Path)
+    parser.add_argument("words", nargs="*", help="for the program")
     arguments = parser.parse_args()
     if not arguments.program.exists():
         skip(f"{arguments.program.name} was not built: its compiler or library is not installed")
-    checks[arguments.check](arguments.build, arguments.program)
+    checks[arguments.check](arguments.build, arguments.program, *arguments.words)
 
 
 if __name__ == "__main__":

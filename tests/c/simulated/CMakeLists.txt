@@ -1,7 +1,8 @@
 # CUDA 12 repeats the tests of the fast paths, on the first driver of that major.
 if(MAJOR EQUAL 13)
-  set(topics absent_hardware cache cpu_quota devices errors faults fuzz hot_calls lifetimes
-    newer_driver peers registry ring ring_workers settings small_downloads waits)
+  set(topics absent_hardware cache callbacks cpu_quota descriptions devices errors
+    execution_contexts faults fuzz hot_calls lifetimes many_threads newer_driver peers registry ring
+    ring_workers settings small_downloads waits)
 else()
   set(topics cache early_driver hot_calls peers registry ring small_downloads)
 endif()
@@ -10,8 +11,12 @@ function(add_simulated_test name)
   set(test ${TEST_PREFIX}simulated.${name})
   add_test(NAME ${test} COMMAND ${ARGN})
   set(folders ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}:${PROJECT_BINARY_DIR}/tests/sim/simulated)
-  set_tests_properties(${test} PROPERTIES LABELS simulated SKIP_RETURN_CODE 77
-    ENVIRONMENT "LD_LIBRARY_PATH=${folders};SIM_DRIVER_VERSION=${MAJOR}000")
+  set_tests_properties(${test} PROPERTIES LABELS simulated SKIP_RETURN_CODE 77 ENVIRONMENT
+    "LD_LIBRARY_PATH=${folders}:${CMAKE_CURRENT_BINARY_DIR};SIM_DRIVER_VERSION=${MAJOR}000")
+  if(name MATCHES "^(lifetimes|unloading)" AND COMMAND add_program_test)
+    list(POP_FRONT ARGN program)
+    add_program_test(${name} real_driver_gpu ${program} ${ARGN})
+  endif()
 endfunction()
 
 include_directories(${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
@@ -22,11 +27,17 @@ foreach(number 1 2)
   set_target_properties(fake_plugin${number}${TAG} PROPERTIES OUTPUT_NAME fake_plugin${number})
 endforeach()
 
+# It replaces malloc and pthread_mutex_lock, as a sanitizer must.
+if(CMAKE_C_FLAGS MATCHES -fsanitize)
+  list(REMOVE_ITEM topics hot_calls)
+endif()
+# A sanitizer calls it before it is ready to check anything.
+set_source_files_properties(scarcity.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
 foreach(topic IN LISTS topics)
   set(program test_${topic}${TAG})
   add_executable(${program} ${topic}.c check.c)
   target_link_libraries(${program} PRIVATE cudart_lite${TAG} simulated_driver test_support)
-  set_target_properties(${program} PROPERTIES BUILD_RPATH "$ORIGIN")
   if(topic STREQUAL early_driver)
     set_target_properties(${program} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
   endif()
@@ -52,3 +63,13 @@ endforeach()
 add_executable(test_unloading${TAG} unloading.c)
 target_link_libraries(test_unloading${TAG} PRIVATE test_support)
 add_simulated_test(unloading test_unloading${TAG} $<TARGET_FILE:cudart_lite${TAG}>)
+
+# The archive's code with its names in view, which an instrumented build can check too.
+if(MAJOR EQUAL 13)
+  add_library(closable MODULE ${PROJECT_SOURCE_DIR}/compat/static/unload.c)
+  target_include_directories(closable PRIVATE ${PROJECT_SOURCE_DIR}/compat/13)
+  target_include_directories(closable SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_link_libraries(closable PRIVATE cudart_lite_common cudart_lite_own test_support)
+  target_link_options(closable PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports_13.map)
+  add_simulated_test(unloading_for_good test_unloading $<TARGET_FILE:closable> unloads)
+endif()

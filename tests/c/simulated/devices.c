@@ -1,8 +1,8 @@
 /* Which device a thread works on, and the references that the runtime holds. */
-#include "check.h"
+#include "fake_unit.h"
+#include "round_trip.h"
 
 #include <malloc.h>
-
 #include <stdio.h>
 
 static void work_on_device_one(void) {
@@ -73,6 +73,75 @@ CASE(each_device_has_its_own_properties) {
         EQUAL(properties.maxTexture3D[1], cudaDevAttrMaxTexture3DHeight);
         EQUAL(properties.reservedSharedMemPerBlock, cudaDevAttrReservedSharedMemoryPerBlock);
     }
+}
+
+/* The driver answers each attribute with its number, so one read twice would show. */
+CASE(no_two_properties_come_from_one_attribute) {
+    struct cudaDeviceProp properties;
+    int readers[CU_DEVICE_ATTRIBUTE_MAX] = {0};
+    int fields = 0;
+    OK(cudaGetDeviceProperties(&properties, 0));
+    properties.warpSize = properties.maxThreadsDim[2] = 0;
+    for (size_t at = offsetof(struct cudaDeviceProp, sharedMemPerBlock);
+         at < offsetof(struct cudaDeviceProp, reserved); at += sizeof(int)) {
+        int value = 0;
+        memcpy(&value, (char *)&properties + at, sizeof value);
+        if (value > 0 && value < CU_DEVICE_ATTRIBUTE_MAX) {
+            EQUAL(readers[value]++, 0);
+            fields++;
+        }
+    }
+    TRUE(fields > 100);
+}
+
+CASE(a_stream_of_another_device_leaves_the_binding_alone) {
+    cudaStream_t far_stream = NULL;
+    cudaEvent_t far_event = NULL;
+    cudaEvent_t near_event = NULL;
+    unsigned char *sent = pattern(LARGE, 1);
+    unsigned char *received = pattern(LARGE, 2);
+    set_number("SIM_DEVICES", 3);
+    OK(cudaSetDevice(1));
+    OK(cudaStreamCreate(&far_stream) || cudaEventCreate(&far_event));
+    void *far_memory = device_memory(LARGE);
+    OK(cudaSetDevice(2) || cudaEventCreate(&near_event));
+    OK(cudaMemcpyAsync(far_memory, sent, LARGE, cudaMemcpyHostToDevice, far_stream));
+    OK(cudaMemcpyAsync(received, far_memory, LARGE, cudaMemcpyDeviceToHost, far_stream));
+    OK(memcmp(sent, received, LARGE));
+    EQUAL(counter("ring.copies"), 2);
+    EQUAL(cudaEventRecord(near_event, far_stream), cudaErrorInvalidResourceHandle);
+    OK(cudaEventRecord(far_event, far_stream));
+    OK(cudaStreamWaitEvent(NULL, far_event, 0));
+    OK(cudaEventSynchronize(far_event) || cudaEventQuery(far_event));
+    TRUE(current_device() == 2 && !sim_primary_active(0));
+    free(sent);
+    free(received);
+}
+
+CASE(a_context_at_an_old_address_is_a_new_one) {
+    Wrapper wrapper = WRAPPER(1);
+    static char stub;
+    static int shadow;
+    CUcontext previous = NULL;
+    OK(setenv("CUDART_LITE_MALLOC_CACHE", "1M", 1));
+    void **fatbin = register_kernel(&wrapper, &stub, "kernel");
+    __cudaRegisterVar(fatbin, (char *)&shadow, "shadow", "shadow", 0, sizeof shadow, 0, 0);
+    OK(cuInit(0));
+    for (int round = 1; round <= 1000; round++) {
+        CUcontext own = NULL;
+        int value = -1;
+        OK(cuCtxCreate(&own, NULL, 0, 0));
+        TRUE(own == previous || round == 1);
+        OK(launch(&stub));
+        OK(cudaMemcpyFromSymbol(&value, &shadow, sizeof value, 0, cudaMemcpyDeviceToHost));
+        EQUAL(value, 0);
+        OK(cudaMemcpyToSymbol(&shadow, &round, sizeof round, 0, cudaMemcpyHostToDevice));
+        OK(cudaFree(device_memory(16)));
+        OK(cuCtxDestroy(previous = own));
+    }
+    TRUE(counter("small.downloads") == 1000 && counter("cache.misses") == 1000);
+    EQUAL(sim_calls("cuMemHostRegister"), 1000);
+    EQUAL(sim_live_allocations(), 0);
 }
 
 static void short_life(void) {

@@ -131,3 +131,24 @@ CASE(a_launch_across_two_devices) {
         TRUE(one->kernelParams == fake(device));
     }
 }
+
+static CUresult signal_both(const void *semaphores,
+                            const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *given, unsigned count,
+                            CUstream stream) {
+    return semaphores != fake(1) || count != 2 || stream != fake(2) ||
+           given[0].params.fence.value != 5 || given[1].params.fence.value != 6 ||
+           given[1].params.keyedMutex.key != 7 || given[1].flags != 1 ||
+           given[1].params.reserved[0];
+}
+
+/* The header gives this name to the later form. */
+cudaError_t signal_with_short_parameters(
+    const void *semaphores, const struct cudaExternalSemaphoreSignalParams_v1 *given,
+    unsigned count, cudaStream_t stream) __asm__("cudaSignalExternalSemaphoresAsync");
+
+CASE(short_semaphore_parameters_are_each_widened) {
+    const struct cudaExternalSemaphoreSignalParams_v1 given[] = {
+        {.params.fence.value = 5}, {.params = {.fence.value = 6, .keyedMutex.key = 7}, .flags = 1}};
+    sim_provide("cuSignalExternalSemaphoresAsync", 10000, (void *)signal_both);
+    OK(signal_with_short_parameters(fake(1), given, 2, fake(2)));
+}

@@ -104,13 +104,14 @@ static void sweep(void (*arm)(int), int fewest) {
     };
     int faults = 0;
     int wrong = 0;
+    alarm(0); /* Each attempt has a limit of its own. */
     set_number("SIM_DEVICES", 2);
     for (size_t i = 0; i < sizeof SCENARIOS / sizeof *SCENARIOS; i++) {
         scenario = SCENARIOS[i];
         for (int number = 0, outcome = 0; outcome != NOT_REACHED && number < MOST;
              number++, faults++) {
             outcome = attempt(arm, number);
-            wrong += outcome == EXIT_FAILURE;
+            wrong += outcome != EXIT_SUCCESS && outcome != NOT_REACHED;
             fflush(stdout);
         }
     }

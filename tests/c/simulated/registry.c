@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 static Wrapper first = WRAPPER(1);
 static Wrapper second = WRAPPER(2);
@@ -130,6 +131,30 @@ CASE(the_first_registration_of_an_address_wins) {
     expect_launch(stubs, 2);
 }
 
+CASE(the_earliest_that_is_left_takes_over) {
+    static Wrapper wrappers[40];
+    static int images[40];
+    void **fatbins[40];
+    for (int i = 0; i < 40; i++) {
+        images[i] = i;
+        wrappers[i] = (Wrapper){0x466243b1, 1, &images[i], NULL};
+        fatbins[i] = register_kernel(&wrappers[i], stubs, "shared");
+        for (int own = 1; own <= 20; own++)
+            add_kernel(fatbins[i], &stubs[20 * i + own], "own");
+    }
+    for (int gone = 0, earliest = 0; gone < 40; gone++) {
+        const int next = gone * 17 % 40;
+        while (!fatbins[earliest])
+            earliest++;
+        expect_launch(stubs, earliest);
+        for (int own = 1; own <= 20; own++)
+            expect_launch(&stubs[20 * next + own], next);
+        __cudaUnregisterFatBinary(fatbins[next]);
+        fatbins[next] = NULL;
+    }
+    EQUAL(launch(stubs), cudaErrorInvalidResourceHandle);
+}
+
 static void swap_plugins(bool unregister) {
     const void *previous_stub = NULL;
     int reuses = 0;
@@ -207,6 +232,26 @@ CASE(a_slow_load_holds_up_neither_threads_nor_children) {
     sim_intercept("cuLibraryLoadData", 0, meanwhile);
     expect_launch(stubs, 1);
     EQUAL(sim_live_libraries(), 2);
+}
+
+static pthread_t latecomer;
+
+static void *launch_the_same_kernel(void *unused) {
+    expect_launch(stubs, 1);
+    return unused;
+}
+
+static void let_another_thread_arrive(void) {
+    OK(pthread_create(&latecomer, NULL, launch_the_same_kernel, NULL));
+    usleep(100000);
+}
+
+CASE(threads_that_arrive_together_load_a_fatbin_once) {
+    register_kernel(&first, stubs, "kernel");
+    sim_intercept("cuLibraryLoadData", 0, let_another_thread_arrive);
+    expect_launch(stubs, 1);
+    OK(pthread_join(latecomer, NULL));
+    EQUAL(sim_calls("cuLibraryLoadData") + sim_calls("cuLibraryGetKernel"), 2);
 }
 
 /* Gives the heap that the registrations took. */

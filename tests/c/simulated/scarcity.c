@@ -10,6 +10,10 @@
 
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
+/* A sanitizer's own, which its free expects. */
+void *__interceptor_malloc(size_t size) __attribute__((weak));
+void *__interceptor_calloc(size_t count, size_t size) __attribute__((weak));
+#define REAL(function) (__interceptor_##function ? __interceptor_##function : __libc_##function)
 
 static atomic_int left = -1;
 static _Atomic(const char *) refused;
@@ -42,11 +46,11 @@ static bool refuses(const char *function, const void *caller) {
 #define NEXT(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
 void *malloc(size_t size) {
-    return REFUSED() ? NULL : __libc_malloc(size);
+    return REFUSED() ? NULL : REAL(malloc)(size);
 }
 
 void *calloc(size_t count, size_t size) {
-    return REFUSED() ? NULL : __libc_calloc(count, size);
+    return REFUSED() ? NULL : REAL(calloc)(count, size);
 }
 
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {

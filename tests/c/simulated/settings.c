@@ -73,6 +73,11 @@ CASE(cache_sizes_take_binary_units) {
     }
 }
 
+CASE(the_most_threads_are_accepted) {
+    set_number("CUDART_LITE_COPY_THREADS", 64);
+    ROUND_TRIP_BY("ring.copies");
+}
+
 CASE(the_number_of_threads_may_be_set_after_small_copies) {
     OK(unsetenv("CUDART_LITE_COPY_THREADS"));
     round_trip(1, 1);

@@ -1,6 +1,13 @@
 /* When small downloads get their pinned buffers, and what they do when the driver fails. */
 #include "round_trip.h"
 
+#include <signal.h>
+#include <sys/mman.h>
+
+enum {
+    PAGE = 4096
+};
+
 CASE(by_default_nothing_is_pinned_until_the_traffic_pays) {
     OK(unsetenv("CUDART_LITE_COPY_THREADS"));
     for (unsigned i = 0; i < 255; i++)
@@ -54,4 +61,27 @@ CASE(a_failed_poll_still_waits_for_the_bytes) {
         EQUAL(sim_calls("cuStreamSynchronize"), synchronises + 1);
         EQUAL(counter("small.downloads"), i + 2);
     }
+}
+
+static char *destination;
+
+static void download_something_else(void) {
+    round_trip(PAGE, 9);
+}
+
+static void interrupt_the_hand_over(int signal) {
+    (void)signal;
+    in_thread(download_something_else);
+    OK(mprotect(destination, PAGE, PROT_READ | PROT_WRITE));
+}
+
+CASE(a_buffer_is_kept_until_its_bytes_are_handed_on) {
+    char *device = device_memory(PAGE);
+    destination = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    OK(sigaction(SIGSEGV, &(struct sigaction){.sa_handler = interrupt_the_hand_over}, NULL));
+    OK(cudaMemset(device, 7, PAGE));
+    OK(cudaMemcpy(destination, device, PAGE, cudaMemcpyDeviceToHost));
+    for (int at = 0; at < PAGE; at++)
+        EQUAL(destination[at], 7);
+    EQUAL(counter("small.downloads"), 2);
 }

@@ -39,4 +39,15 @@ static inline void require_runtime(const char *expected) {
     exit(EXIT_FAILURE);
 }
 
+/* Ends the program if our shared library never took this path. */
+static inline void require_counted(const char *counter) {
+    typedef int GetCounter(const char *, unsigned long long *);
+    GetCounter *get = (GetCounter *)dlsym(RTLD_DEFAULT, "cudartLiteGetCounter");
+    unsigned long long count = 0;
+    if (!get || (get(counter, &count) == 0 && count > 0))
+        return;
+    fprintf(stderr, "the path of %s was not taken\n", counter);
+    exit(EXIT_FAILURE);
+}
+
 #endif
