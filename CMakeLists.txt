@@ -39,7 +39,7 @@ include(packaging/packages.cmake)
 # A project that fetches this one may have BUILD_TESTING on for tests of its own.
 if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
   enable_testing()
-  if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES -fsanitize)
+  if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
     add_subdirectory(tests/without_nvcc tests)
     return()
   endif()

@@ -2,8 +2,8 @@
 
 usage: with_tools.py GROUP... -- COMMAND...
 
-A group is build, newest, cuda12, test, lint, package or sysroot-ARCH. Missing tools come, pinned,
-into .deps: from PyPI, or with micromamba from conda-forge.
+A group is build, newest, cuda12, test, coverage, lint, package or sysroot-ARCH. Missing tools come,
+pinned, into .deps: from PyPI, or with micromamba from conda-forge.
 """
 
 import importlib.util
@@ -21,6 +21,7 @@ DEPS = Path(__file__).resolve().parents[1] / ".deps"
 CMAKE = ["cmake==3.31.10"]
 WHEEL_BUILDER = ["scikit-build-core==1.2.1"]
 KERNEL_HEADERS = {"x86_64": "linux-64=3.10.0", "aarch64": "linux-aarch64=4.18.0"}
+COVERAGE = ["gcovr==8.9"]
 PYTEST = ["pytest==8.4.2"]
 TOOLKIT = [
     "nvidia-cuda-runtime==13.0.96",
@@ -214,6 +215,7 @@ GROUPS: dict[str, Callable[[], None]] = {
     "newest": for_the_newest_minor,
     "cuda12": for_cuda_12,
     "test": for_testing,
+    "coverage": lambda: use_python_tools("coverage", COVERAGE),
     "package": lambda: use_python_tools("package", WHEEL_BUILDER),
     "sysroot-x86_64": lambda: for_old_glibc("x86_64"),
     "sysroot-aarch64": lambda: for_old_glibc("aarch64"),
