@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
-#include <fatbinary_section.h>
 #include <fstream>
 #include <iterator>
 #include <sched.h>
@@ -56,17 +55,10 @@ const std::string &kernel_fatbin() {
     return fatbin;
 }
 
-// Registers the kernel as nvcc's host code would.
-Contender::Contender(const std::string &path) : Library(path) {
-    static __fatBinC_Wrapper_t wrapper = {
-        FATBINC_MAGIC, FATBINC_VERSION,
-        reinterpret_cast<const unsigned long long *>(kernel_fatbin().data()), nullptr};
-    using RegisterFunction = void(void **, const void *, const char *, const char *, int, void *,
-                                  void *, void *, void *, void *);
-    void **fatbin = function<void **(void *)>("__cudaRegisterFatBinary")(&wrapper);
-    function<RegisterFunction>("__cudaRegisterFunction")(
-        fatbin, kernel(), "count", "count", -1, nullptr, nullptr, nullptr, nullptr, nullptr);
-    function<void(void **)>("__cudaRegisterFatBinaryEnd")(fatbin);
+Contender::Contender(const std::string &path)
+    : Library(path), unit_(Hooks(handle()), kernel_fatbin().data()) {
+    unit_.add_kernel(kernel(), "count");
+    unit_.complete();
     MUST(FUNCTION(*this, cudaSetDevice)(0));
 }
 

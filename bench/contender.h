@@ -1,6 +1,8 @@
 // A CUDA runtime opened by path, so that several can take turns in one process.
 #pragma once
 
+#include "unit.h"
+
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
@@ -13,6 +15,11 @@ class Library {
     void *find(const char *name) const;
     template <typename Function> Function *function(const char *name) const {
         return reinterpret_cast<Function *>(required(name));
+    }
+
+  protected:
+    void *handle() const {
+        return handle_;
     }
 
   private:
@@ -42,6 +49,9 @@ class Contender : public Library {
     }
     // Only ours has counters.
     unsigned long long counter(const char *name) const;
+
+  private:
+    Unit unit_;
 };
 
 // Ends the benchmark: a figure from a run with a failed call or a wrong byte is worthless.

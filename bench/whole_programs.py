@@ -1,6 +1,6 @@
 """Times whole programs on the vendor's runtime and on ours, in processes that take turns.
 
-usage: whole_programs.py BUILD [native | pytorch]
+usage: whole_programs.py BUILD [native | pytorch | registration | soak]...
 """
 
 import importlib.util
@@ -18,6 +18,8 @@ from pathlib import Path
 SEATS = ["vendor", "lite", "vendor"]
 # Processes differ by a few percent in their memory's layout alone, so each seat has several.
 WORKERS_PER_SEAT = 3
+SOAK_CYCLES = 10_000
+CACHE = {"CUDART_LITE_MALLOC_CACHE": "512M"}
 
 
 class Bench:
@@ -29,8 +31,10 @@ class Bench:
         ours = {"LD_PRELOAD": str(library), **settings} if runtime == "lite" else {}
         return {**os.environ, "EXPECT_RUNTIME": runtime, **ours}
 
-    def row(self, name: str, rounds: int, turn: Callable[[int, int], float]) -> None:
-        """`turn` takes a seat and a round, and gives seconds."""
+    def row(
+        self, name: str, rounds: int, turn: Callable[[int, int], float], unit: str = "s"
+    ) -> None:
+        """`turn` takes a seat and a round, and gives seconds, or bytes if the unit is "B"."""
         seconds: list[list[float]] = [[] for _ in SEATS]
         for number in range(rounds):
             for seat in random.sample(range(len(SEATS)), len(SEATS)):
@@ -38,8 +42,8 @@ class Bench:
         vendor, ours, control = seconds
         cells = [
             name,
-            duration(vendor),
-            duration(ours),
+            amount(vendor, unit),
+            amount(ours, unit),
             ratio(vendor, ours),
             ratio(vendor, control),
         ]
@@ -58,9 +62,24 @@ class Bench:
         self.row(name, 9, lambda seat, _: self.run(seat, command, {})[0])
 
     def thrust(self) -> None:
-        cache = {"CUDART_LITE_MALLOC_CACHE": "512M"}
         name = "cache, a Thrust loop that sorts 1 MiB"
-        self.row(name, 3, lambda seat, _: float(self.run(seat, ["thrust_loop"], cache)[1]))
+        self.row(name, 3, lambda seat, _: float(self.run(seat, ["thrust_loop"], CACHE)[1]))
+
+    def registration(self, units: int, unit: str) -> None:
+        name = f"registering {units} units of 48 kernels, {'time' if unit == 's' else 'heap'}"
+
+        def turn(seat: int, _: int) -> float:
+            seconds, heap = self.run(seat, ["registration", str(units)], {})[1].split()
+            return float(seconds if unit == "s" else heap)
+
+        self.row(name, 9 if unit == "s" else 2, turn, unit)
+
+    def soak(self, name: str, seat: int, settings: dict[str, str]) -> None:
+        command = ["soak", str(self.build / "bench/kernels.fatbin"), str(SOAK_CYCLES)]
+        seconds, output = self.run(seat, command, settings)
+        columns = zip(*(line.split() for line in output.splitlines()))
+        cells = [name, f"{seconds:.0f} s", *(", ".join(column) for column in columns)]
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 class Worker:
@@ -116,8 +135,10 @@ def pytorch(bench: Bench, model_folder: str) -> None:
         worker.process.communicate()
 
 
-def duration(seconds: list[float]) -> str:
-    median = statistics.median(seconds)
+def amount(samples: list[float], unit: str) -> str:
+    median = statistics.median(samples)
+    if unit == "B":
+        return f"{median / 1e6:.4g} MB"
     return f"{median * 1e3:.4g} ms" if median >= 1e-3 else f"{median * 1e6:.4g} us"
 
 
@@ -129,18 +150,28 @@ def ratio(baseline: list[float], other: list[float]) -> str:
 
 def main() -> None:
     bench = Bench(Path(sys.argv[1]).resolve())
-    groups = sys.argv[2:] or ["native", "pytorch"]
+    groups = sys.argv[2:] or ["native", "registration", "pytorch"]
     print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
     print("|---|---:|---:|---|---|")
     if "native" in groups:
         bench.one_copy(4)
         bench.one_copy(128)
         bench.thrust()
+    if "registration" in groups:
+        for unit in ("s", "B"):
+            bench.registration(450, unit)
+            bench.registration(4500, unit)
     if "pytorch" in groups:
         if not all(map(importlib.util.find_spec, ["torch", "transformers", "accelerate"])):
             sys.exit("The PyTorch rows need torch, transformers and accelerate.")
         with tempfile.TemporaryDirectory(dir=bench.build) as model_folder:
             pytorch(bench, model_folder)
+    if "soak" in groups:
+        print("\n| Soak | Took | Resident KiB | Heap KiB | Device KiB | Threads | Descriptors |")
+        print("|---|---|---|---|---|---|---|")
+        bench.soak("NVIDIA's", 0, {})
+        bench.soak("Ours", 1, {})
+        bench.soak("Ours, with park and the cache", 1, CACHE | {"CUDART_LITE_WAIT": "park"})
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ int main() try {
         right &= sort_and_sum();
     printf("%.9f\n",
            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / TURNS);
+    require_counted("cache.hits");
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 } catch (const std::exception &error) {
     fprintf(stderr, "%s\n", error.what());
