@@ -37,7 +37,7 @@ char *patterned(char *memory, unsigned seed) {
 
 } // namespace
 
-CASE(array_copies, PER_THREAD | NEEDS_GPU) {
+CASE(array_copies, PER_THREAD) {
     cudaArray_t array = patterned_array(16, 8, 1);
     cudaArray_t other = patterned_array(10, 12, 2);
     cudaArray_t line = patterned_array(32, 0, 3);
@@ -87,7 +87,7 @@ CASE(array_copies, PER_THREAD | NEEDS_GPU) {
     SEE(cudaMemcpyArrayToArray(other, 0, 11, array, 0, 0, 44, ACROSS));
 }
 
-CASE(copies_in_3d, PER_THREAD | NEEDS_GPU) {
+CASE(copies_in_3d, PER_THREAD) {
     cudaArray_t array = new_array(FLOAT_4, {8, 6, 4});
     const cudaPitchedPtr host = {patterned(pinned_memory(SIZE), 1), 160, 7, 9};
     const cudaPitchedPtr device = {patterned(device_memory(SIZE), 2), 256, 7, 8};
@@ -150,7 +150,7 @@ CASE(copies_in_3d, PER_THREAD | NEEDS_GPU) {
     SEE(cudaMemcpy3DPeer(nullptr));
 }
 
-CASE(copies_of_every_format, NEEDS_GPU) {
+CASE(copies_of_every_format, PORTABLE) {
     const cudaPitchedPtr host = {pinned_memory(SIZE), 512, 0, 16};
     for (const cudaChannelFormatDesc &format : all_formats()) {
         cudaArray_t array = new_array(format, {16, 16, 0});
@@ -169,7 +169,7 @@ CASE(copies_of_every_format, NEEDS_GPU) {
     }
 }
 
-CASE(fills_in_3d, PER_THREAD | NEEDS_GPU) {
+CASE(fills_in_3d, PER_THREAD) {
     cudaPitchedPtr box = {untouched(), 7, 7, 7};
     SEE(cudaMalloc3D(nullptr, {1, 1, 1}));
     for (const cudaExtent &extent :

@@ -19,7 +19,7 @@ static std::string try_array(const cudaChannelFormatDesc &format, cudaExtent ext
            listed(info, extent.width, extent.height, extent.depth, flags) + ", " + described(told);
 }
 
-CASE(array_formats, NEEDS_GPU) {
+CASE(array_formats, PORTABLE) {
     const int shapes[][4] = {{8, 0, 0, 0},  {8, 8, 0, 0},    {8, 8, 8, 0},     {8, 8, 8, 8},
                              {16, 0, 0, 0}, {16, 16, 0, 0},  {16, 16, 16, 0},  {16, 16, 16, 16},
                              {32, 0, 0, 0}, {32, 32, 32, 0}, {32, 32, 32, 32}, {64, 0, 0, 0},
@@ -40,7 +40,7 @@ CASE(array_formats, NEEDS_GPU) {
     }
 }
 
-CASE(array_shapes, NEEDS_GPU) {
+CASE(array_shapes, PORTABLE) {
     const cudaExtent extents[] = {{0, 0, 0}, {0, 4, 0}, {4, 0, 0}, {4, 4, 0},  {4, 0, 6},
                                   {4, 4, 1}, {4, 4, 6}, {4, 8, 6}, {4, 4, 12}, {MiB, 4, 0}};
     for (const unsigned flags : {0U, 1U, 2U, 4U, 5U, 8U, 0x20U, 0x40U, 0x80U, 0x100U, 0x1000U}) {

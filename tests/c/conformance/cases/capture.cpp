@@ -1,4 +1,5 @@
 // Stream capture, and the graph calls that make a captured graph useful.
+#include "every_call.h"
 #include "graphs.h"
 #include "kernels.h"
 
@@ -201,4 +202,41 @@ CASE(first_uses_during_capture, NEEDS_GPU) {
     SEE(cudaStreamEndCapture(stream, &graph));
     run_graph(graph);
     VALUE(*out);
+}
+
+// Only work that reaches the thread's own stream is captured. Work in the legacy one fails.
+CASE(work_in_stream_0, PER_THREAD) {
+    char *device = device_memory(KiB);
+    char *host = pinned_memory(KiB);
+    cudaArray_t array = new_array(BYTE_4, {4, 4, 0});
+    const cudaMemcpyKind up = cudaMemcpyHostToDevice;
+    const cudaMemcpyKind down = cudaMemcpyDeviceToHost;
+    const cudaLaunchConfig_t config = {1, 1, 0, nullptr, nullptr, 0};
+    const cudaMemcpy3DParms box = {
+        nullptr, {}, {host, 16, 16, 2}, nullptr, {}, {device, 16, 16, 2}, {8, 2, 2}, up};
+    const Visitor visit = [](const char *name, const std::function<int()> &call) {
+        cudaGraph_t graph = nullptr;
+        MUST(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
+        see_call(name, call);
+        if (cudaStreamEndCapture(cudaStreamPerThread, &graph) == cudaSuccess)
+            VALUE(nodes_of(graph).size());
+        cudaGetLastError();
+    };
+    CALL(cudaLaunchKernel, empty_kernel, 1, 1, nullptr, 0, nullptr);
+    CALL(cudaLaunchCooperativeKernel, empty_kernel, 1, 1, nullptr, 0, nullptr);
+    CALL(cudaLaunchKernelExC, &config, empty_kernel, nullptr);
+    visit("<<<>>>", [&]() -> int {
+        launch_store(1, 1, 0, nullptr, reinterpret_cast<int *>(device), 1);
+        return cudaPeekAtLastError();
+    });
+    CALL(cudaMemcpyAsync, device, host, 8, up, nullptr);
+    CALL(cudaMemcpy2DAsync, device, 16, host, 16, 8, 2, up, nullptr);
+    CALL(cudaMemcpy3DAsync, &box, nullptr);
+    CALL(cudaMemcpyToArrayAsync, array, 0, 0, host, 8, up, nullptr);
+    CALL(cudaMemcpyFromArrayAsync, host, array, 0, 0, 8, down, nullptr);
+    CALL(cudaMemcpy2DToArrayAsync, array, 0, 0, host, 16, 8, 2, up, nullptr);
+    CALL(cudaMemcpy2DFromArrayAsync, host, 16, array, 0, 0, 8, 2, down, nullptr);
+    CALL(cudaMemcpyToSymbolAsync, counter_symbol, host, 4, 0, up, nullptr);
+    CALL(cudaMemcpyFromSymbolAsync, host, counter_symbol, 4, 0, down, nullptr);
+    CALL(cudaMemset3DAsync, box.dstPtr, 0, box.extent, nullptr);
 }

@@ -136,10 +136,11 @@ CASE(fills, PER_THREAD) {
     SEE(cudaMemset2DAsync(nullptr, 0, 0, 0, 0, nullptr));
 }
 
-CASE(symbol_copies, PER_THREAD | NEEDS_GPU) {
+CASE(symbol_copies, PER_THREAD) {
     int values[TABLE_LENGTH] = {};
     void *address = untouched();
     size_t size = 7;
+    give_table_its_initial_values();
     SEE(cudaGetSymbolAddress(&address, values));
     SEE(cudaGetSymbolAddress(&address, nullptr));
     SEE(cudaGetSymbolAddress(&address, empty_kernel));

@@ -125,11 +125,12 @@ CASE(kernel_node_attributes, NEEDS_GPU) {
     SEE(cudaGraphAddKernelNode(nodes, graph, nullptr, 0, &launch));
 }
 
-CASE(copy_nodes, NEEDS_GPU) {
+CASE(copy_nodes, PORTABLE) {
     int *host = new_integers(1024);
     char *device = device_memory(4 * KiB);
     cudaGraph_t graph = new_graph();
     cudaGraphNode_t up = nullptr, down = nullptr, node = nullptr;
+    give_table_its_initial_values();
     host[0] = 11, host[1] = 22, host[2] = 33;
     SEE(cudaGraphAddMemcpyNodeToSymbol(&up, graph, nullptr, 0, table_symbol, host, 4, 8, UP));
     SEE(cudaGraphAddMemcpyNodeFromSymbol(&down, graph, &up, 1, host + 8, table_symbol, 8, 4, DOWN));

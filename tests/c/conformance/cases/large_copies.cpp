@@ -5,8 +5,10 @@
 
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <thread>
+#include <unistd.h>
 
 namespace {
 
@@ -60,6 +62,17 @@ CASE(large_copy_bytes, PER_THREAD) {
         VALUE(read_back(device, total) == source);
     }
     see_round_trip("ring.copies", pool_memory(SIZE), SIZE, cudaStreamPerThread);
+}
+
+CASE(large_copy_from_a_cold_file, PORTABLE) {
+    const Bytes bytes = pattern(SIZE, 1);
+    const int file = open(".", O_TMPFILE | O_RDWR, S_IRUSR | S_IWUSR);
+    MUST(write(file, bytes.data(), SIZE) != SIZE || fsync(file));
+    MUST(posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED));
+    const void *mapped = mmap(nullptr, SIZE, PROT_READ, MAP_PRIVATE, file, 0);
+    char *device = device_memory(SIZE);
+    SEE_ROUTE("ring.copies", cudaMemcpy(device, mapped, SIZE, UP));
+    VALUE(read_back(device, SIZE) == bytes);
 }
 
 CASE(large_copy_order, PER_THREAD) {

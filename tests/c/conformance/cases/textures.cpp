@@ -33,7 +33,7 @@ static void see_modes(const std::string &title, const cudaResourceDesc &resource
     heading(line);
 }
 
-CASE(texture_read_modes, NEEDS_GPU) {
+CASE(texture_read_modes, PORTABLE) {
     cudaResourceDesc linear = {};
     linear.resType = cudaResourceTypeLinear;
     linear.res.linear = {device_memory(4 * KiB), BYTE_4, 4 * KiB};
@@ -59,22 +59,57 @@ CASE(texture_read_modes, NEEDS_GPU) {
     }
 }
 
-CASE(texture_descriptions, NEEDS_GPU) {
+// Without the border's colour, for which the vendor's runtime gives what was on its stack.
+static void see_sampling(cudaTextureObject_t texture) {
+    cudaTextureDesc told;
+    memset(&told, 0xee, sizeof told);
+    SEE(cudaGetTextureObjectTextureDesc(&told, texture));
+    heading("addressing" + listed(told.addressMode[0], told.addressMode[1], told.addressMode[2]) +
+            ", reading" + listed(told.filterMode, told.readMode, told.maxAnisotropy) + ", levels" +
+            listed(told.mipmapFilterMode, told.mipmapLevelBias, told.minMipmapLevelClamp,
+                   told.maxMipmapLevelClamp) +
+            ", flags" +
+            listed(told.sRGB, told.normalizedCoords, told.disableTrilinearOptimization,
+                   told.seamlessCubemap));
+}
+
+CASE(texture_sampling, PORTABLE) {
+    cudaResourceDesc mipmapped = {};
+    mipmapped.resType = cudaResourceTypeMipmappedArray;
+    MUST(cudaMallocMipmappedArray(&mipmapped.res.mipmap.mipmap, &BYTE_4, {64, 64, 0}, 6, 0));
+    const cudaResourceDesc cube = over(new_array(BYTE_4, {16, 16, 6}, cudaArrayCubemap));
+    for (const cudaResourceDesc &resource :
+         {over(new_array(BYTE_4, {16, 16, 0})), mipmapped, cube}) {
+        for (int flag = 0; flag < 4; flag++) {
+            cudaTextureObject_t texture = 0;
+            cudaResourceDesc told = {};
+            cudaTextureDesc sampling = {};
+            sampling.addressMode[1] = cudaAddressModeMirror;
+            sampling.addressMode[2] = cudaAddressModeBorder;
+            sampling.filterMode = sampling.mipmapFilterMode = cudaFilterModeLinear;
+            sampling.readMode = cudaReadModeNormalizedFloat;
+            sampling.maxAnisotropy = 8;
+            sampling.mipmapLevelBias = 1;
+            sampling.minMipmapLevelClamp = 2;
+            sampling.maxMipmapLevelClamp = 3;
+            sampling.sRGB = flag == 0;
+            sampling.normalizedCoords = flag == 1;
+            sampling.disableTrilinearOptimization = flag == 2;
+            sampling.seamlessCubemap = flag == 3;
+            SEE(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+            if (!texture)
+                continue;
+            see_sampling(texture);
+            MUST(cudaGetTextureObjectResourceDesc(&told, texture));
+            heading(listed(told.resType, told.res.array.array == resource.res.array.array));
+        }
+    }
+}
+
+CASE(texture_descriptions, PORTABLE) {
     cudaTextureObject_t texture = 0;
     cudaResourceDesc resource = over(new_array(BYTE_4, {16, 16, 0}));
-    cudaTextureDesc sampling = {{cudaAddressModeWrap, cudaAddressModeMirror, cudaAddressModeBorder},
-                                cudaFilterModeLinear,
-                                cudaReadModeNormalizedFloat,
-                                1,
-                                {1, 2, 3, 4},
-                                1,
-                                8,
-                                cudaFilterModeLinear,
-                                0.5F,
-                                1,
-                                2,
-                                1,
-                                1};
+    cudaTextureDesc sampling = {};
     cudaResourceViewDesc view;
     memset(&view, 0xee, sizeof view);
     zero_through(view, view.lastLayer);
@@ -83,12 +118,9 @@ CASE(texture_descriptions, NEEDS_GPU) {
     SEE(cudaCreateTextureObject(&texture, &resource, &sampling, &view));
     zero_after(view, view.lastLayer);
     SEE(cudaCreateTextureObject(&texture, &resource, &sampling, &view));
-    const cudaTextureDesc given = sampling;
-    memset(&sampling, 0xee, sizeof sampling);
     memset(&view, 0xee, sizeof view);
-    SEE(cudaGetTextureObjectTextureDesc(&sampling, texture));
     SEE(cudaGetTextureObjectResourceViewDesc(&view, texture));
-    VALUE(checksum(&sampling, sizeof sampling) == checksum(&given, sizeof given));
+    SEE(cudaGetTextureObjectResourceViewDesc(nullptr, texture));
 #if CUDART_VERSION >= 13000
     heading(
         listed(view.format, view.width, view.height, view.depth, view.lastLayer, view.reserved[0]));
@@ -132,33 +164,6 @@ CASE(texture_descriptions, NEEDS_GPU) {
     }
 }
 
-CASE(texture_views, NEEDS_GPU) {
-    cudaResourceDesc resource = {};
-    cudaResourceViewDesc view = {};
-    cudaTextureDesc sampling = {};
-    sampling.addressMode[0] = cudaAddressModeMirror;
-    sampling.addressMode[1] = cudaAddressModeBorder;
-    sampling.borderColor[2] = 0.5F;
-    sampling.filterMode = cudaFilterModeLinear;
-    sampling.readMode = cudaReadModeNormalizedFloat;
-    sampling.sRGB = sampling.normalizedCoords = sampling.disableTrilinearOptimization = 1;
-    sampling.maxAnisotropy = 4;
-    cudaTextureObject_t texture = 0;
-    resource.res.array.array = new_array(BYTE_4, {16, 8, 0});
-    view.format = cudaResViewFormatUnsignedChar4;
-    view.width = 16;
-    view.height = 8;
-    MUST(cudaCreateTextureObject(&texture, &resource, &sampling, &view));
-    memset(&view, 0xee, sizeof view);
-    SEE(cudaGetTextureObjectResourceViewDesc(&view, texture));
-    heading(listed(view.format, view.width, view.height, checksum(&view, sizeof view)));
-    SEE(cudaGetTextureObjectResourceViewDesc(nullptr, texture));
-    cudaTextureDesc told;
-    memset(&told, 0xee, sizeof told);
-    SEE(cudaGetTextureObjectTextureDesc(&told, texture));
-    VALUE(checksum(&told, sizeof told) == checksum(&sampling, sizeof sampling));
-}
-
 CASE(surface_then_texture, NEEDS_GPU) {
     const cudaResourceDesc resource = over(new_array(BYTE_4, {4, 4, 0}, cudaArraySurfaceLoadStore));
     cudaResourceDesc told = {};
@@ -176,11 +181,16 @@ CASE(surface_then_texture, NEEDS_GPU) {
     cudaTextureObject_t texture = 0;
     sampling.filterMode = cudaFilterModeLinear;
     sampling.readMode = cudaReadModeNormalizedFloat;
+    sampling.addressMode[0] = cudaAddressModeBorder;
+    sampling.borderColor[1] = 1;
     SEE(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
     auto *out = reinterpret_cast<float *>(pinned_memory(4 * sizeof(float)));
-    float at[] = {1.25F, 1.5F};
+    float at[] = {0, 1.5F};
     void *arguments[] = {&out, &texture, &at[0], &at[1]};
-    SEE(cudaLaunchKernel(sample_kernel, 1, 1, arguments, 0, nullptr));
-    MUST(cudaDeviceSynchronize());
-    heading(listed(out[0] * 100, out[1] * 100, out[2] * 100, out[3] * 100));
+    for (const float x : {1.25F, -3.0F}) {
+        at[0] = x;
+        SEE(cudaLaunchKernel(sample_kernel, 1, 1, arguments, 0, nullptr));
+        MUST(cudaDeviceSynchronize());
+        heading(listed(out[0] * 100, out[1] * 100, out[2] * 100, out[3] * 100));
+    }
 }

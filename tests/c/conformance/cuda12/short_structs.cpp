@@ -45,7 +45,7 @@ CASE(short_outputs, PORTABLE) {
     VALUE(written(function));
 }
 
-CASE(short_texture_descriptions, NEEDS_GPU) {
+CASE(short_texture_descriptions, PORTABLE) {
     auto &resource = at_the_edge<cudaResourceDesc>();
     auto &view = at_the_edge<cudaResourceViewDesc>();
     const cudaTextureDesc sampling = {};

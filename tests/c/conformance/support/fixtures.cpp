@@ -108,6 +108,11 @@ bool pool_holds_memory() {
     return reserved > 0;
 }
 
+void give_table_its_initial_values() {
+    const int values[] = {0, 100};
+    MUST(cudaMemcpyToSymbol(table_symbol, values, sizeof values, 0, cudaMemcpyHostToDevice));
+}
+
 CUcontext current_context() {
     CUcontext context = nullptr;
     return DRIVER(cuCtxGetCurrent)(&context) == CUDA_SUCCESS ? context : nullptr;

@@ -34,6 +34,9 @@ CUcontext new_user_context(unsigned flags = 0); // made current
 // The default one does.
 bool pool_holds_memory();
 
+// The simulated driver reads no image, so its variables start as zeros.
+void give_table_its_initial_values();
+
 CUcontext current_context();
 // 1 active, 0 inactive, or minus the driver's error, which is -3 before initialisation.
 int primary_state();
