@@ -2,6 +2,7 @@
    These cases also run on a GPU, so they use none of the simulated driver's controls. */
 #include "round_trip.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -51,6 +52,9 @@ static void find_no_runtime(void) {
     EQUAL(cudaMemcpy(bytes, bytes, SIZE, cudaMemcpyDefault), cudaErrorInitializationError);
     EQUAL(cudaFree(bytes), cudaErrorInitializationError);
     free(bytes);
+    /* The real driver's exit handler crashes here, under the vendor's runtime too. */
+    if (!dlsym(RTLD_DEFAULT, "sim_calls"))
+        _exit(EXIT_SUCCESS);
 }
 
 static atomic_bool forking = true;

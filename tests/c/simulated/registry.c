@@ -96,6 +96,10 @@ CASE(variables_live_on_each_device) {
         OK(cudaMemcpy(&value, (char *)addresses[device] + 8, sizeof value, cudaMemcpyDefault));
         EQUAL(value, device);
     }
+    /* The offset wraps, and the real driver would take the address before the variable. */
+    EQUAL(cudaMemcpyToSymbol(&shadow, addresses, 8, SIZE_MAX - 3, cudaMemcpyHostToDevice),
+          cudaErrorInvalidValue);
+    EQUAL(sim_calls("cuMemcpyHtoD"), 2);
     EQUAL(cudaGetSymbolAddress(NULL, &shadow), cudaErrorInvalidValue);
     EQUAL(cudaGetSymbolSize(NULL, &shadow), cudaErrorInvalidValue);
 }
