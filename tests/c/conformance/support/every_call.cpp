@@ -111,19 +111,23 @@ void copy_calls(const Props &props, const Visitor &visit) {
     const cudaMemcpyKind down = cudaMemcpyDeviceToHost;
     void *address = nullptr;
     size_t size = 0;
-    CALL(cudaMemcpy, props.device, host, 64, up);
+    // Work in unordered streams must not share bytes.
+    size_t used = 0;
+    const auto fresh = [&] {
+        return props.device ? static_cast<char *>(props.device) + 128 * used++ : nullptr;
+    };
+    CALL(cudaMemcpy, fresh(), host, 64, up);
     CALL_ON("host to host", cudaMemcpy, host + 64, host, 64, cudaMemcpyHostToHost);
-    CALL_ON("0 bytes", cudaMemcpy, props.device, host, 0, up);
-    CALL(cudaMemcpyAsync, props.device, host, 64, up, props.stream);
-    CALL(cudaMemcpy2D, props.device, 64, host, 64, 32, 2, up);
-    CALL(cudaMemcpy2DAsync, props.device, 64, host, 64, 32, 2, up, props.stream);
-    char *second = static_cast<char *>(props.device) + (props.device ? 64 : 0);
-    CALL(cudaMemcpyPeer, second, 0, props.device, 0, 64);
-    CALL(cudaMemcpyPeerAsync, second, 0, props.device, 0, 64, props.stream);
-    CALL(cudaMemset, props.device, 0, 64);
-    CALL(cudaMemsetAsync, props.device, 0, 64, props.stream);
-    CALL(cudaMemset2D, props.device, 64, 0, 32, 2);
-    CALL(cudaMemset2DAsync, props.device, 64, 0, 32, 2, props.stream);
+    CALL_ON("0 bytes", cudaMemcpy, fresh(), host, 0, up);
+    CALL(cudaMemcpyAsync, fresh(), host, 64, up, props.stream);
+    CALL(cudaMemcpy2D, fresh(), 64, host, 64, 32, 2, up);
+    CALL(cudaMemcpy2DAsync, fresh(), 64, host, 64, 32, 2, up, props.stream);
+    CALL(cudaMemcpyPeer, fresh(), 0, fresh(), 0, 64);
+    CALL(cudaMemcpyPeerAsync, fresh(), 0, fresh(), 0, 64, props.stream);
+    CALL(cudaMemset, fresh(), 0, 64);
+    CALL(cudaMemsetAsync, fresh(), 0, 64, props.stream);
+    CALL(cudaMemset2D, fresh(), 64, 0, 32, 2);
+    CALL(cudaMemset2DAsync, fresh(), 64, 0, 32, 2, props.stream);
     CALL(cudaGetSymbolAddress, &address, counter_symbol);
     CALL(cudaGetSymbolSize, &size, counter_symbol);
     CALL(cudaMemcpyToSymbol, counter_symbol, host, 4, 0, up);
