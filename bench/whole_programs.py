@@ -74,8 +74,8 @@ class Bench:
 
         self.row(name, 9 if unit == "s" else 2, turn, unit)
 
-    def soak(self, name: str, seat: int, settings: dict[str, str]) -> None:
-        command = ["soak", str(self.build / "bench/kernels.fatbin"), str(SOAK_CYCLES)]
+    def soak(self, name: str, seat: int, settings: dict[str, str], *words: str) -> None:
+        command = ["soak", str(self.build / "bench/kernels.fatbin"), str(SOAK_CYCLES), *words]
         seconds, output = self.run(seat, command, settings)
         columns = zip(*(line.split() for line in output.splitlines()))
         cells = [name, f"{seconds:.0f} s", *(", ".join(column) for column in columns)]
@@ -151,8 +151,9 @@ def ratio(baseline: list[float], other: list[float]) -> str:
 def main() -> None:
     bench = Bench(Path(sys.argv[1]).resolve())
     groups = sys.argv[2:] or ["native", "registration", "pytorch"]
-    print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
-    print("|---|---:|---:|---|---|")
+    if groups != ["soak"]:
+        print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
+        print("|---|---:|---:|---|---|")
     if "native" in groups:
         bench.one_copy(4)
         bench.one_copy(128)
@@ -172,6 +173,8 @@ def main() -> None:
         bench.soak("NVIDIA's", 0, {})
         bench.soak("Ours", 1, {})
         bench.soak("Ours, with park and the cache", 1, CACHE | {"CUDART_LITE_WAIT": "park"})
+        bench.soak("NVIDIA's, reloading the kernel", 0, {}, "reload")
+        bench.soak("Ours, reloading the kernel", 1, {}, "reload")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-// soak FATBIN CYCLES: each cycle is a short-lived thread that makes, uses and destroys one of
-// everything. After each fifth of them it prints what the process holds.
+// soak FATBIN CYCLES [reload]: each cycle is a short-lived thread that makes, uses and destroys one
+// of everything; with `reload`, its kernel too. Five times it prints what the process holds.
 #include "../unit.h"
 #include "which_runtime.h"
 
@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <malloc.h>
+#include <optional>
 #include <thread>
 #include <unistd.h>
 #include <vector>
@@ -17,6 +18,7 @@
 
 constexpr size_t LARGE = 4 << 20;
 constexpr int CYCLES_PER_OWN_CONTEXT = 500;
+static const char STUB = 0;
 
 [[noreturn]] static void fail(const char *what) {
     fprintf(stderr, "soak failed: %s\n", what);
@@ -29,18 +31,17 @@ template <typename Function> static Function *driver_function(const char *name, 
     return reinterpret_cast<Function *>(address);
 }
 
-static void launch_from_graph(const void *stub, unsigned *counter, cudaStream_t stream) {
+static void launch_from_graph(unsigned *counter, cudaStream_t stream) {
     cudaGraph_t graph = nullptr;
     cudaGraphExec_t exec = nullptr;
     void *arguments[] = {static_cast<void *>(&counter)};
     MUST(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    MUST(cudaLaunchKernel(stub, 1, 1, arguments, 0, stream));
+    MUST(cudaLaunchKernel(&STUB, 1, 1, arguments, 0, stream));
     MUST(cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&exec, graph, 0));
     MUST(cudaGraphLaunch(exec, stream) || cudaGraphExecDestroy(exec) || cudaGraphDestroy(graph));
 }
 
-static void cycle(const std::string &fatbin, unsigned number) {
-    static const char STUB = 0;
+static void cycle(unsigned number) {
     static std::vector<unsigned> sent(LARGE / 2), received(sent.size());
     const size_t size = LARGE + number % 8 * (LARGE / 8);
     unsigned *device = nullptr;
@@ -48,29 +49,27 @@ static void cycle(const std::string &fatbin, unsigned number) {
     unsigned first = 0;
     cudaStream_t stream = nullptr;
     cudaEvent_t event = nullptr;
-    Unit plugin(Hooks(), fatbin.data());
-    plugin.add_kernel(&STUB, "count");
-    plugin.complete();
     MUST(cudaStreamCreate(&stream) || cudaEventCreateWithFlags(&event, number % 2));
     MUST(cudaMalloc(&device, size) || cudaMallocHost(&pinned, sizeof *pinned));
     sent[0] = sent[number * 4099ULL % (LARGE / sizeof number)] = number;
     MUST(cudaMemcpyAsync(device, sent.data(), size, cudaMemcpyHostToDevice, stream));
-    launch_from_graph(&STUB, device, stream);
+    launch_from_graph(device, stream);
     MUST(cudaStreamAddCallback(stream, [](cudaStream_t, cudaError_t, void *) {}, nullptr, 0));
     MUST(cudaMemcpyAsync(pinned, device, sizeof *pinned, cudaMemcpyDeviceToHost, stream));
     MUST(cudaEventRecord(event, stream) || cudaEventSynchronize(event));
     MUST(cudaMemcpy(&first, device, sizeof first, cudaMemcpyDeviceToHost));
     MUST(cudaMemcpy(received.data(), device, size, cudaMemcpyDeviceToHost));
-    MUST(*pinned != ++sent[0] || first != sent[0] || memcmp(sent.data(), received.data(), size));
+    sent[0]++;
+    MUST(*pinned != sent[0] || first != sent[0] || memcmp(sent.data(), received.data(), size) != 0);
     MUST(cudaFree(device) || cudaFreeHost(pinned));
     MUST(cudaEventDestroy(event) || cudaStreamDestroy(stream));
     MUST(cudaSetDevice(-1) != cudaErrorInvalidDevice);
 }
 
-static void cycle_in_own_context(const std::string &fatbin, unsigned number) {
+static void cycle_in_own_context(unsigned number) {
     CUcontext context = nullptr;
     MUST(DRIVER(cuCtxCreate, CUDA_VERSION)(&context, nullptr, 0, 0));
-    cycle(fatbin, number);
+    cycle(number);
     MUST(DRIVER(cuCtxDestroy, CUDA_VERSION)(context));
 }
 
@@ -92,13 +91,20 @@ static void print_holdings() {
 
 int main(int argc, char **argv) try {
     require_runtime(getenv("EXPECT_RUNTIME"));
-    MUST(argc != 3);
+    MUST(argc < 3);
     std::ifstream file(argv[1], std::ios::binary);
     const std::string fatbin(std::istreambuf_iterator<char>(file), {});
     const unsigned cycles = std::stoul(argv[2]);
+    const bool reload = argc > 3;
+    std::optional<Unit> unit;
     for (unsigned number = 1; number <= cycles; number++) {
+        if (reload || !unit) {
+            Unit &fresh = unit.emplace(Hooks(), fatbin.data());
+            fresh.add_kernel(&STUB, "count");
+            fresh.complete();
+        }
         const bool own = number % CYCLES_PER_OWN_CONTEXT == CYCLES_PER_OWN_CONTEXT / 2;
-        std::thread(own ? cycle_in_own_context : cycle, std::cref(fatbin), number).join();
+        std::thread(own ? cycle_in_own_context : cycle, number).join();
         if (number % (cycles / 5) == 0)
             print_holdings();
     }
