@@ -79,7 +79,7 @@ static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
     const size_t span = span_of(work.rows.from, &work.rows);
     if (!wait && from_kind == PAGEABLE && !stream->capture) {
         wait = span > STAGING_SIZE;
-        if (!wait)
+        if (!wait && work.rows.from.start)
             work.rows.from.start = work.owned =
                 memcpy(new_zeroed(span), work.rows.from.start, span);
     }

@@ -37,7 +37,8 @@ int main(int argc, char **argv) {
         pthread_t user;
         unsigned long long copies = 0;
         library = dlopen(argv[1], RTLD_NOW);
-        require(library && pthread_create(&user, NULL, use_and_outlive, NULL) == 0);
+        require(library != NULL);
+        require(pthread_create(&user, NULL, use_and_outlive, NULL) == 0);
         pthread_barrier_wait(&turn);
         require(CALL(cudartLiteGetCounter, "ring.copies", &copies) == cudaSuccess);
         require(copies == (argc > 2 ? 1 : round) && dlclose(library) == 0);

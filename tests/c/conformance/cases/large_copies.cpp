@@ -67,7 +67,7 @@ CASE(large_copy_bytes, PER_THREAD) {
 CASE(large_copy_from_a_cold_file, PORTABLE) {
     const Bytes bytes = pattern(SIZE, 1);
     const int file = open(".", O_TMPFILE | O_RDWR, S_IRUSR | S_IWUSR);
-    MUST(write(file, bytes.data(), SIZE) != SIZE || fsync(file));
+    MUST(file < 0 || write(file, bytes.data(), SIZE) != SIZE || fsync(file));
     MUST(posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED));
     const void *mapped = mmap(nullptr, SIZE, PROT_READ, MAP_PRIVATE, file, 0);
     char *device = device_memory(SIZE);
