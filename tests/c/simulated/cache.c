@@ -143,7 +143,8 @@ CASE(a_block_is_nobodys_while_its_free_waits) {
 static void *own_blocks_in_turn(void *mark) {
     for (size_t round = 0; round < 200; round++) {
         unsigned char *memory = NULL;
-        const size_t size = 1000 * (1 + round % 5);
+        /* Sizes repeat, or threads in lockstep would evict each before its next use. */
+        const size_t size = 1000 * (1 + round / 4 % 5);
         OK(cudaMallocHost((void **)&memory, size));
         memset(memory, *(unsigned char *)mark, size);
         sched_yield();
