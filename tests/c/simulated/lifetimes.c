@@ -1,8 +1,8 @@
 /* The process or a context ends, or is interrupted, while the ring and the cache hold state.
-   These cases also run on a GPU, so they use none of the simulated driver's controls. */
+   These cases also run on a GPU, so they look up the simulated driver's controls by name. */
 #include "round_trip.h"
+#include "which_runtime.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -47,13 +47,15 @@ CASE(exit_during_staged_copies) {
         in_child(start_copying);
 }
 
+static bool on_real_driver;
+
 static void find_no_runtime(void) {
     unsigned char *bytes = pattern(SIZE, 1);
     EQUAL(cudaMemcpy(bytes, bytes, SIZE, cudaMemcpyDefault), cudaErrorInitializationError);
     EQUAL(cudaFree(bytes), cudaErrorInitializationError);
     free(bytes);
     /* The real driver's exit handler crashes here, under the vendor's runtime too. */
-    if (!dlsym(RTLD_DEFAULT, "sim_calls"))
+    if (on_real_driver)
         _exit(EXIT_SUCCESS);
 }
 
@@ -67,6 +69,7 @@ static void *copy_while_forking(void *unused) {
 
 CASE(forks_during_staged_copies) {
     pthread_t copier;
+    on_real_driver = !simulator_control("sim_calls");
     OK(setenv("CUDART_LITE_MALLOC_CACHE", "64M", 1));
     staged_round_trip();
     OK(pthread_create(&copier, NULL, copy_while_forking, NULL));
@@ -114,4 +117,7 @@ CASE(contexts_end_under_the_ring_and_the_cache) {
         fill_ring_and_cache();
         OK(cuCtxDestroy(own));
     }
+    unsigned (*live_allocations)(void) = simulator_control("sim_live_allocations");
+    if (live_allocations)
+        EQUAL(live_allocations(), 0);
 }

@@ -96,7 +96,7 @@ CASE(variables_live_on_each_device) {
         OK(cudaMemcpy(&value, (char *)addresses[device] + 8, sizeof value, cudaMemcpyDefault));
         EQUAL(value, device);
     }
-    /* The offset wraps, and the real driver would take the address before the variable. */
+    /* The offset wraps to before the variable, so the driver must not see this copy. */
     EQUAL(cudaMemcpyToSymbol(&shadow, addresses, 8, SIZE_MAX - 3, cudaMemcpyHostToDevice),
           cudaErrorInvalidValue);
     EQUAL(sim_calls("cuMemcpyHtoD"), 2);

@@ -39,6 +39,12 @@ static inline void require_runtime(const char *expected) {
     exit(EXIT_FAILURE);
 }
 
+/* One of the simulated driver's controls, or null on a real driver. */
+static inline void *simulator_control(const char *name) {
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    return driver ? dlsym(driver, name) : driver;
+}
+
 /* Ends the program if our shared library never took this path. */
 static inline void require_counted(const char *counter) {
     typedef int GetCounter(const char *, unsigned long long *);

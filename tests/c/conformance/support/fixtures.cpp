@@ -1,6 +1,7 @@
 #include "fixtures.h"
 
 #include "kernels.h"
+#include "which_runtime.h"
 
 #include <chrono>
 #include <cstring>
@@ -110,7 +111,8 @@ bool pool_holds_memory() {
 
 void give_table_its_initial_values() {
     const int values[] = {0, 100};
-    MUST(cudaMemcpyToSymbol(table_symbol, values, sizeof values, 0, cudaMemcpyHostToDevice));
+    if (simulator_control("sim_calls"))
+        MUST(cudaMemcpyToSymbol(table_symbol, values, sizeof values, 0, cudaMemcpyHostToDevice));
 }
 
 CUcontext current_context() {

@@ -34,7 +34,7 @@ CUcontext new_user_context(unsigned flags = 0); // made current
 // The default one does.
 bool pool_holds_memory();
 
-// The simulated driver reads no image, so its variables start as zeros.
+// The simulated driver reads no image, so its variables start as zeros. Does nothing on a GPU.
 void give_table_its_initial_values();
 
 CUcontext current_context();
