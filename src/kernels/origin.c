@@ -3,10 +3,6 @@
 #include <link.h>
 #include <string.h>
 
-FatbinOrigin fatbin_origin(const FatbinWrapper *wrapper) {
-    return wrapper ? (FatbinOrigin){wrapper, *wrapper} : (FatbinOrigin){0};
-}
-
 /* Compares inside the loader's callback, where the file cannot be unmapped. */
 static int holds_unchanged(struct dl_phdr_info *file, size_t info_size, void *data) {
     const FatbinOrigin *origin = data;
@@ -21,7 +17,19 @@ static int holds_unchanged(struct dl_phdr_info *file, size_t info_size, void *da
     return 0;
 }
 
+static bool lies_in_a_file(const FatbinOrigin *origin) {
+    return dl_iterate_phdr(holds_unchanged, (void *)origin) != 0;
+}
+
+FatbinOrigin fatbin_origin(const FatbinWrapper *wrapper) {
+    if (!wrapper)
+        return (FatbinOrigin){0};
+    FatbinOrigin origin = {.wrapper = wrapper, .as_registered = *wrapper};
+    origin.came_from_a_file = lies_in_a_file(&origin);
+    return origin;
+}
+
 bool origin_is_gone(const FatbinOrigin *earlier, const FatbinOrigin *newcomer) {
     return earlier->wrapper == newcomer->wrapper ||
-           !dl_iterate_phdr(holds_unchanged, (void *)earlier);
+           (earlier->came_from_a_file && !lies_in_a_file(earlier));
 }

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const FatbinWrapper *wrapper;
     FatbinWrapper as_registered;
+    bool came_from_a_file; /* not so for code that was compiled while the program ran */
 } FatbinOrigin;
 
 FatbinOrigin fatbin_origin(const FatbinWrapper *wrapper);

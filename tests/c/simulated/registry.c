@@ -135,6 +135,23 @@ CASE(the_first_registration_of_an_address_wins) {
     expect_launch(stubs, 2);
 }
 
+/* A compiler that runs inside the program keeps its wrappers outside any file. */
+CASE(a_unit_made_at_run_time_keeps_its_address) {
+    Wrapper on_stack = WRAPPER(3);
+    Wrapper *on_heap = malloc(sizeof *on_heap);
+    TRUE(on_heap);
+    *on_heap = second;
+    void **earliest = register_kernel(&on_stack, stubs, "shared");
+    void **later = register_kernel(on_heap, stubs, "shared");
+    void **last = register_kernel(&first, stubs, "shared");
+    expect_launch(stubs, 3);
+    __cudaUnregisterFatBinary(last);
+    __cudaUnregisterFatBinary(earliest);
+    expect_launch(stubs, 2);
+    __cudaUnregisterFatBinary(later);
+    free(on_heap);
+}
+
 CASE(the_earliest_that_is_left_takes_over) {
     static Wrapper wrappers[40];
     static int images[40];
