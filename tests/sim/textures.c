@@ -1,6 +1,8 @@
 /* Texture and surface objects keep their descriptions, and nothing can sample them. */
 #include "model.h"
 
+#include <stddef.h>
+
 typedef struct {
     CUDA_RESOURCE_DESC resource;
     CUDA_TEXTURE_DESC sampling;
@@ -56,6 +58,13 @@ CUresult cuSurfObjectCreate(CUsurfObject *object, const CUDA_RESOURCE_DESC *reso
     }
 
 GETTER(cuTexObjectGetResourceDesc, CUDA_RESOURCE_DESC *, resource)
-GETTER(cuTexObjectGetTextureDesc, CUDA_TEXTURE_DESC *, sampling)
 GETTER(cuTexObjectGetResourceViewDesc, CUDA_RESOURCE_VIEW_DESC *, view)
 GETTER(cuSurfObjectGetResourceDesc, CUDA_RESOURCE_DESC *, resource)
+
+/* The driver leaves the border's colour as it finds it. */
+CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *output, CUtexObject object) {
+    ENTER_CONTEXT();
+    VALID(object);
+    memcpy(output, &((Texture *)object)->sampling, offsetof(CUDA_TEXTURE_DESC, borderColor));
+    return CUDA_SUCCESS;
+}

@@ -55,6 +55,28 @@ CASE(a_kernel_node_holds_the_function_and_reports_the_stub) {
     TRUE(told.func == &stub && told.blockDim.z == 6 && told.sharedMemBytes == 2);
 }
 
+static __attribute__((noinline)) void soil_the_stack(void) {
+    volatile char below[8192];
+    for (size_t i = 0; i < sizeof below; i++)
+        below[i] = 0x3f;
+}
+
+CASE(a_border_colour_is_reported_as_zeros) {
+    const struct cudaResourceDesc resource = {
+        .resType = cudaResourceTypeLinear,
+        .res.linear = {device_memory(4096), {32, 0, 0, 0, cudaChannelFormatKindFloat}, 4096}};
+    struct cudaTextureDesc sampling = {.borderColor = {1, 2, 3, 4}};
+    cudaTextureObject_t texture = 0;
+    OK(cudaCreateTextureObject(&texture, &resource, &sampling, NULL));
+    /* The first call binds symbols, which rewrites the stack. */
+    for (int call = 0; call < 2; call++) {
+        soil_the_stack();
+        OK(cudaGetTextureObjectTextureDesc(&sampling, texture));
+        for (int channel = 0; channel < 4; channel++)
+            TRUE(sampling.borderColor[channel] == 0);
+    }
+}
+
 static DriverEglFrame egl_frame;
 
 static CUresult present_frame(void *connection, DriverEglFrame frame, CUstream *stream) {
