@@ -3,18 +3,42 @@
 #include <link.h>
 #include <string.h>
 
-/* Compares inside the loader's callback, where the file cannot be unmapped. */
+typedef struct {
+    ElfW(Addr) start, end;
+    unsigned long long files_opened, files_closed; /* by the loader, when this was seen */
+} Segment;
+
+/* Units come by the hundred from one library, which may lie far down the loader's list. */
+static Segment last_found;
+
+static bool covers(const Segment *segment, const FatbinWrapper *wrapper) {
+    return (ElfW(Addr))wrapper >= segment->start && (ElfW(Addr))(wrapper + 1) <= segment->end;
+}
+
+static bool lies_in_last_found(const struct dl_phdr_info *any_file, const FatbinWrapper *wrapper) {
+    return any_file->dlpi_adds == last_found.files_opened &&
+           any_file->dlpi_subs == last_found.files_closed && covers(&last_found, wrapper);
+}
+
+static bool find_segment(const struct dl_phdr_info *file, const FatbinWrapper *wrapper) {
+    for (int i = 0; i < file->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &file->dlpi_phdr[i];
+        const ElfW(Addr) start = file->dlpi_addr + header->p_vaddr;
+        const Segment segment = {start, start + header->p_memsz, file->dlpi_adds, file->dlpi_subs};
+        if (header->p_type == PT_LOAD && (header->p_flags & PF_R) && covers(&segment, wrapper)) {
+            last_found = segment;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Compares inside the loader's callback, where no file can be unmapped. */
 static int holds_unchanged(struct dl_phdr_info *file, size_t info_size, void *data) {
     const FatbinOrigin *origin = data;
-    const ElfW(Addr) start = (ElfW(Addr))origin->wrapper - file->dlpi_addr;
     (void)info_size;
-    for (int i = 0; i < file->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &file->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD && (segment->p_flags & PF_R) && start >= segment->p_vaddr &&
-            start + sizeof(FatbinWrapper) <= segment->p_vaddr + segment->p_memsz)
-            return memcmp(origin->wrapper, &origin->as_registered, sizeof(FatbinWrapper)) == 0;
-    }
-    return 0;
+    return (lies_in_last_found(file, origin->wrapper) || find_segment(file, origin->wrapper)) &&
+           memcmp(origin->wrapper, &origin->as_registered, sizeof(FatbinWrapper)) == 0;
 }
 
 static bool lies_in_a_file(const FatbinOrigin *origin) {

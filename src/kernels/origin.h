@@ -16,6 +16,7 @@ typedef struct {
     bool came_from_a_file; /* not so for code that was compiled while the program ran */
 } FatbinOrigin;
 
+/* The caller serialises both of these. */
 FatbinOrigin fatbin_origin(const FatbinWrapper *wrapper);
 /* True if the file that held `earlier` has been closed, or `newcomer` now lies in its place. */
 bool origin_is_gone(const FatbinOrigin *earlier, const FatbinOrigin *newcomer);

@@ -37,11 +37,13 @@ static void unlist(Fatbin *fatbin) {
 Fatbin *registry_add(const void *wrapper) {
     pthread_once(&fork_once, guard_forks);
     Fatbin *fatbin = malloc(sizeof *fatbin);
+    lock();
     if (fatbin)
         *fatbin = (Fatbin){
             .load_lock = PTHREAD_MUTEX_INITIALIZER, .origin = fatbin_origin(wrapper), .users = 1};
     else
         registration_was_lost = true;
+    unlock();
     being_registered = fatbin;
     return fatbin;
 }

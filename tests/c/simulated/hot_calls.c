@@ -1,8 +1,9 @@
-/* Stands between the library and libc, to see that hot calls neither lock nor allocate. */
+/* Stands between the library and libc, to see what frequent calls ask of it. */
 #include "check.h"
 #include "fake_unit.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 
 void *__libc_malloc(size_t size);
@@ -66,4 +67,31 @@ CASE(hot_calls_neither_lock_nor_allocate) {
     slow_steps = 0;
     make_hot_calls(memory, event);
     EQUAL(slow_steps, 0);
+}
+
+typedef int Visit(struct dl_phdr_info *, size_t, void *);
+
+static Visit *wanted_visit;
+static int files_visited;
+
+static int count_visit(struct dl_phdr_info *file, size_t size, void *data) {
+    files_visited++;
+    return wanted_visit(file, size, data);
+}
+
+int dl_iterate_phdr(Visit *callback, void *data) {
+    wanted_visit = callback;
+    return ((int (*)(Visit *, void *))dlsym(RTLD_NEXT, "dl_iterate_phdr"))(count_visit, data);
+}
+
+CASE(a_library_is_searched_for_once_however_much_it_registers) {
+    void *plugin = dlopen("libfake_plugin1.so", RTLD_NOW);
+    TRUE(plugin);
+    void **(*register_unit)(void) = (void **(*)(void))dlsym(plugin, "plugin_register");
+    files_visited = 0;
+    register_unit();
+    TRUE(files_visited > 3);
+    files_visited = 0;
+    register_unit();
+    EQUAL(files_visited, 1);
 }

@@ -204,6 +204,19 @@ CASE(plugins_reuse_addresses_without_unregistering) {
     swap_plugins(false);
 }
 
+CASE(a_closed_plugin_gives_way_with_nothing_mapped_in_its_place) {
+    Wrapper on_stack = WRAPPER(3);
+    void *plugin = dlopen("libfake_plugin1.so", RTLD_NOW);
+    TRUE(plugin);
+    ((void **(*)(void))dlsym(plugin, "plugin_register"))();
+    const void *stub = dlsym(plugin, "plugin_stub");
+    expect_launch(stub, 1);
+    OK(dlclose(plugin));
+    void **newcomer = register_kernel(&on_stack, stub, "newcomer");
+    expect_launch(stub, 3);
+    __cudaUnregisterFatBinary(newcomer);
+}
+
 static atomic_bool churning = true;
 
 static void *launch_while_churning(void *unused) {
