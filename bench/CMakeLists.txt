@@ -11,6 +11,10 @@ if(MAJOR EQUAL 13)
     # Registration looks its functions up by name.
     target_link_options(${program} PRIVATE LINKER:--no-as-needed)
   endforeach()
+  add_library(unit_library MODULE programs/unit_library.cpp)
+  target_include_directories(unit_library SYSTEM PRIVATE ${VENDOR_INCLUDE_DIR})
+  target_compile_definitions(registration PRIVATE UNIT_LIBRARY="$<TARGET_FILE:unit_library>")
+  add_dependencies(registration unit_library)
   add_dependencies(benchmark_programs registration soak benchmark)
 endif()
 

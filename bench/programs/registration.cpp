@@ -1,15 +1,17 @@
 // Registers and unregisters the given number of units, each like one of PyTorch's. Prints the
 // seconds and the bytes of heap that this takes. It needs no driver.
-#include "../unit.h"
+#include "unit_library.h"
 #include "which_runtime.h"
 
-#include <array>
 #include <chrono>
+#include <fstream>
 #include <malloc.h>
-#include <optional>
+#include <string>
+#include <sys/mman.h>
 #include <vector>
 
-constexpr size_t MOST_UNITS = 4500;
+// PyTorch's units lie in a library that is loaded after many others.
+constexpr int LIBRARIES = 100;
 constexpr size_t KERNELS_EACH = 48;
 // Templates that every unit instantiates have one stub between them.
 constexpr size_t SHARED_KERNELS = 2;
@@ -19,14 +21,25 @@ static size_t heap_in_use() {
     return mallinfo2().uordblks + mallinfo2().hblkhd;
 }
 
+static Units &units_of_the_last_library() {
+    void *library = nullptr;
+    for (int number = 0; number < LIBRARIES; number++) {
+        const std::string copy = "/proc/self/fd/" + std::to_string(memfd_create("library", 0));
+        std::ofstream(copy) << std::ifstream(UNIT_LIBRARY).rdbuf();
+        library = dlopen(copy.c_str(), RTLD_NOW);
+        if (!library)
+            throw std::runtime_error(dlerror());
+    }
+    return *static_cast<Units *>(dlsym(library, "library_units"));
+}
+
 int main(int argc, char **argv) try {
     static const unsigned long long EMPTY_FATBIN[] = {0x00100001ba55ed50, 0};
     require_runtime(getenv("EXPECT_RUNTIME"));
     const size_t count = argc == 2 ? strtoull(argv[1], nullptr, 10) : 0;
     const std::vector<char> stubs(count * KERNELS_EACH * STUB_SIZE);
     const Hooks hooks;
-    // Static, as nvcc's wrappers are.
-    static std::array<std::optional<Unit>, MOST_UNITS> units;
+    Units &units = units_of_the_last_library();
     const size_t before = heap_in_use();
     const auto start = std::chrono::steady_clock::now();
     for (size_t number = 0; number < count; number++) {
@@ -42,6 +55,7 @@ int main(int argc, char **argv) try {
         units[number - 1].reset();
     const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
     printf("%.9f %zu\n", seconds.count(), bytes);
-} catch (const std::exception &) {
+} catch (const std::exception &error) {
+    fprintf(stderr, "%s\n", error.what());
     return EXIT_FAILURE;
 }

@@ -1,0 +1,3 @@
+#include "unit_library.h"
+
+Units library_units;
