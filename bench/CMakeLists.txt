@@ -1,9 +1,9 @@
 nvcc_build(kernels.fatbin SOURCES kernels.cu FLAGS --fatbin ${KERNEL_ARCHITECTURES})
-foreach(program one_copy thrust_loop)
+foreach(program one_copy requests thrust_loop)
   nvcc_build(${program} SOURCES programs/${program}.cu
     FLAGS -O2 ${KERNEL_ARCHITECTURES} -Xlinker -rpath=${VENDOR_LIBRARY_DIR})
 endforeach()
-add_custom_target(benchmark_programs${TAG} DEPENDS one_copy thrust_loop)
+add_custom_target(benchmark_programs${TAG} DEPENDS one_copy requests thrust_loop)
 if(MAJOR EQUAL 13)
   foreach(program registration soak)
     add_executable(${program} programs/${program}.cpp)

@@ -35,7 +35,7 @@ class ExpectCount {
 };
 
 // The counter of the route that a pageable copy must take on our runtime, or null for the driver's.
-const char *route_of(cudaMemcpyKind kind, size_t size);
+const char *route_of(cudaMemcpyKind kind, size_t size, bool async = false);
 // Gives the runtime the traffic after which it sets up its pinned memory.
 void warm_up(const Contender &runtime);
 

@@ -24,9 +24,8 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
     const size_t shift = Buffers::next_shift();
     const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
     const auto finish = FUNCTION(runtime, cudaStreamSynchronize);
-    const ExpectCount route(runtime, size < MiB ? route_of(kind, size) : nullptr,
-                            size_t{COMPETITORS} * repeats);
-    const unsigned long long before = runtime.is_ours() ? runtime.counter("ring.copies") : 0;
+    const char *route = runtime.is_ours() && size >= MiB ? route_of(kind, size, true) : nullptr;
+    const unsigned long long before = route ? runtime.counter(route) : 0;
     b.clear_target(total);
     Timing timing = time_threads(COMPETITORS, [&](int index) {
         const size_t at = index * size;
@@ -36,10 +35,8 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
                  finish(streams[index]));
     });
     up ? b.check_target(0, shift, total) : b.check_download(b.destination, shift, total);
-    // Some copies may find no slot in time.
-    require(!runtime.is_ours() || size < MiB || allowed_cpus() == 1 ||
-                runtime.counter("ring.copies") > before,
-            "the ring carried no copy");
+    // Some copies may find no free slot.
+    require(!route || runtime.counter(route) > before, "no copy was staged");
     timing.seconds /= repeats;
     return timing;
 }

@@ -8,6 +8,7 @@ using Copy = std::function<int(void *to, const void *from, size_t size)>;
 
 struct Shape {
     size_t size, host_offset, device_offset;
+    bool cold = false; // each download goes to memory that is not in the cache
 
     int repeats() const {
         return size <= MiB ? 20 : 1;
@@ -29,13 +30,24 @@ Timing upload(const Copy &copy, const char *host, Shape shape) {
     return timing;
 }
 
+// Walks round more memory than any cache holds.
+size_t next_cold_offset(size_t size) {
+    constexpr size_t ROUND = 512 * MiB;
+    static size_t end;
+    const size_t step = size + 4 * KiB - size % (4 * KiB);
+    end = end + step > ROUND ? step : end + step;
+    return end - step;
+}
+
 Timing download(const Copy &copy, char *host, Shape shape, size_t shift) {
     const Buffers &b = buffers(shape.size);
     const size_t from = shift + shape.device_offset;
+    char *to = host + shape.host_offset;
     Timing timing = time_copies(shape.repeats(), [&] {
-        MUST(copy(host + shape.host_offset, b.master + from, shape.size));
+        to = shape.cold ? host + next_cold_offset(shape.size) : to;
+        MUST(copy(to, b.master + from, shape.size));
     });
-    b.check_download(host + shape.host_offset, from, shape.size);
+    b.check_download(to, from, shape.size);
     return timing;
 }
 
@@ -46,7 +58,7 @@ Timing on_runtime(const Contender &runtime, cudaMemcpyKind kind, Shape shape, bo
                        stream = objects().stream](void *to, const void *from, size_t size) {
         return async ? queued(to, from, size, kind, stream) : blocking(to, from, size, kind);
     };
-    const ExpectCount route(runtime, route_of(kind, shape.size), shape.repeats());
+    const ExpectCount route(runtime, route_of(kind, shape.size, async), shape.repeats());
     return kind == cudaMemcpyHostToDevice
                ? upload(copy, b.source, shape)
                : download(copy, b.destination, shape, Buffers::next_shift());
@@ -85,8 +97,16 @@ Workloads copy_workloads() {
             all.push_back(workload("unaligned " + direction_of(kind) + ", " + amount(size) + " + 1",
                                    kind, {size + 1, 3, 5}));
     }
-    for (const size_t size : {size_t{4}, 4 * KiB, 64 * KiB, 256 * KiB})
-        all.push_back(workload("async device to pageable, " + amount(size), cudaMemcpyDeviceToHost,
-                               {size, 0, 0}, true));
+    for (const bool async : {false, true}) {
+        const std::string name = async ? "async device to " : "device to ";
+        for (const size_t size : sizes) {
+            if (async && size <= 256 * KiB && size != 1 && size != 256)
+                all.push_back(workload(name + "pageable, " + amount(size), cudaMemcpyDeviceToHost,
+                                       {size, 0, 0}, true));
+            if (size >= 4 * KiB && size <= (async ? 256 * KiB : 16 * MiB))
+                all.push_back(workload(name + "cold pages, " + amount(size), cudaMemcpyDeviceToHost,
+                                       {size, 0, 0, true}, async));
+        }
+    }
     return all;
 }

@@ -1,5 +1,6 @@
 // Runs each workload on the vendor's runtime, on ours and on a second instance of the vendor's, in
 // turn and in one process, so that all three meet the same machine. An argument selects by name.
+// BENCHMARK_RIVAL names a library to take the third seat, such as an earlier release of ours.
 #include "buffers.h"
 #include "report.h"
 
@@ -49,11 +50,15 @@ Timings measure(const Workload &work, const std::array<const Contender *, LIMIT>
 }
 
 void run(const std::regex &wanted, const Contender &vendor) {
-    const Contender control(private_copy_of(VENDOR_LIBRARY));
-    require(!vendor.is_ours() && !control.is_ours(), "the wrong runtime answered");
-    print_heading(vendor);
-    for (const Workloads &group : {call_workloads(), copy_workloads(), special_copy_workloads(),
-                                   opt_in_workloads(), contended_workloads()})
+    const char *rival = getenv("BENCHMARK_RIVAL");
+    const Contender control(private_copy_of(rival ? rival : VENDOR_LIBRARY));
+    require(!vendor.is_ours() && (rival || !control.is_ours()), "the wrong runtime answered");
+    if (control.is_ours())
+        warm_up(control);
+    print_heading(vendor, rival ? "The rival's speed-up" : "NVIDIA's against itself");
+    for (const Workloads &group :
+         {call_workloads(), copy_workloads(), special_copy_workloads(), opt_in_workloads(),
+          contended_workloads(), shared_stream_workloads()})
         for (const Workload &work : group)
             if (std::regex_search(work.name, wanted))
                 print_row(work, measure(work, {&vendor, &ours_with(work.setting), &control}));

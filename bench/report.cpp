@@ -56,15 +56,16 @@ void print_ratio(const Rounds &baseline, const Rounds &other) {
 
 } // namespace
 
-void print_heading(const Contender &vendor) {
+void print_heading(const Contender &vendor, const char *third_seat) {
     cudaDeviceProp properties;
     int version = 0;
     MUST(FUNCTION(vendor, cudaGetDeviceProperties)(&properties, 0));
     MUST(FUNCTION(vendor, cudaRuntimeGetVersion)(&version));
     printf("%s, NVIDIA's runtime %d.%d, CPUs allowed: %d.\n\n", properties.name, version / 1000,
            version % 1000 / 10, allowed_cpus());
-    puts("| Work | NVIDIA's | Ours | Limit | Speed-up | NVIDIA's against itself | Our CPU time | "
-         "99th percentile: NVIDIA's, ours |");
+    printf("| Work | NVIDIA's | Ours | Limit | Speed-up | %s | Our CPU time | "
+           "99th percentile: NVIDIA's, ours |\n",
+           third_seat);
     puts("|---|---:|---:|---:|---|---|---:|---|");
 }
 

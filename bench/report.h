@@ -14,5 +14,5 @@ enum Seat {
 };
 using Timings = std::array<std::vector<Timing>, SEATS>;
 
-void print_heading(const Contender &vendor);
+void print_heading(const Contender &vendor, const char *third_seat);
 void print_row(const Workload &work, const Timings &timings);

@@ -1,6 +1,6 @@
 """Times whole programs on the vendor's runtime and on ours, in processes that take turns.
 
-usage: whole_programs.py BUILD [native | pytorch | registration | soak]...
+usage: whole_programs.py BUILD [native | pytorch | registration | soak | waits]...
 """
 
 import importlib.util
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,6 +20,8 @@ SEATS = ["vendor", "lite", "vendor"]
 # Processes differ by a few percent in their memory's layout alone, so each seat has several.
 WORKERS_PER_SEAT = 3
 SOAK_CYCLES = 10_000
+PROGRAMS = Path(__file__).parent / "programs"
+PARK = {"CUDART_LITE_WAIT": "park"}
 CACHE = {"CUDART_LITE_MALLOC_CACHE": "512M"}
 
 
@@ -74,6 +77,21 @@ class Bench:
 
         self.row(name, 9 if unit == "s" else 2, turn, unit)
 
+    def requests(self, command: list[str], rounds: int = 2) -> None:
+        """The setting changes the context, so the runtimes cannot share a process."""
+        rows: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for runtime in ["vendor", "lite"] * rounds:
+            output = subprocess.check_output(
+                command, env=self.environment(runtime, PARK), text=True
+            )
+            for name, seconds, cpu_seconds in (line.split(";") for line in output.splitlines()):
+                rows[name][runtime].append(float(seconds))
+                rows[name][f"{runtime} share"].append(float(cpu_seconds) / float(seconds))
+        for name, row in rows.items():
+            cells = [amount(row["vendor"], "s"), amount(row["lite"], "s")]
+            cells += [ratio(row["vendor"], row["lite"]), f"{max(row['lite share']):.0%}"]
+            print("|", " | ".join([name, *cells]), "|", flush=True)
+
     def soak(self, name: str, seat: int, settings: dict[str, str], *words: str) -> None:
         command = ["soak", str(self.build / "bench/kernels.fatbin"), str(SOAK_CYCLES), *words]
         seconds, output = self.run(seat, command, settings)
@@ -84,7 +102,7 @@ class Bench:
 
 class Worker:
     def __init__(self, env: dict[str, str], model_folder: str) -> None:
-        script = Path(__file__).parent / "programs/torch_worker.py"
+        script = PROGRAMS / "torch_worker.py"
         self.process = subprocess.Popen(
             [sys.executable, str(script), model_folder],
             env=env | {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TRANSFORMERS_VERBOSITY": "error"},
@@ -150,8 +168,8 @@ def ratio(baseline: list[float], other: list[float]) -> str:
 
 def main() -> None:
     bench = Bench(Path(sys.argv[1]).resolve())
-    groups = sys.argv[2:] or ["native", "registration", "pytorch"]
-    if groups != ["soak"]:
+    groups = sys.argv[2:] or ["native", "registration", "pytorch", "waits"]
+    if set(groups) - {"soak", "waits"}:
         print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
         print("|---|---:|---:|---|---|")
     if "native" in groups:
@@ -167,12 +185,18 @@ def main() -> None:
             sys.exit("The PyTorch rows need torch, transformers and accelerate.")
         with tempfile.TemporaryDirectory(dir=bench.build) as model_folder:
             pytorch(bench, model_folder)
+    if "waits" in groups:
+        print("\n| Request | NVIDIA's | Ours, with park | Speed-up | Our share of a core |")
+        print("|---|---:|---:|---|---:|")
+        bench.requests([str(bench.build / "bench/requests")])
+        if importlib.util.find_spec("torch"):
+            bench.requests([sys.executable, str(PROGRAMS / "torch_requests.py")])
     if "soak" in groups:
         print("\n| Soak | Took | Resident KiB | Heap KiB | Device KiB | Threads | Descriptors |")
         print("|---|---|---|---|---|---|---|")
         bench.soak("NVIDIA's", 0, {})
         bench.soak("Ours", 1, {})
-        bench.soak("Ours, with park and the cache", 1, CACHE | {"CUDART_LITE_WAIT": "park"})
+        bench.soak("Ours, with park and the cache", 1, CACHE | PARK)
         bench.soak("NVIDIA's, reloading the kernel", 0, {}, "reload")
         bench.soak("Ours, reloading the kernel", 1, {}, "reload")
 

@@ -31,6 +31,7 @@ Workloads call_workloads();
 Workloads copy_workloads();
 Workloads special_copy_workloads();
 Workloads contended_workloads();
+Workloads shared_stream_workloads();
 Workloads opt_in_workloads();
 
 // The other end of contended_workloads, in a process of its own.

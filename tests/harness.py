@@ -68,9 +68,6 @@ class Build:
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
-        if driver == "simulated":
-            # The default depends on the number of CPUs, and on the traffic so far.
-            env["CUDART_LITE_COPY_THREADS"] = "3"
         if preloaded := self.sanitizers + [str(self.library)] * preload:
             env["LD_PRELOAD"] = ":".join(preloaded)
         return env

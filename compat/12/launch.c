@@ -1,6 +1,6 @@
 /* One cooperative kernel across several devices. */
 #include "api/kernel_rules.h"
-#include "transfer/streams.h"
+#include "driver/streams.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 /* Arrays and mipmapped arrays. */
 #include "api/channel_format.h"
 #include "api/entry.h"
-#include "cache/cache.h"
 
 #include <string.h>
 
@@ -31,7 +30,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormat
     *array = NULL;
     REQUIRE(is_valid_shape(extent, flags));
     CHECK(describe_array(description, extent, flags, &recipe));
-    return finish(MAKING_ROOM(driver.cuArray3DCreate((CUarray *)array, &recipe)));
+    return finish(driver.cuArray3DCreate((CUarray *)array, &recipe));
 }
 
 cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *description,
@@ -51,8 +50,7 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
     *mipmap = NULL;
     REQUIRE(is_valid_shape(extent, flags));
     CHECK(describe_array(description, extent, flags, &recipe));
-    return finish(
-        MAKING_ROOM(driver.cuMipmappedArrayCreate((CUmipmappedArray *)mipmap, &recipe, levels)));
+    return finish(driver.cuMipmappedArrayCreate((CUmipmappedArray *)mipmap, &recipe, levels));
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {

@@ -1,9 +1,9 @@
 #include "api/call_log.h"
 
 #include "core/error_table.h"
-#include "core/runtime.h"
+#include "core/thread_state.h"
 #include "kernels/symbol_table.h"
-#include "transfer/pace.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -24,9 +24,14 @@ __attribute__((format(printf, 2, 3))) static void add(Line *line, const char *fo
 }
 
 bool call_log_begin(const char *signature, const void *caller) {
-    if (logged_call.signature || !logs(LOG_ERROR))
+    if (logged_call.signature)
         return false;
-    logged_call = (LoggedCall){.signature = signature, .caller = caller};
+    logged_call = (LoggedCall){.signature = signature,
+                               .caller = caller,
+                               .logged = logs(LOG_ERROR),
+                               .error_before = (int)this_thread.last_error};
+    if (!logged_call.logged)
+        return true;
     logged_call.knows_position =
         runtime.ready && !runtime.forked &&
         driver.cuLogsCurrent(&logged_call.driver_log_position, 0) == CUDA_SUCCESS;
@@ -120,12 +125,20 @@ static void explain_fork(void) {
                  "in it; fork before the first CUDA call, or spawn a new program");
 }
 
+/* Reading the last error is no failure, whatever it is. */
+bool call_has_failed(cudaError_t result) {
+    return result != cudaSuccess && result != cudaErrorNotReady &&
+           !strstr(logged_call.signature, "LastError");
+}
+
 cudaError_t call_log_end(cudaError_t result, unsigned long long kinds, ...) {
+    if (!logged_call.logged) {
+        logged_call.signature = NULL;
+        return result;
+    }
     const int saved_errno = errno;
     const double microseconds = (double)(now_ns() - logged_call.start_ns) / 1e3;
-    /* Reading the last error is no failure, whatever it is. */
-    const bool failed = result != cudaSuccess && result != cudaErrorNotReady &&
-                        !strstr(logged_call.signature, "LastError");
+    const bool failed = call_has_failed(result);
     if (failed || logs(LOG_TRACE)) {
         const ErrorEntry *error = find_error(to_runtime_error(result));
         Line line = {0};

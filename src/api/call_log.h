@@ -2,21 +2,27 @@
 #ifndef API_CALL_LOG_H
 #define API_CALL_LOG_H
 
+#include "api/out_of_memory.h"
 #include "core/log.h"
 #include "driver/driver.h"
 
-/* The first line of an entry point: LOGGED(its name, its parameters). With the log off it is one
-   test. Else the function calls itself, and the inner call, like any that it makes, goes straight
-   on. */
+/* The first line of an entry point: LOGGED(its name, its parameters). With the log and the cache
+   off it is one test. Else the function calls itself, and the inner call, like any that it makes,
+   goes straight on. */
 #define LOGGED(...) LOGGED_EXPANDED(__VA_ARGS__)
-#define LOGGED_EXPANDED(name, ...)              \
-    if (BEGINS_LOGGING(#name " " #__VA_ARGS__)) \
-    return call_log_end(name(__VA_ARGS__), KINDS(__VA_ARGS__), __VA_ARGS__)
-#define LOGGED_WITHOUT_ARGUMENTS(name) \
-    if (BEGINS_LOGGING(#name))         \
-    return call_log_end(name(), 0)
-#define BEGINS_LOGGING(signature)                                                      \
-    __builtin_expect(atomic_load_explicit(&log_may_be_on, memory_order_relaxed), 0) && \
+#define LOGGED_EXPANDED(name, ...) \
+    WRAP_CALL(#name " " #__VA_ARGS__, name(__VA_ARGS__), KINDS(__VA_ARGS__), __VA_ARGS__)
+#define LOGGED_WITHOUT_ARGUMENTS(name) WRAP_CALL(#name, name(), 0)
+#define WRAP_CALL(signature, call, ...)                              \
+    if (BEGINS_LOGGING(signature)) {                                 \
+        int inner_result = REPEAT_CALL;                              \
+        while (inner_result == REPEAT_CALL)                          \
+            inner_result = make_room_if_needed(call);                \
+        return call_log_end((cudaError_t)inner_result, __VA_ARGS__); \
+    }                                                                \
+    (void)0
+#define BEGINS_LOGGING(signature)                                                          \
+    __builtin_expect(atomic_load_explicit(&calls_are_wrapped, memory_order_relaxed), 0) && \
         call_log_begin(signature, __builtin_return_address(0))
 
 typedef enum {
@@ -52,8 +58,9 @@ typedef enum {
 #define KIND_AT(value, place) ((unsigned long long)KIND(value) << (place) * ARGUMENT_KIND_BITS)
 /* clang-format on */
 
-/* False if the log is off, or the thread is in a logged call already. */
+bool call_has_failed(cudaError_t result);
+/* Returns false if the thread is in a wrapped call already. */
 __attribute__((cold)) bool call_log_begin(const char *signature, const void *caller);
-__attribute__((cold)) cudaError_t call_log_end(cudaError_t result, unsigned long long kinds, ...);
+cudaError_t call_log_end(cudaError_t result, unsigned long long kinds, ...);
 
 #endif

@@ -61,6 +61,8 @@ Status describe_copy_2d(CopySide to, CopySide from, size_t width, size_t height,
     if ((unsigned)kind > cudaMemcpyDefault || (to.is_array && ends_on_host(kind)) ||
         (from.is_array && starts_on_host(kind)))
         return cudaErrorInvalidMemcpyDirection;
+    if (to.is_array && from.is_array && !to.array && from.array)
+        return cudaErrorInvalidValue;
     if ((to.is_array && !to.array) || (from.is_array && !from.array))
         return cudaErrorInvalidResourceHandle;
     const CUDA_MEMCPY3D c = describe(to, from, bytes, kind);

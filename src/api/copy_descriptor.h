@@ -13,6 +13,10 @@ typedef struct {
     size_t x, y, z;
 } CopySide;
 
+static inline bool is_empty(struct cudaExtent box) {
+    return box.width == 0 || box.height == 0 || box.depth == 0;
+}
+
 static inline CopySide in_array(cudaArray_const_t array, size_t x, size_t y) {
     return (CopySide){.is_array = true, .array = array, .x = x, .y = y};
 }

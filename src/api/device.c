@@ -1,8 +1,8 @@
 /* Choosing, starting and resetting a device. */
 #include "api/entry.h"
+#include "api/waits.h"
 #include "core/device_order.h"
 #include "core/primary.h"
-#include "transfer/waits.h"
 
 cudaError_t cudaGetDeviceCount(int *count) {
     LOGGED(cudaGetDeviceCount, count);
@@ -46,9 +46,13 @@ cudaError_t cudaSetDeviceFlags(unsigned int flags) {
     CHECK(runtime_init());
     REQUIRE((flags & ~cudaDeviceMask) == 0 && (schedule & (schedule - 1)) == 0);
     CHECK(context_primary_device(&device));
+    /* Binding may pass over a busy device, so only then is it known which one is meant. */
+    CHECK(enter_context());
+    CHECK(context_device(&device));
     /* A primary context always maps host memory, and the driver refuses to be told so. */
     CHECK(driver.cuDevicePrimaryCtxSetFlags(device, flags & ~cudaDeviceMapHost));
-    return finish(enter_context());
+    reapply_wait_setting(device);
+    return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
@@ -58,6 +62,8 @@ cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
     CHECK(runtime_init());
     REQUIRE(flags);
     const Status status = driver.cuCtxGetFlags(flags);
+    if (status == 0 && setting_makes_context_sleep())
+        *flags &= ~cudaDeviceScheduleMask;
     if (status != CUDA_ERROR_INVALID_CONTEXT)
         return finish(status);
     CHECK(context_device(&device));
@@ -94,6 +100,7 @@ cudaError_t cudaDeviceReset(void) {
     CUcontext context = NULL;
     int device = 0;
     CHECK(runtime_init());
+    staging_let_copies_launch(runtime.staging);
     CHECK(driver.cuCtxGetCurrent(&context));
     const Status status = context_primary_device(&device);
     if (!context || status == cudaErrorIncompatibleDriverContext)

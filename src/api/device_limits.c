@@ -1,6 +1,5 @@
 /* Limits and preferences of the current context. */
 #include "api/entry.h"
-#include "cache/cache.h"
 
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
     LOGGED(cudaDeviceGetLimit, value, limit);
@@ -11,7 +10,7 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
     LOGGED(cudaDeviceSetLimit, limit, value);
     CHECK(enter_context());
-    return finish(MAKING_ROOM(driver.cuCtxSetLimit((CUlimit)limit, value)));
+    return finish(driver.cuCtxSetLimit((CUlimit)limit, value));
 }
 
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config) {

@@ -3,6 +3,7 @@
 /* Not inline: a copy in each of some 300 entry points would add a sixth to the library. */
 Status enter_context(void) {
     TRY(context_bind());
+    staging_let_copies_launch(runtime.staging);
     preload_fatbins();
     return cudaSuccess;
 }

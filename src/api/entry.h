@@ -4,8 +4,8 @@
 
 #include "api/call_log.h"
 #include "core/context.h"
+#include "driver/ordering.h"
 #include "kernels/loader.h"
-#include "transfer/ordering.h"
 
 #include <string.h>
 

@@ -1,15 +1,15 @@
 #include "api/entry.h"
-#include "transfer/blocking_events.h"
-#include "transfer/waits.h"
+#include "api/waits.h"
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
     LOGGED(cudaEventCreateWithFlags, event, flags);
     CHECK(enter_context());
     REQUIRE((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
             0);
-    CHECK(driver.cuEventCreate(event, flags));
-    note_event_flags(*event, flags);
-    return cudaSuccess;
+    /* A wait for an event follows the event's flags, and not the context's. */
+    if (setting_makes_context_sleep())
+        flags |= cudaEventBlockingSync;
+    return finish(driver.cuEventCreate(event, flags));
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
@@ -20,7 +20,6 @@ cudaError_t cudaEventCreate(cudaEvent_t *event) {
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     LOGGED(cudaEventDestroy, event);
     CHECK(enter_context());
-    note_event_flags(event, 0);
     return finish(driver.cuEventDestroy(event));
 }
 

@@ -1,7 +1,7 @@
 /* Execution contexts, and the device resources that green ones are made from. */
 #include "api/entry.h"
 #include "core/execution_context.h"
-#include "transfer/streams.h"
+#include "driver/streams.h"
 
 cudaError_t cudaDeviceGetExecutionCtx(cudaExecutionContext_t *execution, int device) {
     LOGGED(cudaDeviceGetExecutionCtx, execution, device);
@@ -14,7 +14,7 @@ cudaError_t cudaGreenCtxCreate(cudaExecutionContext_t *execution, cudaDevResourc
                                int device, unsigned int flags) {
     LOGGED(cudaGreenCtxCreate, execution, resources, device, flags);
     CHECK(runtime_init());
-    REQUIRE(execution && flags == 0);
+    REQUIRE(execution && resources && flags == 0);
     return finish(execution_context_create(resources, device, execution));
 }
 

@@ -1,12 +1,11 @@
 /* Executable graphs. */
 #include "api/entry.h"
-#include "cache/cache.h"
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
                                           unsigned long long flags) {
     LOGGED(cudaGraphInstantiateWithFlags, exec, graph, flags);
     CHECK(enter_context());
-    return finish(MAKING_ROOM(driver.cuGraphInstantiateWithFlags(exec, graph, flags)));
+    return finish(driver.cuGraphInstantiateWithFlags(exec, graph, flags));
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
@@ -24,14 +23,14 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
 cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
     LOGGED(cudaGraphUpload, exec, stream);
     CHECK(enter_context());
-    return finish(MAKING_ROOM(driver.cuGraphUpload(exec, stream)));
+    return finish(driver.cuGraphUpload(exec, stream));
 }
 PTSZ_TWIN(cudaGraphUpload, (cudaGraphExec_t exec, cudaStream_t stream), (exec, stream))
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
     LOGGED(cudaGraphLaunch, exec, stream);
     CHECK(enter_context());
-    return finish(MAKING_ROOM(driver.cuGraphLaunch(exec, stream)));
+    return finish(driver.cuGraphLaunch(exec, stream));
 }
 PTSZ_TWIN(cudaGraphLaunch, (cudaGraphExec_t exec, cudaStream_t stream), (exec, stream))
 
@@ -39,8 +38,8 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t gr
                                            cudaGraphInstantiateParams *parameters) {
     LOGGED(cudaGraphInstantiateWithParams, exec, graph, parameters);
     CHECK(enter_context());
-    return finish(MAKING_ROOM(driver.cuGraphInstantiateWithParams(
-        exec, graph, (CUDA_GRAPH_INSTANTIATE_PARAMS *)parameters)));
+    return finish(driver.cuGraphInstantiateWithParams(exec, graph,
+                                                      (CUDA_GRAPH_INSTANTIATE_PARAMS *)parameters));
 }
 
 /* Not a plain twin, because the stream is inside the parameters, which are also an output. */

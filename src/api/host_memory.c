@@ -24,7 +24,7 @@ cudaError_t cudaFreeHost(void *memory) {
 cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
     LOGGED(cudaHostRegister, memory, size, flags);
     CHECK(enter_context());
-    return finish(MAKING_ROOM(driver.cuMemHostRegister(memory, size, flags)));
+    return finish(driver.cuMemHostRegister(memory, size, flags));
 }
 
 cudaError_t cudaHostUnregister(void *memory) {

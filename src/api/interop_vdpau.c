@@ -16,6 +16,7 @@ cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
     CUcontext context = NULL;
     CHECK(runtime_init());
     CHECK(check_device(device));
+    REQUIRE(look_up);
     return finish(
         driver.cuVDPAUCtxCreate_v3020(&context, CU_CTX_MAP_HOST, device, vdpau_device, look_up));
 }

@@ -3,7 +3,6 @@
 #include "api/launch.h"
 
 #include "api/nvcc_hooks.h"
-#include "cache/cache.h"
 
 cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream) {
@@ -11,9 +10,8 @@ cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **ar
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
-    return finish(MAKING_ROOM(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x,
-                                                    block.y, block.z, (unsigned)shared_bytes,
-                                                    stream, arguments, NULL)));
+    return finish(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                        (unsigned)shared_bytes, stream, arguments, NULL));
 }
 PTSZ_TWIN(cudaLaunchKernel,
           (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
@@ -37,9 +35,9 @@ cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
-    return finish(MAKING_ROOM(
-        driver.cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
-                                         block.z, (unsigned)shared_bytes, stream, arguments)));
+    return finish(driver.cuLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x,
+                                                   block.y, block.z, (unsigned)shared_bytes, stream,
+                                                   arguments));
 }
 PTSZ_TWIN(cudaLaunchCooperativeKernel,
           (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
@@ -75,7 +73,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
     CHECK(function_to_launch(entry, config ? config->gridDim : one, config ? config->blockDim : one,
                              &function));
     CHECK(to_driver_launch(config, &launch));
-    return finish(MAKING_ROOM(driver.cuLaunchKernelEx(&launch, function, arguments, NULL)));
+    return finish(driver.cuLaunchKernelEx(&launch, function, arguments, NULL));
 }
 
 /* Not a plain twin, because the stream is inside the configuration. */

@@ -1,9 +1,6 @@
 /* Copies of one run of bytes. */
 #include "api/memcpy.h"
 
-#include "transfer/ring.h"
-#include "transfer/small_download.h"
-
 static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                              Ordering ordering) {
     const CUdeviceptr to_device = (CUdeviceptr)to;
@@ -23,27 +20,10 @@ static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaM
     return cudaErrorInvalidMemcpyDirection;
 }
 
-/* The driver judges the source and the stream as it would have; only the destination differs. */
-static Status download_small(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-                             Ordering ordering) {
-    char *buffer = small_download_begin(to, from, ordering.stream);
-    Status status = copy_by_driver(buffer ? buffer : to, from, size, kind, ordering);
-    if (!buffer)
-        return status;
-    if (status == 0 && !ordering.blocking)
-        status = small_download_await(ordering.stream);
-    return small_download_end(buffer, to, size, status);
-}
-
 Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                   Ordering ordering) {
     Status status = cudaSuccess;
-    if (size <= LARGEST_SMALL_DOWNLOAD &&
-        (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDefault))
-        return download_small(to, from, size, kind, ordering);
-    if (size >= RING_SMALLEST_COPY &&
-        ring_copy((Region){(uintptr_t)to, size, 1}, (Region){(uintptr_t)from, size, 1},
-                  (Box){size, 1, 1}, kind, ordering, &status))
+    if (stage_run(to, from, size, kind, ordering, &status))
         return status;
     return copy_by_driver(to, from, size, kind, ordering);
 }

@@ -6,7 +6,7 @@ Status copy_rectangle(CopySide to, CopySide from, size_t width, size_t height,
     CUDA_MEMCPY2D copy;
     Status status = cudaSuccess;
     TRY(describe_copy_2d(to, from, width, height, kind, &copy));
-    if (ring_copy_pitched(to, from, (struct cudaExtent){width, height, 1}, kind, ordering, &status))
+    if (stage_pitched(to, from, (struct cudaExtent){width, height, 1}, kind, ordering, &status))
         return status;
     return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
 }

@@ -1,7 +1,6 @@
 /* Copies of boxes, within a device and between two. */
 #include "api/memcpy.h"
 #include "core/primary.h"
-#include "transfer/geometry.h"
 
 #include <string.h>
 
@@ -19,9 +18,9 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     if (is_empty(p->extent))
         return cudaSuccess;
     TRY(describe_copy_3d(p, &copy));
-    if (ring_copy_pitched(side_at(p->dstArray, p->dstPtr, p->dstPos),
-                          side_at(p->srcArray, p->srcPtr, p->srcPos), p->extent, p->kind, ordering,
-                          &status))
+    if (stage_pitched(side_at(p->dstArray, p->dstPtr, p->dstPos),
+                      side_at(p->srcArray, p->srcPtr, p->srcPos), p->extent, p->kind, ordering,
+                      &status))
         return status;
     return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
 }
@@ -29,11 +28,15 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
 static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering ordering) {
     CUDA_MEMCPY3D copy;
     CUDA_MEMCPY3D_PEER across; /* the same, with contexts in place of two reserved fields */
+    CUcontext source = NULL;
+    CUcontext destination = NULL;
     TRY(enter_context());
     if (!p)
         return cudaErrorInvalidValue;
     TRY(check_device(p->srcDevice));
     TRY(check_device(p->dstDevice));
+    TRY(primary_acquire(p->srcDevice, &source));
+    TRY(primary_acquire(p->dstDevice, &destination));
     if (is_empty(p->extent))
         return cudaSuccess;
     const struct cudaMemcpy3DParms within = {
@@ -41,8 +44,8 @@ static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering or
         p->dstPos,   p->dstPtr, p->extent, cudaMemcpyDeviceToDevice};
     TRY(describe_copy_3d(&within, &copy));
     memcpy(&across, &copy, sizeof across);
-    TRY(primary_acquire(p->srcDevice, &across.srcContext));
-    TRY(primary_acquire(p->dstDevice, &across.dstContext));
+    across.srcContext = source;
+    across.dstContext = destination;
     return ORDERED(ordering, cuMemcpy3DPeer, cuMemcpy3DPeerAsync, &across);
 }
 

@@ -1,7 +1,7 @@
 /* The deprecated copies that treat an array as one run of bytes, which wraps from row to row. */
 #include "api/channel_format.h"
 #include "api/memcpy.h"
-#include "transfer/geometry.h"
+#include "staging/geometry.h"
 
 #include <stdint.h>
 

@@ -22,18 +22,16 @@ cudaError_t cudaMallocPitch(void **memory, size_t *pitch, size_t width, size_t h
         *pitch = 0;
         return cudaSuccess;
     }
-    return finish(MAKING_ROOM(
-        driver.cuMemAllocPitch((CUdeviceptr *)memory, pitch, width, height, SMALLEST_ELEMENT)));
+    return finish(
+        driver.cuMemAllocPitch((CUdeviceptr *)memory, pitch, width, height, SMALLEST_ELEMENT));
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent) {
     LOGGED(cudaMalloc3D, box, extent);
-    size_t rows = 0;
     CHECK(enter_context());
     REQUIRE(box);
-    CHECK(__builtin_mul_overflow(extent.height, extent.depth, &rows) ? cudaErrorMemoryAllocation
-                                                                     : 0);
-    CHECK(cudaMallocPitch(&box->ptr, &box->pitch, extent.width, rows));
+    /* The number of rows wraps around in the vendor's runtime too. */
+    CHECK(cudaMallocPitch(&box->ptr, &box->pitch, extent.width, extent.height * extent.depth));
     box->xsize = extent.width;
     box->ysize = extent.height;
     return cudaSuccess;
@@ -44,7 +42,7 @@ cudaError_t cudaMallocManaged(void **memory, size_t size, unsigned int flags) {
     CHECK(enter_context());
     REQUIRE(memory);
     *memory = NULL;
-    return size ? finish(MAKING_ROOM(driver.cuMemAllocManaged((CUdeviceptr *)memory, size, flags)))
+    return size ? finish(driver.cuMemAllocManaged((CUdeviceptr *)memory, size, flags))
                 : cudaSuccess;
 }
 
@@ -58,8 +56,9 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
     LOGGED(cudaMemGetInfo, available, total);
     CHECK(enter_context());
     CHECK(driver.cuMemGetInfo(available, total));
+    /* What we hold would look to the program like a leak of its own. */
     if (available)
-        *available += cached_device_bytes();
+        *available += cached_device_bytes() + staging_device_bytes(runtime.staging);
     return cudaSuccess;
 }
 

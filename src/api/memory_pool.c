@@ -4,8 +4,7 @@
 
 cudaError_t cudaMallocAsync(void **memory, size_t size, cudaStream_t stream) {
     LOGGED(cudaMallocAsync, memory, size, stream);
-    RETURN_BINDING_IF_NEEDED(
-        MAKING_ROOM(driver.cuMemAllocAsync((CUdeviceptr *)memory, size, stream)));
+    RETURN_BINDING_IF_NEEDED(driver.cuMemAllocAsync((CUdeviceptr *)memory, size, stream));
 }
 PTSZ_TWIN(cudaMallocAsync, (void **memory, size_t size, cudaStream_t stream),
           (memory, size, stream))
@@ -14,7 +13,7 @@ cudaError_t cudaMallocFromPoolAsync(void **memory, size_t size, cudaMemPool_t po
                                     cudaStream_t stream) {
     LOGGED(cudaMallocFromPoolAsync, memory, size, pool, stream);
     RETURN_BINDING_IF_NEEDED(
-        MAKING_ROOM(driver.cuMemAllocFromPoolAsync((CUdeviceptr *)memory, size, pool, stream)));
+        driver.cuMemAllocFromPoolAsync((CUdeviceptr *)memory, size, pool, stream));
 }
 PTSZ_TWIN(cudaMallocFromPoolAsync,
           (void **memory, size_t size, cudaMemPool_t pool, cudaStream_t stream),

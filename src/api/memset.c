@@ -1,5 +1,5 @@
+#include "api/copy_descriptor.h"
 #include "api/entry.h"
-#include "transfer/geometry.h"
 
 static Status fill(void *memory, int value, size_t size, Ordering ordering) {
     TRY(enter_context());

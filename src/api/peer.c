@@ -3,7 +3,7 @@
 #include "core/error_table.h"
 #include "core/primary.h"
 #include "cudart_lite.h"
-#include "transfer/streams.h"
+#include "driver/streams.h"
 
 static Status check_pair(int device, int peer) {
     TRY(runtime_init());
@@ -86,8 +86,9 @@ static Status copy_between(void *to, int to_device, const void *from, int from_d
     TRY(enter_context());
     if (size == 0)
         return cudaSuccess;
-    TRY(check_pair(to_device, from_device));
+    TRY(check_device(to_device));
     TRY(primary_acquire(to_device, &to_context));
+    TRY(check_device(from_device));
     TRY(primary_acquire(from_device, &from_context));
     if (ordering.blocking)
         return driver.cuMemcpyPeer((CUdeviceptr)to, to_context, (CUdeviceptr)from, from_context,

@@ -1,6 +1,6 @@
 /* Creating streams, asking about them and waiting for them. */
 #include "api/entry.h"
-#include "transfer/waits.h"
+#include "api/waits.h"
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned int flags) {
     LOGGED(cudaStreamCreateWithFlags, stream, flags);

@@ -186,7 +186,7 @@ cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *sampling,
     CUDA_RESOURCE_DESC resource;
     CUDA_TEXTURE_DESC found = {0}; /* The driver leaves out the border's colour. */
     CHECK(enter_context());
-    REQUIRE(sampling);
+    CHECK(sampling ? cudaSuccess : cudaErrorInvalidResourceHandle);
     CHECK(driver.cuTexObjectGetResourceDesc(&resource, texture));
     CHECK(driver.cuTexObjectGetTextureDesc(&found, texture));
     return finish(from_driver_texture(&found, &resource, sampling));
@@ -208,6 +208,7 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
     LOGGED(cudaCreateSurfaceObject, surface, resource);
     CUDA_RESOURCE_DESC driver_resource;
     CHECK(enter_context());
+    REQUIRE(surface);
     CHECK(to_driver_resource(resource, &driver_resource));
     return finish(driver.cuSurfObjectCreate(surface, &driver_resource));
 }
@@ -223,7 +224,7 @@ cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
     LOGGED(cudaGetSurfaceObjectResourceDesc, resource, surface);
     CUDA_RESOURCE_DESC found = {0};
     CHECK(enter_context());
-    REQUIRE(resource);
+    CHECK(resource ? cudaSuccess : cudaErrorInvalidDevice); /* the vendor's code, odd as it is */
     CHECK(driver.cuSurfObjectGetResourceDesc(&found, surface));
     return finish(from_driver_resource(&found, resource));
 }

@@ -1,5 +1,8 @@
 #include "cache/block.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 bool same_shape(const BlockShape *one, const BlockShape *other) {
     return one->size == other->size && one->context == other->context && one->kind == other->kind &&
            one->flags == other->flags;
@@ -19,14 +22,27 @@ Status driver_free(MemoryKind kind, void *memory) {
 
 bool block_identify(Block *block) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_BUFFER_ID,
-                                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
-    void *outputs[] = {&block->id, &block->device};
+                                        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                        CU_POINTER_ATTRIBUTE_SYNC_MEMOPS};
+    void *outputs[] = {&block->id, &block->device, &block->syncs_memops};
     block->id = 0;
-    return driver.cuPointerGetAttributes(2, attributes, outputs, block->address) == 0 &&
+    return driver.cuPointerGetAttributes(3, attributes, outputs, block->address) == 0 &&
            block->id != 0;
 }
 
 bool block_exists(const Block *block) {
     Block now = {.address = block->address};
     return block_identify(&now) && now.id == block->id;
+}
+
+/* A small pinned block shares its page, whose protection a real free would leave too. */
+bool block_restore(const Block *block) {
+    Block now = {.address = block->address};
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t head = -block->address % page;
+    if (!block_identify(&now) || now.syncs_memops != block->syncs_memops)
+        return false;
+    return block->shape.kind != PINNED_MEMORY || block->shape.size < head + page ||
+           mprotect((void *)(block->address + head), block->shape.size - head,
+                    PROT_READ | PROT_WRITE) == 0;
 }

@@ -31,6 +31,7 @@ typedef struct Block {
     BlockShape shape;
     unsigned long long id; /* the driver's, which unlike an address never recurs */
     int device;
+    unsigned syncs_memops; /* the pointer attribute, as it was at first */
     BlockState state;
     struct Block *newer, *older; /* while idle */
 } Block;
@@ -41,6 +42,8 @@ Status driver_allocate(const BlockShape *shape, void **memory);
 Status driver_free(MemoryKind kind, void *memory);
 /* Fills in what the driver knows of a new allocation. */
 bool block_identify(Block *block);
+/* Undoes what the program may have changed in the block. Returns false if that cannot be done. */
+bool block_restore(const Block *block);
 /* False once the memory has gone behind our back: with its context, or by another call. */
 bool block_exists(const Block *block);
 

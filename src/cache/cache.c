@@ -4,7 +4,7 @@
 #include "cache/settle.h"
 #include "core/counters.h"
 #include "core/settings.h"
-#include "transfer/unobserved.h"
+#include "driver/unobserved.h"
 
 /* Bounds the search for a shape to a small share of what a miss costs. */
 enum {
@@ -73,12 +73,14 @@ Status cache_allocate(void **memory, size_t size, MemoryKind kind, unsigned flag
     Block block = {.shape = {.size = size, .kind = kind, .flags = flags}};
     if (size > settings.malloc_cache || is_off() ||
         driver.cuCtxGetId(NULL, &block.shape.context) != 0)
-        return MAKING_ROOM(driver_allocate(&block.shape, memory));
+        return driver_allocate(&block.shape, memory);
     *memory = check_allowed() == 0 ? reuse(&block.shape) : NULL;
-    counter_add(*memory ? CACHE_HITS : CACHE_MISSES, 1);
-    if (*memory)
+    if (*memory) {
+        counter_add(CACHE_HITS, 1);
         return cudaSuccess;
-    TRY(MAKING_ROOM(driver_allocate(&block.shape, memory)));
+    }
+    TRY(driver_allocate(&block.shape, memory));
+    counter_add(CACHE_MISSES, 1);
     block.address = (uintptr_t)*memory;
     if (block_identify(&block)) {
         pthread_mutex_lock(&lock);
@@ -135,7 +137,7 @@ Status cache_free(void *memory, MemoryKind kind) {
     const Verdict verdict = begin_free(memory, kind, context, &block);
     if (verdict != KEEP)
         return verdict == FREED_BEFORE ? cudaErrorInvalidValue : driver_free(kind, memory);
-    const bool settled = settle_as_free_would(block.shape) == 0;
+    const bool settled = block_restore(&block) && settle_as_free_would(block.shape) == 0;
     end_free(&block, settled);
     if (!settled)
         return driver_free(kind, memory);

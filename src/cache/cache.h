@@ -20,11 +20,4 @@ size_t cached_device_bytes(void);
    just have done so; false if the cache is off or out of reach. */
 bool cache_empty(void);
 
-/* For a call that allocates, and changes nothing when it fails. It may be evaluated twice. */
-#define MAKING_ROOM(call)                                                                      \
-    __extension__({                                                                            \
-        const Status first_try = (call);                                                       \
-        (first_try == CUDA_ERROR_OUT_OF_MEMORY && cache_empty()) ? (Status)(call) : first_try; \
-    })
-
 #endif

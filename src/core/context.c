@@ -1,19 +1,25 @@
 #include "core/context.h"
 
 #include "core/primary.h"
+#include "core/settings.h"
+#include "wait/sleeping.h"
 
 _Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
 
-static void note_checked(ContextId id) {
-    if (!is_checked(id))
-        checked_contexts[id % CHECKED_CONTEXTS] = id;
+/* For the current context. `primary_of` is its device if it is a primary one, else -1. */
+static void note_checked(ContextId id, int primary_of) {
+    if (is_checked(id))
+        return;
+    if (settings.wait != WAIT_SPIN)
+        make_context_sleep(primary_of);
+    checked_contexts[id % CHECKED_CONTEXTS] = id;
 }
 
 Status bind_primary(int device) {
     CUcontext context = NULL;
     TRY(primary_acquire(device, &context));
     TRY(driver.cuCtxSetCurrent(context));
-    note_checked(runtime.devices[device].primary_id);
+    note_checked(runtime.devices[device].primary_id, device);
     return cudaSuccess;
 }
 
@@ -60,7 +66,7 @@ Status context_establish(Status reason, ContextId id) {
         if (status != cudaErrorIncompatibleDriverContext)
             return status;
     }
-    note_checked(id);
+    note_checked(id, id == runtime.devices[device].primary_id ? device : -1);
     return cudaSuccess;
 }
 

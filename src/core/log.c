@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-atomic_bool log_may_be_on = true;
+atomic_bool calls_are_wrapped = true;
 _Thread_local LoggedCall logged_call;
 
 static _Atomic LogLevel chosen_level;
@@ -30,7 +30,7 @@ static void read_log_settings(void) {
         *folder = '\0';
     first_process = getpid();
     chosen_level = log_setting();
-    log_may_be_on = chosen_level != LOG_OFF;
+    calls_are_wrapped = chosen_level != LOG_OFF;
 }
 
 bool logs(LogLevel level) {

@@ -7,22 +7,24 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* Set until the variable has been read and found to ask for nothing, so that one test serves a
- * call. */
-extern atomic_bool log_may_be_on __attribute__((visibility("hidden")));
+/* Set while the log or the cache may need to see each call's result, so that one test serves a call
+   without them. */
+extern atomic_bool calls_are_wrapped __attribute__((visibility("hidden")));
 
 /* Reads the variable if this is the first use. */
 bool logs(LogLevel level);
 /* Writes one line, whole, and leaves errno alone. */
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* The outermost entry point that a thread is in, while the log is on. */
+/* The outermost entry point that a thread is in, while calls are wrapped. */
 typedef struct {
     const char *signature; /* its name, a space, and its parameters' names */
     const void *caller;
     long long start_ns;
     unsigned driver_log_position;
     bool knows_position;
+    bool logged, repeated;
+    int error_before; /* the thread's last error */
 } LoggedCall;
 
 extern _Thread_local LoggedCall logged_call;

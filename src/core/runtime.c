@@ -9,6 +9,8 @@
 
 Runtime runtime;
 
+_Static_assert((int)SETTING_UNSET == (int)AUTOMATIC_WORKERS, "the setting is passed on as it is");
+
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static atomic_bool started;
 static Status start_status;
@@ -38,12 +40,17 @@ static Status list_devices(void) {
 static Status initialise(void) {
     read_settings();
     TRY(driver_load(driver_library));
-    if (driver_errors_are_watched() || logs(LOG_ERROR))
+    if (logs(LOG_ERROR) || driver_errors_are_watched())
         quieten_probes();
+    if (settings.malloc_cache != 0)
+        calls_are_wrapped = true;
     if (pthread_atfork(NULL, NULL, note_fork) != 0)
         return cudaErrorMemoryAllocation;
     TRY(driver.cuInit(0));
-    return list_devices();
+    TRY(list_devices());
+    runtime.staging = staging_create(
+        runtime.device_count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting});
+    return runtime.staging ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 static void start(void) {

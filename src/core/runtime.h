@@ -2,7 +2,7 @@
 #ifndef CORE_RUNTIME_H
 #define CORE_RUNTIME_H
 
-#include "driver/driver.h"
+#include "staging/staging.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,8 +11,6 @@
 enum {
     CACHE_LINE = 64
 };
-
-typedef unsigned long long ContextId;
 
 typedef struct {
     pthread_mutex_t lock;         /* held to retain or reset the primary context */
@@ -26,6 +24,7 @@ typedef struct {
     bool forked; /* this process is a child of the one that initialised */
     int device_count;
     Device *devices; /* by ordinal, which is also the driver's CUdevice */
+    Staging *staging;
 } Runtime;
 
 extern Runtime runtime;

@@ -8,7 +8,7 @@ struct Driver driver;
 typedef void (*AnyFunction)(void);
 
 static Status missing_function(void) {
-    return cudaErrorCallRequiresNewerDriver;
+    return MISSING_FUNCTION;
 }
 
 static AnyFunction as_function(void *address) {
@@ -27,6 +27,25 @@ static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name
     return as_function(address);
 }
 
+#define EVERY_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED)        \
+    DRIVER_FUNCTIONS(PLAIN)                                             \
+    DRIVER_PTDS_FUNCTIONS(PER_THREAD) MAJOR_DRIVER_FUNCTIONS(VERSIONED) \
+        DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
+
+/* One text, since a pointer to each name would need a relocation. */
+#define NAME(name, ...) #name "\0"
+__extension__ static const char NAMES[] = EVERY_FUNCTION(NAME, NAME, NAME, NAME);
+
+#define ENTRY(field, version, stream) \
+    {offsetof(struct Driver, field), version, CU_GET_PROC_ADDRESS_##stream},
+#define PLAIN(name, version) ENTRY(name, version, LEGACY_STREAM)
+#define PER_THREAD(name, version) ENTRY(name##_ptds, version, PER_THREAD_DEFAULT_STREAM)
+#define VERSIONED(name, version) ENTRY(name##_v##version, version, LEGACY_STREAM)
+#define HAND_TYPED(name, version, ...) ENTRY(name##_v##version, version, LEGACY_STREAM)
+static const struct {
+    unsigned short offset, version, flags;
+} ENTRIES[] = {EVERY_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED)};
+
 void *driver_open(void) {
     return dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
 }
@@ -43,16 +62,10 @@ Status driver_load(void *library) {
     if (driver.version < FIRST_OF_MAJOR || !look_up)
         return cudaErrorInsufficientDriver;
 
-#define LOAD(field, name, version, stream) \
-    driver.field =                         \
-        (__typeof__(driver.field))resolve(look_up, name, version, CU_GET_PROC_ADDRESS_##stream);
-#define LOAD_PLAIN(name, version) LOAD(name, #name, version, LEGACY_STREAM)
-#define LOAD_PTDS(name, version) LOAD(name##_ptds, #name, version, PER_THREAD_DEFAULT_STREAM)
-#define LOAD_VERSIONED(name, version) LOAD(name##_v##version, #name, version, LEGACY_STREAM)
-#define LOAD_HAND_TYPED(name, version, ...) LOAD(name##_v##version, #name, version, LEGACY_STREAM)
-    DRIVER_FUNCTIONS(LOAD_PLAIN)
-    DRIVER_PTDS_FUNCTIONS(LOAD_PTDS)
-    MAJOR_DRIVER_FUNCTIONS(LOAD_VERSIONED)
-    DRIVER_HAND_TYPED_FUNCTIONS(LOAD_HAND_TYPED)
+    const char *name = NAMES;
+    for (size_t i = 0; i < sizeof ENTRIES / sizeof *ENTRIES; i++, name += strlen(name) + 1) {
+        const AnyFunction function = resolve(look_up, name, ENTRIES[i].version, ENTRIES[i].flags);
+        memcpy((char *)&driver + ENTRIES[i].offset, (const void *)&function, sizeof function);
+    }
     return cudaSuccess;
 }

@@ -12,6 +12,12 @@
 
 /* A CUresult or a cudaError_t: the two agree on every value that they share. */
 typedef int Status;
+/* Unlike an address, it never recurs. */
+typedef unsigned long long ContextId;
+
+enum {
+    MISSING_FUNCTION = cudaErrorCallRequiresNewerDriver
+};
 
 #define TRY(call)                            \
     do {                                     \

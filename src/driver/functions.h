@@ -28,6 +28,7 @@
     X(cuCtxResetPersistingL2Cache, 11000) \
     X(cuCtxSetCacheConfig, 3020) \
     X(cuCtxSetCurrent, 4000) \
+    X(cuCtxSetFlags, 12010) \
     X(cuCtxSetLimit, 3010) \
     X(cuCtxSetSharedMemConfig, 4020) \
     X(cuCtxSynchronize, 2000) \
@@ -78,6 +79,7 @@
     X(cuGetErrorString, 6000) \
     X(cuGetExportTable, 3000) \
     X(cuGetProcAddress, 12000) \
+    X(cuGraphAddBatchMemOpNode, 11070) \
     X(cuGraphAddChildGraphNode, 10000) \
     X(cuGraphAddDependencies, 12030) \
     X(cuGraphAddEmptyNode, 10000) \
@@ -103,6 +105,7 @@
     X(cuGraphEventRecordNodeSetEvent, 11010) \
     X(cuGraphEventWaitNodeGetEvent, 11010) \
     X(cuGraphEventWaitNodeSetEvent, 11010) \
+    X(cuGraphExecBatchMemOpNodeSetParams, 11070) \
     X(cuGraphExecChildGraphNodeSetParams, 11010) \
     X(cuGraphExecDestroy, 10000) \
     X(cuGraphExecEventRecordNodeSetEvent, 11010) \

@@ -1,7 +1,5 @@
 #include "kernels/loader.h"
 
-#include "cache/cache.h"
-
 static Status fill_managed_slots(Fatbin *fatbin) {
     for (Symbol *symbol = fatbin->symbols; symbol; symbol = symbol->next_in_fatbin) {
         if (symbol->kind != SYMBOL_MANAGED || symbol->handle)
@@ -63,7 +61,7 @@ static Status load_symbol(const void *address, SymbolView *view) {
     Symbol *symbol = registry_hold_symbol(address);
     if (!symbol)
         return cudaErrorCudartUnloading;
-    const Status status = MAKING_ROOM(load(symbol->fatbin, symbol));
+    const Status status = load(symbol->fatbin, symbol);
     view->handle = symbol->handle;
     registry_release(symbol->fatbin);
     return status;

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-LAYERS = ["api", "kernels", "cache", "transfer", "core", "driver"]
+LAYERS = ["api", "kernels", "cache", "core", "staging", "wait", "driver", "os"]
 
 
 def test_includes_point_down_the_layers(source):

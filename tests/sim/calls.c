@@ -39,10 +39,25 @@ static Tally *tally_for(const char *function) {
     }
 }
 
+static bool driver_locked;
+
+/* These touch only the calling thread's state. */
+static bool needs_no_lock(const char *function) {
+    return strstr(function, "Current") || strstr(function, "cuThreadExchange");
+}
+
+void sim_lock_driver(bool locked) {
+    LOCKED();
+    driver_locked = locked;
+    pthread_cond_broadcast(&progress);
+}
+
 CUresult begin_call(const char *function) {
     pthread_mutex_lock(&big_lock);
     if (!function)
         return CUDA_SUCCESS;
+    while (driver_locked && !needs_no_lock(function))
+        pthread_cond_wait(&progress, &big_lock);
     Tally *tally = tally_for(function);
     tally->calls++;
     if (any.trigger && ++any.calls == any.trigger) {

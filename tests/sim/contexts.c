@@ -9,6 +9,7 @@ static _Thread_local CUcontext stack[STACK_DEPTH];
 static _Thread_local int depth;
 static struct CUctx_st primaries[MAX_DEVICES];
 static int references[MAX_DEVICES];
+static unsigned device_flags[MAX_DEVICES];
 static CUcontext destroyed; /* its address recurs, as in the driver */
 
 CUcontext current_context(void) {
@@ -22,6 +23,10 @@ CUresult check_context(CUcontext context) {
     return CUDA_SUCCESS;
 }
 
+bool sleeps_in_waits(CUcontext context) {
+    return (context->flags & CU_CTX_SCHED_MASK) == CU_CTX_SCHED_BLOCKING_SYNC;
+}
+
 static void start(CUcontext context, int device, unsigned flags) {
     static unsigned long long last_id;
     *context = (struct CUctx_st){.device = device, .alive = true, .id = ++last_id, .flags = flags};
@@ -33,6 +38,8 @@ static void stop(CUcontext context) {
     release_memory_of(context);
     context->alive = false;
     context->flags = 0;
+    if (context == &primaries[context->device])
+        device_flags[context->device] = 0;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
@@ -41,7 +48,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     NEED(!(setting("SIM_BUSY", 0) >> device & 1), DEVICE_UNAVAILABLE);
     *context = &primaries[device];
     if (!primaries[device].alive)
-        start(*context, device, primaries[device].flags | CU_CTX_MAP_HOST);
+        start(*context, device, device_flags[device] | CU_CTX_MAP_HOST);
     references[device]++;
     return CUDA_SUCCESS;
 }
@@ -56,6 +63,7 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
 
 CUresult cuDevicePrimaryCtxReset(CUdevice device) {
     ENTER();
+    primaries[device].device = device;
     stop(&primaries[device]);
     return CUDA_SUCCESS;
 }
@@ -63,7 +71,7 @@ CUresult cuDevicePrimaryCtxReset(CUdevice device) {
 CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *active) {
     ENTER();
     CHECK_DEVICE(device);
-    *flags = primaries[device].flags & ~(unsigned)CU_CTX_MAP_HOST;
+    *flags = device_flags[device];
     *active = primaries[device].alive;
     return CUDA_SUCCESS;
 }
@@ -71,6 +79,7 @@ CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned *flags, int *activ
 CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
     ENTER();
     VALID(!(flags & CU_CTX_MAP_HOST));
+    device_flags[device] = flags;
     primaries[device].flags = flags | (primaries[device].flags & CU_CTX_MAP_HOST);
     return CUDA_SUCCESS;
 }
@@ -147,11 +156,18 @@ CUresult cuCtxGetFlags(unsigned *flags) {
     return CUDA_SUCCESS;
 }
 
+/* The flags that the driver keeps for the device stay as they are. */
+CUresult cuCtxSetFlags(unsigned flags) {
+    ENTER_CONTEXT();
+    current_context()->flags = flags | (current_context()->flags & CU_CTX_MAP_HOST);
+    return CUDA_SUCCESS;
+}
+
 CUresult cuCtxSynchronize(void) {
     ENTER_CONTEXT();
     TRY(check_no_capture());
     await_context(current_context());
-    return CUDA_SUCCESS;
+    return current_context()->fault;
 }
 
 CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {

@@ -62,8 +62,9 @@ CUresult cuEventQuery(CUevent event) {
 CUresult cuEventSynchronize(CUevent event) {
     ENTER_EVENT();
     TRY(check_no_capture());
-    await(event->ticket);
-    return CUDA_SUCCESS;
+    CUcontext context = event->context;
+    await(event->ticket, event->flags & CU_EVENT_BLOCKING_SYNC);
+    return context->fault;
 }
 
 static bool is_timed(CUevent event) {

@@ -1,5 +1,7 @@
-/* Graphs that are one chain of work. An executable graph is the graph itself. */
+/* Graphs that are one chain of work. An executable graph shares the nodes of its graph. */
 #include "model.h"
+
+static unsigned live_executables;
 
 CUgraphNode append_node(CUgraph graph, Work work) {
     CUgraphNode *link = &graph->nodes;
@@ -62,13 +64,29 @@ CUresult cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned flags) {
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned long long flags) {
     ENTER_CONTEXT();
     VALID(exec && graph && flags == 0);
-    *exec = (CUgraphExec)graph;
+    *exec = new_zeroed(sizeof **exec);
+    **exec = (struct CUgraphExec_st){graph, current_context(), current_context()->id};
+    live_executables++;
+    current_context()->graph_bytes = 2 << 20;
     return CUDA_SUCCESS;
 }
 
 CUresult cuGraphExecDestroy(CUgraphExec exec) {
     ENTER();
-    VALID(exec);
+    VALID(exec && exec->graph);
+    /* The real one has gone with its context. */
+    if (!exec->context->alive || exec->context->id != exec->context_id)
+        abort();
+    exec->graph = NULL;
+    live_executables--;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph, CUgraphExecUpdateResultInfo *outcome) {
+    ENTER();
+    VALID(exec && graph && outcome);
+    NEED(exec->graph == graph, NOT_SUPPORTED);
+    *outcome = (CUgraphExecUpdateResultInfo){0};
     return CUDA_SUCCESS;
 }
 
@@ -80,8 +98,16 @@ CUresult cuGraphUpload(CUgraphExec exec, CUstream stream) {
 
 CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
     ENTER();
-    VALID(exec);
-    for (CUgraphNode node = ((CUgraph)exec)->nodes; node; node = node->next)
-        TRY(submit(stream, node->work, false));
+    VALID(exec && exec->graph && exec->context->id == exec->context_id);
+    TRY(resolve_stream(&stream));
+    stream->capture_spoiled = stream->capture != NULL;
+    NEED(!stream->capture, STREAM_CAPTURE_UNSUPPORTED);
+    for (CUgraphNode node = exec->graph->nodes; node; node = node->next)
+        TRY(submit(stream, node->work, !node->next && setting("CUDA_LAUNCH_BLOCKING", 0)));
     return CUDA_SUCCESS;
+}
+
+unsigned sim_live_executable_graphs(void) {
+    LOCKED();
+    return live_executables;
 }

@@ -174,7 +174,7 @@ CUresult cuMemHostGetFlags(unsigned *flags, void *memory) {
 CUresult cuMemGetInfo(size_t *available, size_t *total) {
     ENTER_CONTEXT();
     if (available)
-        *available = available_on(current_context()->device);
+        *available = available_on(current_context()->device) - current_context()->graph_bytes;
     if (total)
         *total = DEVICE_MEMORY;
     return CUDA_SUCCESS;

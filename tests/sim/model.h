@@ -51,14 +51,16 @@ struct CUctx_st {
     bool alive;
     unsigned long long id;
     unsigned flags;
-    CUresult fault;
+    _Atomic CUresult fault;
     CUstream legacy_stream;
     unsigned long long peer_ids[MAX_DEVICES]; /* of the contexts that this one may reach */
     size_t limits[CU_LIMIT_MAX];
+    size_t graph_bytes; /* set aside at the first executable graph, and kept */
     CUfunc_cache cache_config;
 };
 CUcontext current_context(void);
 CUresult check_context(CUcontext context);
+bool sleeps_in_waits(CUcontext context);
 
 /* streams.c and queue.c */
 typedef unsigned long long Ticket;
@@ -74,6 +76,10 @@ typedef struct {
     unsigned char value;
 } Rows;
 
+enum {
+    MOST_SIGNALS = 4
+};
+
 typedef struct Work {
     CUgraphNodeType type; /* empty for a marker or a wait */
     Rows rows;
@@ -85,6 +91,8 @@ typedef struct Work {
     Ticket awaited;
     bool awaits_context; /* all that was queued in it before */
     CUevent stamped;
+    CUstreamBatchMemOpParams signals[MOST_SIGNALS];
+    unsigned signal_count;
 
     CUstream stream;
     Ticket ticket;
@@ -102,11 +110,18 @@ struct CUgraph_st {
     CUgraphNode nodes; /* a chain: each depends on the one before */
 };
 
+struct CUgraphExec_st {
+    CUgraph graph;
+    CUcontext context;
+    unsigned long long context_id;
+};
+
 struct CUstream_st {
     CUcontext context;
     unsigned long long id;
     unsigned flags;
     int priority;
+    bool destroyed;
     CUgraph capture;
     CUstreamCaptureMode capture_mode;
     bool capture_spoiled;
@@ -129,7 +144,9 @@ CUresult submit(CUstream stream, Work work, bool wait);
 Ticket enqueue(CUstream stream, Work work);
 bool is_done(Ticket ticket);
 bool is_idle(CUstream stream);
-void await(Ticket ticket);
+/* `sleeps` says that the real driver would, and not spin. */
+void await(Ticket ticket, bool sleeps);
+void await_stream(CUstream stream);
 void await_context(CUcontext context);
 
 /* capture.c */
@@ -183,7 +200,7 @@ typedef struct Allocation {
     char *bytes; /* elsewhere for device memory, whose own addresses the host cannot touch */
     CUcontext context;
     int device;
-    unsigned flags;
+    unsigned flags, syncs_memops;
     unsigned long long id;
     Mapping mappings[MAX_MAPPINGS];
     struct Allocation *next;

@@ -1,4 +1,5 @@
-/* The parameters of copy and fill nodes. A new node follows the last, whatever it depends on. */
+/* The parameters of copy, fill and signal nodes. A new node follows the last, whatever it depends
+ * on. */
 #include "model.h"
 
 static CUresult set_copy(CUgraphNode node, const CUDA_MEMCPY3D *box) {
@@ -24,11 +25,44 @@ CUresult cuGraphMemcpyNodeSetParams(CUgraphNode node, const CUDA_MEMCPY3D *box) 
     return set_copy(node, box);
 }
 
+static bool is_one_row(const CUDA_MEMCPY3D *box) {
+    return box->Height == 1 && box->Depth == 1;
+}
+
 CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec exec, CUgraphNode node,
                                         const CUDA_MEMCPY3D *box, CUcontext context) {
     ENTER();
-    VALID(exec && context == current_context());
+    VALID(exec && context == exec->context && node && node->work.type == CU_GRAPH_NODE_TYPE_MEMCPY);
+    VALID(is_one_row(box) && is_one_row(&node->work.copy));
     return set_copy(node, box);
+}
+
+static CUresult set_signals(Work *work, const CUDA_BATCH_MEM_OP_NODE_PARAMS *batch) {
+    VALID(batch->count <= MOST_SIGNALS);
+    for (unsigned i = 0; i < batch->count; i++) {
+        const Allocation *memory = find_allocation(batch->paramArray[i].waitValue.address);
+        VALID(memory && memory->kind <= REGISTERED && memory->context == batch->ctx);
+        work->signals[i] = batch->paramArray[i];
+    }
+    work->signal_count = batch->count;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                                  size_t count, const CUDA_BATCH_MEM_OP_NODE_PARAMS *batch) {
+    Work work = {.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP};
+    ENTER();
+    VALID(node && graph && (dependencies || !count));
+    TRY(set_signals(&work, batch));
+    *node = append_node(graph, work);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec exec, CUgraphNode node,
+                                            const CUDA_BATCH_MEM_OP_NODE_PARAMS *batch) {
+    ENTER();
+    VALID(exec && node && batch->count == node->work.signal_count);
+    return set_signals(&node->work, batch);
 }
 
 CUresult cuGraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D *box) {

@@ -19,6 +19,7 @@ static CUresult describe(CUpointer_attribute attribute, void *output, CUdevicept
         ANSWER(CONTEXT, CUcontext, memory->context);
         ANSWER(MEMORY_TYPE, unsigned, memory == &unknown ? 0 : known_type);
         ANSWER(BUFFER_ID, unsigned long long, memory->id);
+        ANSWER(SYNC_MEMOPS, unsigned, memory->syncs_memops);
         ANSWER(IS_MANAGED, unsigned, memory->kind == MANAGED);
         ANSWER(DEVICE_ORDINAL, int, memory->device);
         ANSWER(DEVICE_POINTER, CUdeviceptr, memory != &unknown && current_context() ? address : 0);
@@ -38,6 +39,15 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
     ENTER();
     for (unsigned i = 0; i < count; i++)
         TRY(describe(attributes[i], outputs[i], address));
+    return CUDA_SUCCESS;
+}
+
+CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
+                               CUdeviceptr address) {
+    ENTER();
+    Allocation *memory = find_allocation(address);
+    VALID(memory && attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS);
+    memory->syncs_memops = *(const unsigned *)value;
     return CUDA_SUCCESS;
 }
 

@@ -9,6 +9,7 @@ enum {
 };
 
 _Thread_local bool in_callback;
+static Ticket last_ticket;
 static Work *pending; /* in the order of submission */
 
 static bool is_legacy(CUstream stream) {
@@ -44,7 +45,22 @@ static void move_rows(const Rows *rows) {
     }
 }
 
+static void exchange_signal(const CUstreamBatchMemOpParams *signal, CUcontext context) {
+    _Atomic uint32_t *word = (_Atomic uint32_t *)signal->waitValue.address;
+    if (signal->operation == CU_STREAM_MEM_OP_WRITE_VALUE_32)
+        *word = signal->writeValue.value;
+    while (signal->operation == CU_STREAM_MEM_OP_WAIT_VALUE_32 && !context->fault &&
+           (int32_t)(*word - signal->waitValue.value) < 0)
+        nanosleep(&(struct timespec){0, COPY_LATENCY_NS}, NULL);
+}
+
+/* A fault ends the context's work without a trace. */
 static void perform(const Work *work) {
+    CUcontext context = work->stream->context;
+    for (unsigned i = 0; i < work->signal_count && !context->fault; i++)
+        exchange_signal(&work->signals[i], context);
+    if (context->fault)
+        return;
     if (work->rows.height)
         move_rows(&work->rows);
     if (work->host_function)
@@ -97,7 +113,6 @@ static void start_executors(void) {
 }
 
 Ticket enqueue(CUstream stream, Work work) {
-    static Ticket last_ticket;
     if (last_ticket == 0)
         start_executors();
     work.stream = stream;
@@ -124,20 +139,38 @@ bool is_idle(CUstream stream) {
     return true;
 }
 
-void await(Ticket ticket) {
+static unsigned spinning_waits;
+
+unsigned sim_spinning_waits(void) {
+    LOCKED();
+    return spinning_waits;
+}
+
+void await(Ticket ticket, bool sleeps) {
+    spinning_waits += !sleeps && !is_done(ticket);
     while (!is_done(ticket))
         pthread_cond_wait(&progress, &big_lock);
 }
 
-void await_context(CUcontext context) {
-    for (const Work *work = pending; work;) {
-        if (work->stream->context == context) {
-            await(work->ticket);
+/* A wait covers what was queued before it, and itself orders nothing. */
+static void await_earlier(CUcontext context, CUstream stream) {
+    const Ticket last = last_ticket;
+    for (const Work *work = pending; work && work->ticket <= last;) {
+        if (stream ? are_ordered(work->stream, stream) : work->stream->context == context) {
+            await(work->ticket, sleeps_in_waits(context));
             work = pending;
         } else {
             work = work->next;
         }
     }
+}
+
+void await_stream(CUstream stream) {
+    await_earlier(stream->context, stream);
+}
+
+void await_context(CUcontext context) {
+    await_earlier(context, NULL);
 }
 
 unsigned sim_queued_work(void) {

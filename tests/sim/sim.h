@@ -9,6 +9,7 @@
      SIM_BARE            if 1, nothing is modelled but what it takes to bind a context
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)
+     CUDA_LAUNCH_BLOCKING  if 1, a graph's launch returns only when the graph has run
      SIM_INIT_ERROR      what cuInit returns (0) */
 #ifndef SIM_SIM_H
 #define SIM_SIM_H
@@ -26,6 +27,9 @@ void sim_fail_any(unsigned spared, CUresult error);
 const char *sim_failed_function(void);
 /* After `spared` more calls of the function, the next one runs `action` first, on its thread. */
 void sim_intercept(const char *function, unsigned spared, void (*action)(void));
+
+/* While it is locked, calls wait, as they do when another thread holds the real driver's lock. */
+void sim_lock_driver(bool locked);
 
 /* Before the first call: answers lookups of this version of a function with the test's own. */
 void sim_provide(const char *function, int version, void *implementation);
@@ -50,7 +54,10 @@ bool sim_primary_active(int device);
 bool sim_peer_enabled(int device, int peer);
 /* As after a kernel's fault: work in the current context fails with this from now on. */
 void sim_fault(CUresult error);
+/* Waits so far in which the real driver would have kept a core busy. */
+unsigned sim_spinning_waits(void);
 unsigned sim_live_events(void);
+unsigned sim_live_executable_graphs(void);
 /* Of every kind, but for registered memory. */
 unsigned sim_live_allocations(void);
 unsigned sim_live_libraries(void);

@@ -30,6 +30,9 @@ static bool is_default(CUstream stream) {
 }
 
 CUresult resolve_stream(CUstream *stream) {
+    /* The real driver reads freed memory. */
+    if (!is_default(*stream) && (*stream)->destroyed)
+        abort();
     CUcontext context = is_default(*stream) ? current_context() : (*stream)->context;
     TRY(check_context(context));
     NEED(!in_callback, NOT_PERMITTED);
@@ -46,31 +49,41 @@ CUresult submit(CUstream stream, Work work, bool wait) {
         return capture_work(stream, work);
     const Ticket ticket = enqueue(stream, work);
     if (wait)
-        await(ticket);
-    return CUDA_SUCCESS;
+        await(ticket, sleeps_in_waits(stream->context));
+    return wait ? stream->context->fault : CUDA_SUCCESS;
 }
 
-CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
-    ENTER_CONTEXT();
+static CUresult create(CUstream *stream, unsigned flags, int priority) {
     VALID(stream && flags <= CU_STREAM_NON_BLOCKING);
     *stream = new_stream(current_context(), flags, priority);
     return CUDA_SUCCESS;
 }
 
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priority) {
+    ENTER_CONTEXT();
+    return create(stream, flags, priority);
+}
+
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
-    return cuStreamCreateWithPriority(stream, flags, 0);
+    ENTER_CONTEXT();
+    return create(stream, flags, 0);
 }
 
 CUresult cuStreamDestroy(CUstream stream) {
     ENTER();
     NEED(!is_default(stream), INVALID_HANDLE);
+    stream->destroyed = true;
     return CUDA_SUCCESS;
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
     ENTER_STREAM();
     TRY(check_no_capture());
-    return submit(stream, (Work){.type = CU_GRAPH_NODE_TYPE_EMPTY}, true);
+    if (stream->capture)
+        return submit(stream, (Work){.type = CU_GRAPH_NODE_TYPE_EMPTY}, true);
+    TRY(check_legacy_usable(stream, true));
+    await_stream(stream);
+    return stream->context->fault;
 }
 
 CUresult cuStreamQuery(CUstream stream) {

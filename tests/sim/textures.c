@@ -44,7 +44,7 @@ CUresult cuTexObjectCreate(CUtexObject *object, const CUDA_RESOURCE_DESC *resour
 
 CUresult cuSurfObjectCreate(CUsurfObject *object, const CUDA_RESOURCE_DESC *resource) {
     ENTER_CONTEXT();
-    VALID(object && resource->resType == CU_RESOURCE_TYPE_ARRAY);
+    VALID(resource->resType == CU_RESOURCE_TYPE_ARRAY);
     *object = keep((Texture){.resource = *resource});
     return CUDA_SUCCESS;
 }

@@ -67,7 +67,8 @@ foreach(variant legacy per_thread)
 endforeach()
 
 file(GLOB random_sources CONFIGURE_DEPENDS ../random/*.cpp)
-add_executable(random_calls${TAG} ${random_sources} support/fixtures.cpp support/observe.cpp)
+add_executable(random_calls${TAG} ${random_sources} support/fast_paths.cpp support/fixtures.cpp
+  support/observe.cpp)
 target_include_directories(random_calls${TAG} PRIVATE support)
 target_compile_options(random_calls${TAG} PRIVATE -O1)
 target_link_libraries(random_calls${TAG} PRIVATE kernels_legacy${TAG} vendor_runtime${TAG} test_support)
@@ -76,8 +77,14 @@ foreach(place simulated gpu)
   add_test(NAME ${TEST_PREFIX}random.${place}
     COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/run.py
       ${BUILD_FOLDER} ${place})
-  set_tests_properties(${TEST_PREFIX}random.${place} PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
+  add_test(NAME ${TEST_PREFIX}random.${place}.threads
+    COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py
+      ${BUILD_FOLDER} ${place})
+  set_tests_properties(${TEST_PREFIX}random.${place} ${TEST_PREFIX}random.${place}.threads
+    PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
 endforeach()
+
+include(../arguments/sweeps.cmake)
 
 configure_file(list_cases.cmake.in list_cases.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/list_cases.cmake)

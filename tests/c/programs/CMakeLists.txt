@@ -98,7 +98,7 @@ endif()
 add_program_test(rust gpu rust_client)
 add_program_test(rust simulated rust_client)
 
-foreach(name torch_training torch_compiled torch_sharing torch_async_allocator torch_nccl
+foreach(name torch_training torch_snapshots torch_compiled torch_sharing torch_async_allocator torch_nccl
     torchvision_ops jax_training)
   add_program_test(${name} python_gpu ${CMAKE_CURRENT_SOURCE_DIR}/frameworks/${name}.py)
 endforeach()

@@ -21,18 +21,14 @@ static void take_step(World &world, Chance &chance) {
 }
 
 CASE(random_calls, PORTABLE) {
-    const char *seed = getenv("RANDOM_SEED");
-    const char *steps = getenv("RANDOM_STEPS");
-    if (!seed || !steps)
-        model_failed("RANDOM_SEED and RANDOM_STEPS must be set");
-    std::istringstream ranges(steps);
+    const uint64_t seed = std::stoull(required_variable("RANDOM_SEED"));
+    std::istringstream ranges(required_variable("RANDOM_STEPS"));
     World world;
     world.build();
     char dash = 0;
     for (uint64_t step = 0, last = 0; ranges >> step >> dash >> last;) {
         for (; step <= last; step++) {
-            // Neighbouring seeds would start alike.
-            Chance chance(((std::stoull(seed) << 32 | step) + 1) * 0x9e3779b97f4a7c15ULL >> 20);
+            Chance chance(spread_seed(seed, step));
             printf("%llu: ", static_cast<unsigned long long>(step));
             take_step(world, chance);
         }

@@ -8,6 +8,13 @@ void model_failed(const std::string &what) {
     _exit(EXIT_FAILURE);
 }
 
+std::string required_variable(const char *name) {
+    const char *value = getenv(name);
+    if (!value)
+        model_failed(name + std::string(" must be set"));
+    return value;
+}
+
 int call(const std::string &text, bool must_succeed, int result) {
     const int last = cudaGetLastError();
     printf("%s -> %d\n", text.c_str(), result);

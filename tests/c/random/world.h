@@ -23,6 +23,11 @@ class Chance {
     std::minstd_rand engine_;
 };
 
+// Neighbouring seeds would start alike.
+inline uint64_t spread_seed(uint64_t seed, uint64_t number) {
+    return ((seed << 32 | number) + 1) * 0x9e3779b97f4a7c15ULL >> 20;
+}
+
 enum Place {
     DEVICE,
     POOLED,
@@ -85,3 +90,4 @@ struct World {
 // another.
 int call(const std::string &text, bool must_succeed, int result);
 [[noreturn]] void model_failed(const std::string &what);
+std::string required_variable(const char *name);

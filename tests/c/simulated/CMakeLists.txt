@@ -1,8 +1,8 @@
 # CUDA 12 repeats the tests of the fast paths, on the first driver of that major.
 if(MAJOR EQUAL 13)
   set(topics absent_hardware cache callbacks cpu_quota descriptions devices errors
-    execution_contexts faults fuzz hot_calls lifetimes many_threads newer_driver peers registry ring
-    ring_workers settings small_downloads waits)
+    execution_contexts faults fuzz hot_calls inheritance lifetimes many_threads newer_driver peers registry ring
+    ring_hazards ring_workers settings small_downloads waits)
 else()
   set(topics cache early_driver hot_calls peers registry ring small_downloads)
 endif()
@@ -13,7 +13,7 @@ function(add_simulated_test name)
   set(folders ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}:${PROJECT_BINARY_DIR}/tests/sim/simulated)
   set_tests_properties(${test} PROPERTIES LABELS simulated SKIP_RETURN_CODE 77 ENVIRONMENT
     "LD_LIBRARY_PATH=${folders}:${CMAKE_CURRENT_BINARY_DIR};SIM_DRIVER_VERSION=${MAJOR}000")
-  if(name MATCHES "^(lifetimes|unloading)" AND COMMAND add_program_test)
+  if(name MATCHES "^(inheritance|lifetimes|unloading)" AND COMMAND add_program_test)
     list(POP_FRONT ARGN program)
     add_program_test(${name} real_driver_gpu ${program} ${ARGN})
   endif()
@@ -50,7 +50,8 @@ foreach(topic IN LISTS topics)
     target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/compat)
   endif()
   if(topic MATCHES "cpu_quota|ring_workers")
-    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/transfer/cpu_quota.c)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/os/cpu_quota.c
+      ${PROJECT_SOURCE_DIR}/src/os/cgroups.c ${PROJECT_SOURCE_DIR}/src/os/headroom.c)
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${topic}.c)
   file(STRINGS ${topic}.c cases REGEX "^CASE\\(")

@@ -1,7 +1,9 @@
 /* The limits of the cache of freed blocks, and what it does when memory runs out. */
 #include "check.h"
+#include "fake_unit.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 static void use_cache(const char *size) {
     OK(setenv("CUDART_LITE_MALLOC_CACHE", size, 1));
@@ -84,6 +86,60 @@ CASE(lack_of_memory_empties_the_cache) {
     EQUAL(cudaMalloc(&memory, 1), cudaErrorMemoryAllocation);
 
     EQUAL(sim_live_allocations(), 1);
+}
+
+#define EXPECT_ROOM_MADE(function, call)                 \
+    do {                                                 \
+        const void *block = freed_block(MIB);            \
+        sim_fail(function, 0, CUDA_ERROR_OUT_OF_MEMORY); \
+        OK(call);                                        \
+        TRUE(!driver_knows(block));                      \
+    } while (0)
+
+CASE(any_call_that_lacks_memory_is_repeated) {
+    Wrapper wrapper = WRAPPER(1);
+    static char stub;
+    static int shadow;
+    cudaStream_t stream = NULL;
+    cudaEvent_t event = NULL;
+    cudaIpcMemHandle_t handle;
+    use_cache("1G");
+    void **fatbin = register_kernel(&wrapper, &stub, "kernel");
+    __cudaRegisterVar(fatbin, (char *)&shadow, "shadow", "shadow", 0, sizeof shadow, 0, 0);
+    EXPECT_ROOM_MADE("cuLibraryLoadData", launch(&stub));
+    EXPECT_ROOM_MADE("cuLibraryGetGlobal",
+                     cudaMemcpyToSymbol(&shadow, &stub, 1, 0, cudaMemcpyDefault));
+    EXPECT_ROOM_MADE("cuStreamCreate", cudaStreamCreate(&stream));
+    EXPECT_ROOM_MADE("cuIpcGetMemHandle", cudaIpcGetMemHandle(&handle, device_memory(1)));
+    OK(cudaPeekAtLastError());
+    EQUAL(cudaSetDevice(-1), cudaErrorInvalidDevice);
+    EXPECT_ROOM_MADE("cuEventCreate", cudaEventCreate(&event));
+    EQUAL(cudaGetLastError(), cudaErrorInvalidDevice);
+}
+
+CASE(reading_an_old_lack_of_memory_empties_nothing) {
+    void *memory = NULL;
+    use_cache("1G");
+    EQUAL(cudaMalloc(&memory, (size_t)1 << 50), cudaErrorMemoryAllocation);
+    const void *block = freed_block(MIB);
+    EQUAL(cudaGetLastError(), cudaErrorMemoryAllocation);
+    TRUE(driver_knows(block));
+}
+
+CASE(a_reused_block_keeps_no_change) {
+    char *pinned = NULL;
+    use_cache("1G");
+    void *memory = device_memory(MIB);
+    OK(cuPointerSetAttribute(&(unsigned){1}, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+                             (CUdeviceptr)memory));
+    OK(cudaFree(memory));
+    TRUE(!driver_knows(memory));
+    for (int round = 0; round < 2; round++) {
+        OK(cudaMallocHost((void **)&pinned, MIB + 1));
+        memset(pinned, 1, MIB + 1);
+        OK(mprotect(pinned, MIB + 1, PROT_READ) || cudaFreeHost(pinned));
+    }
+    EQUAL(counter("cache.hits"), 1);
 }
 
 CASE(making_room_spoils_no_capture) {

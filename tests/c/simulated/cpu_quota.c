@@ -1,6 +1,7 @@
 /* Reads cgroup limits from trees laid out as the kernel's are. */
-#include "transfer/cpu_quota.h"
+#include "os/cpu_quota.h"
 #include "check.h"
+#include "os/headroom.h"
 
 #include <ftw.h>
 #include <limits.h>
@@ -69,6 +70,21 @@ CASE(a_container_sees_its_limit_at_the_top) {
     EQUAL(share(), LONG_MAX);
     put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "600000\n");
     EQUAL(share(), 6);
+}
+
+CASE(a_sixteenth_of_what_a_group_has_left_may_be_taken) {
+    put("proc/self/cgroup", "0::/pod/main\n");
+    put("sys/fs/cgroup/pod/main/pids.max", "max\n");
+    put("sys/fs/cgroup/pod/pids.max", "200\n");
+    put("sys/fs/cgroup/pod/pids.current", "56\n");
+    TRUE(has_headroom(root, 30 * MIB, 9) && !has_headroom(root, 0, 10));
+    put("sys/fs/cgroup/pod/main/memory.max", "400000000\n");
+    TRUE(has_headroom(root, 2 * MIB, 1) && !has_headroom(root, 30 * MIB, 1));
+    put("proc/self/cgroup", "3:memory:/a\n2:pids:/a\n");
+    put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+    TRUE(has_headroom(root, 30 * MIB, 10));
+    put("sys/fs/cgroup/memory/a/memory.limit_in_bytes", "400000000\n");
+    TRUE(!has_headroom(root, 30 * MIB, 10));
 }
 
 CASE(processes_that_copy_share_the_quota) {

@@ -60,6 +60,28 @@ CASE(busy_devices_are_passed_over) {
     take_first_usable_device();
 }
 
+CASE(flags_go_to_the_device_that_is_bound) {
+    unsigned flags = 0;
+    int active = 0;
+    set_number("SIM_DEVICES", 2);
+    set_number("SIM_BUSY", 1 << 0);
+    OK(cudaSetDeviceFlags(cudaDeviceScheduleYield));
+    EQUAL(current_device(), 1);
+    OK(cudaGetDeviceFlags(&flags));
+    EQUAL(flags, cudaDeviceScheduleYield | cudaDeviceMapHost);
+    OK(cuDevicePrimaryCtxGetState(0, &flags, &active));
+    EQUAL(flags, 0);
+}
+
+CASE(peer_copies_start_the_devices_that_they_name) {
+    char byte = 0;
+    set_number("SIM_DEVICES", 4);
+    EQUAL(cudaMemcpyPeer(&byte, 1, &byte, 9, 1), cudaErrorInvalidDevice);
+    TRUE(sim_primary_active(1) && !sim_primary_active(2));
+    OK(cudaMemcpy3DPeer(&(struct cudaMemcpy3DPeerParms){.srcDevice = 2, .dstDevice = 3}));
+    TRUE(sim_primary_active(2) && sim_primary_active(3));
+}
+
 CASE(each_device_has_its_own_properties) {
     set_number("SIM_DEVICES", 3);
     for (int device = 0; device < 3; device++) {

@@ -1,10 +1,12 @@
 /* Each scenario, once for every call, allocation and thread that can fail in it, and once without
-   each driver function. */
+   each driver function that it calls. */
 #include "driver/functions.h"
 #include "scarcity.h"
 #include "scenarios.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +20,7 @@ static void (*const SCENARIOS[])(void) = {staged_copies, small_copies_and_waits,
                                           kernels_and_variables, devices_and_resets};
 static void (*scenario)(void);
 static const char *missing;
+static atomic_bool was_missed;
 static bool is_permanent;
 
 static const char *cause(void) {
@@ -30,6 +33,11 @@ static _Noreturn void blame(const char *call, long long outcome) {
     _exit(EXIT_FAILURE);
 }
 
+static void expect_it_was_missed(void) {
+    if (missing && !was_missed)
+        blame("the number of its calls", 0);
+}
+
 /* One fault may fail one call, with its own error, and the same call then works. */
 void on_failure(cudaError_t error, const char *call) {
     static int failures;
@@ -40,6 +48,7 @@ void on_failure(cudaError_t error, const char *call) {
                                              : INJECTED;
     if ((int)error != expected || cudaGetLastError() != error || ++failures > 1)
         blame(call, error);
+    expect_it_was_missed();
     if (missing || is_permanent)
         _exit(EXIT_SUCCESS);
 }
@@ -61,11 +70,14 @@ static int attempt(void (*arm)(int), int number) {
         alarm(TIME_LIMIT_S);
         arm(number);
         scenario();
-        expect_none("live events", sim_live_events(), "cuEventDestroy");
+        /* Each of the two pools of pinned memory keeps one. */
+        expect_none("further events", sim_live_events() > sim_calls("cuMemHostRegister"),
+                    "cuEventDestroy");
         expect_none("live libraries", sim_live_libraries(), "cuLibraryUnload");
         if (!getenv("CUDART_LITE_MALLOC_CACHE") && scenario != kernels_and_variables)
             expect_none("live allocations", sim_live_allocations(), "Free");
         expect_none("further references", sim_primary_references(0) > 1, "Release");
+        expect_it_was_missed();
         _exit(cause() ? EXIT_SUCCESS : NOT_REACHED);
     }
     EQUAL(waitpid(child, &status, 0), child);
@@ -90,12 +102,40 @@ static void fail_request(int number) {
     refuse_request(number);
 }
 
+typedef struct {
+    const char *name;
+    int version;
+} Function;
+
+#define FUNCTION(name, version) {#name, version},
+static const Function FUNCTIONS[] = {DRIVER_FUNCTIONS(FUNCTION){NULL, 0}};
+
+/* In memory that is shared with the run that fills it. */
+static Function *called;
+
+/* Only a copy that happens to be slow queries an event. */
+static void list_called_functions(void) {
+    Function *end = called;
+    scenario();
+    for (const Function *function = FUNCTIONS; function->name; function++)
+        if (sim_calls(function->name) > 0 && strcmp(function->name, "cuEventQuery") != 0)
+            *end++ = *function;
+    *end = (Function){0};
+}
+
+/* What the library puts in the place of a function that it cannot find. */
+static int answer_as_missing(void) {
+    was_missed = true;
+    return cudaErrorCallRequiresNewerDriver;
+}
+
+/* Removing a function that the scenario never calls would show nothing. */
 static void remove_function(int number) {
-#define NAME(name, version) #name,
-    static const char *const NAMES[] = {DRIVER_FUNCTIONS(NAME) NULL};
-    missing = NAMES[number];
+    if (number == 0)
+        in_child(list_called_functions);
+    missing = called[number].name;
     if (missing)
-        OK(setenv("SIM_MISSING", missing, 1));
+        sim_provide(missing, called[number].version, (void *)answer_as_missing);
 }
 
 static void sweep(void (*arm)(int), int fewest) {
@@ -140,5 +180,7 @@ CASE(each_allocation_and_thread_fails_in_turn) {
 
 CASE(each_driver_function_is_missing_in_turn) {
     opt_in();
-    sweep(remove_function, 1000);
+    called =
+        mmap(NULL, sizeof FUNCTIONS, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    sweep(remove_function, 100);
 }

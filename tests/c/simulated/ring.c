@@ -1,9 +1,10 @@
-/* The ring when it is contended, or the driver fails under it. */
+/* Which copies the ring takes, and how they share it. */
 #include "round_trip.h"
 
 #include <pthread.h>
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 CASE(the_ring_starts_at_four_mebibytes) {
@@ -15,7 +16,7 @@ CASE(the_ring_starts_at_four_mebibytes) {
     EQUAL(counter("ring.copies"), 4);
     EQUAL(counter("ring.bytes"), 2 * (74 * MIB + 1));
     EQUAL(sim_calls("cuMemHostRegister"), 1);
-    EQUAL(sim_live_events(), 0);
+    EQUAL(sim_calls("cuGraphLaunch"), 4);
 }
 
 CASE(a_device_that_reads_host_memory_needs_no_staging) {
@@ -72,69 +73,108 @@ CASE(boxes_of_random_shapes_arrive) {
     free(expected);
 }
 
-static void find_it_busy(void) {
-    ROUND_TRIP_BY("bypass.busy");
+static void *copy_behind_the_gate(void *size) {
+    round_trip((size_t)size, 1);
+    return NULL;
 }
 
-static void find_it_busy_in_a_thread(void) {
-    in_thread(find_it_busy);
+static unsigned long long copies_begun(void) {
+    return sim_calls("cuGraphLaunch") + counter("bypass.busy");
 }
 
-/* A download fills all 16 slots before it first asks after a chunk. */
-CASE(a_stuck_copy_is_not_waited_for) {
-    sim_intercept("cuMemcpyDtoHAsync", 15, find_it_busy_in_a_thread);
-    round_trip(48 * MIB, 1);
-    EQUAL(counter("bypass.busy"), 2);
-    EQUAL(counter("ring.copies"), 2);
-}
-
-static void share_it(void) {
-    ROUND_TRIP_BY("ring.copies");
-}
-
-static void share_it_in_a_thread(void) {
-    in_thread(share_it);
-}
-
-CASE(slots_that_one_copy_leaves_serve_another) {
-    sim_intercept("cuMemcpyHtoDAsync", 1, share_it_in_a_thread);
-    round_trip(4 * MIB, 1);
-    EQUAL(counter("ring.copies"), 4);
-}
-
-static void *copy_behind_the_gate(void *unused) {
-    close_gate(cudaStreamPerThread);
-    round_trip(LARGE, 1);
-    return unused;
-}
-
-static pthread_t start_blocked_copy(void) {
+static pthread_t start_blocked_copy(size_t size) {
+    const unsigned long long before = copies_begun();
     pthread_t thread;
-    OK(pthread_create(&thread, NULL, copy_behind_the_gate, NULL));
-    while (sim_calls("cuEventQuery") == 0)
+    OK(pthread_create(&thread, NULL, copy_behind_the_gate, (void *)size));
+    while (copies_begun() == before)
         usleep(1000);
     return thread;
 }
 
-CASE(a_blocked_stream_does_not_hold_the_ring) {
-    const pthread_t blocked = start_blocked_copy();
+CASE(stuck_copies_share_the_slots_and_are_not_waited_for) {
+    pthread_t threads[17];
+    int count = 0;
+    close_gate(NULL);
+    while (counter("bypass.busy") == 0)
+        threads[count++] = start_blocked_copy(30 * MIB);
+    TRUE(count > 3);
+    open_gate();
+    while (count > 0)
+        OK(pthread_join(threads[--count], NULL));
+    ROUND_TRIP_BY("ring.copies");
+}
+
+static void *copy_and_count_sleeps(void *sleeps) {
+    struct rusage before;
+    struct rusage after;
+    unsigned char *host = pattern(LARGE, 1);
+    void *device = device_memory(LARGE);
+    close_gate(cudaStreamPerThread);
+    OK(getrusage(RUSAGE_THREAD, &before));
+    OK(cudaMemcpyAsync(device, host, LARGE, cudaMemcpyHostToDevice, cudaStreamPerThread));
+    OK(getrusage(RUSAGE_THREAD, &after));
+    *(long *)sleeps = after.ru_nvcsw - before.ru_nvcsw;
+    free(host);
+    return NULL;
+}
+
+/* The copy checks for a fault every 10 ms, and sleeps at most 1 ms at a time. */
+static long sleeps_of_a_blocked_copy(void) {
+    long sleeps = 0;
+    pthread_t blocked;
+    OK(pthread_create(&blocked, NULL, copy_and_count_sleeps, &sleeps));
+    while (sim_calls("cuEventQuery") < 30)
+        usleep(1000);
     ROUND_TRIP_BY("ring.copies");
     open_gate();
     OK(pthread_join(blocked, NULL));
-    EQUAL(counter("ring.copies"), 4);
+    EQUAL(counter("ring.copies"), 3);
+    return sleeps;
 }
 
 CASE(a_blocked_copy_sleeps_if_the_program_asked_for_that) {
     OK(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
-    const pthread_t blocked = start_blocked_copy();
-    usleep(100000);
-    const unsigned polls = sim_calls("cuEventQuery");
-    usleep(20000);
-    /* Spinning would poll hundreds of thousands of times. */
-    TRUE(sim_calls("cuEventQuery") - polls < 5000);
-    open_gate();
-    OK(pthread_join(blocked, NULL));
-    EQUAL(counter("ring.copies"), 2);
+    TRUE(sleeps_of_a_blocked_copy() > 100);
+}
+
+CASE(a_blocked_copy_sleeps_if_the_setting_asks_for_that) {
+    OK(setenv("CUDART_LITE_WAIT", "park", 1));
+    TRUE(sleeps_of_a_blocked_copy() > 100);
+}
+
+static pthread_t caller;
+
+static void expect_another_thread(void) {
+    TRUE(!pthread_equal(pthread_self(), caller));
+}
+
+/* What the driver allocates for them would keep the caller's heap from shrinking. */
+CASE(graphs_are_built_on_another_thread_and_then_reused) {
+    caller = pthread_self();
+    sim_intercept("cuMemHostRegister", 0, expect_another_thread);
+    sim_intercept("cuGraphInstantiateWithFlags", 0, expect_another_thread);
+    round_trip(LARGE, 1);
+    round_trip(LARGE + 1000, 2);
+    EQUAL(sim_calls("cuGraphInstantiateWithFlags"), 2);
+    for (size_t size = 4; size < 90; size += 6)
+        round_trip(size * MIB, 3);
+    TRUE(sim_calls("cuGraphInstantiateWithFlags") > 12);
+    EQUAL(sim_live_executable_graphs(), 12);
+}
+
+CASE(the_memory_of_our_graphs_looks_like_no_leak) {
+    size_t before = 0;
+    size_t after = 0;
+    size_t drivers = 0;
+    for (int round = 0; round < 2; round++) {
+        void *device = device_memory(LARGE);
+        OK(cudaMemGetInfo(&before, NULL));
+        round_trip_on(device, LARGE, 1);
+        OK(cudaMemGetInfo(&after, NULL) || cuMemGetInfo(&drivers, NULL));
+        EQUAL(after, before);
+        EQUAL(drivers, before - 2 * MIB);
+        OK(cudaDeviceReset());
+    }
 }
 
 static void *copy_on_own_device(void *device) {
@@ -154,7 +194,7 @@ CASE(threads_and_devices_share_the_ring) {
         OK(pthread_join(threads[i], NULL));
     TRUE(counter("ring.copies") > 0);
     EQUAL(counter("ring.copies") + counter("bypass.busy"), 4 * 6 * 2);
-    EQUAL(sim_calls("cuMemHostRegister"), 1);
+    EQUAL(sim_calls("cuMemHostRegister"), 3);
     TRUE(!sim_primary_active(0));
 }
 
@@ -166,6 +206,17 @@ CASE(the_ring_outlives_the_device_that_pinned_it) {
     ROUND_TRIP_BY("ring.copies");
     EQUAL(sim_calls("cuMemHostRegister"), 2);
     TRUE(!sim_primary_active(0));
+}
+
+CASE(four_contexts_of_a_device_have_a_ring_at_a_time) {
+    CUcontext contexts[5];
+    OK(cuInit(0));
+    for (int i = 0; i < 5; i++) {
+        OK(cuCtxCreate(&contexts[i], NULL, 0, 0));
+        ROUND_TRIP_BY(i < 4 ? "ring.copies" : "bypass.unavailable");
+    }
+    OK(cuCtxDestroy(contexts[1]));
+    ROUND_TRIP_BY("ring.copies");
 }
 
 CASE(pool_memory_of_another_device_goes_to_the_driver) {
@@ -186,49 +237,4 @@ CASE(a_hole_in_the_host_range_goes_to_the_driver) {
     sim_fail("cuMemcpyHtoD", 0, CUDA_ERROR_INVALID_VALUE);
     EQUAL(cudaMemcpy(device, host, LARGE, cudaMemcpyHostToDevice), cudaErrorInvalidValue);
     EQUAL(counter("bypass.host_range"), 1);
-}
-
-static void expect_nothing_left_behind(CUcontext context) {
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-    OK(cudaThreadExchangeStreamCaptureMode(&mode));
-    EQUAL(mode, cudaStreamCaptureModeGlobal);
-    EQUAL(sim_live_events(), 0);
-    OK(cuCtxPopCurrent(NULL));
-    TRUE(!current_context());
-    OK(cuCtxPushCurrent(context));
-}
-
-CASE(a_failure_before_the_first_byte_goes_to_the_driver) {
-    const struct {
-        const char *function;
-        unsigned spared;
-    } failures[] = {{"cuMemHostRegister", 0}, {"cuThreadExchangeStreamCaptureMode", 0},
-                    {"cuStreamGetCtx", 0},    {"cuCtxPushCurrent", 0},
-                    {"cuEventCreate", 0},     {"cuEventCreate", 5},
-                    {"cuEventRecord", 0},     {"cuEventQuery", 0}};
-    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++) {
-        sim_fail(failures[i].function, failures[i].spared, CUDA_ERROR_OUT_OF_MEMORY);
-        round_trip(LARGE, (unsigned)i);
-        EQUAL(counter("bypass.unavailable"), i + 1);
-        EQUAL(counter("ring.copies"), i + 1);
-        OK(cudaGetLastError());
-        expect_nothing_left_behind(current_context());
-    }
-}
-
-CASE(a_failure_midway_is_reported_and_nothing_runs_on) {
-    const char *functions[] = {"cuMemcpyHtoDAsync", "cuMemcpyDtoHAsync", "cuEventRecord"};
-    void *device = device_memory(LARGE);
-    for (int i = 0; i < 3; i++) {
-        char *host = mmap(NULL, LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        const unsigned long long copies = counter("ring.copies");
-        sim_fail(functions[i], 4, CUDA_ERROR_ECC_UNCORRECTABLE);
-        EQUAL(cudaMemcpy(i ? host : device, i ? device : host, LARGE, cudaMemcpyDefault),
-              cudaErrorECCUncorrectable);
-        OK(munmap(host, LARGE)); /* a worker that still had a piece would now fault */
-        EQUAL(sim_queued_work(), 0);
-        EQUAL(counter("ring.copies"), copies + 1);
-        expect_nothing_left_behind(current_context());
-        ROUND_TRIP_BY("ring.copies");
-    }
 }

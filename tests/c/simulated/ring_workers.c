@@ -1,6 +1,6 @@
 /* The ring's threads and pages, as the rest of the process sees them. */
+#include "os/cpu_quota.h"
 #include "round_trip.h"
-#include "transfer/cpu_quota.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
-
+#include <sys/prctl.h>
 #include <unistd.h>
 
 typedef struct {
@@ -135,7 +135,9 @@ static atomic_bool workers_held;
 
 int sem_wait(sem_t *semaphore) {
     const int result = ((int (*)(sem_t *))dlsym(RTLD_NEXT, "sem_wait"))(semaphore);
-    while (workers_held)
+    char name[16] = "";
+    prctl(PR_GET_NAME, name);
+    while (workers_held && strcmp(name, "cudart-copy") == 0)
         usleep(1000);
     return result;
 }
@@ -146,17 +148,12 @@ CASE(workers_without_a_cpu_hold_nobody_up) {
     EQUAL(counter("ring.copies"), 2);
 }
 
-static void leave_it_to_the_workers(void) {
-    usleep(100000);
-}
-
 /* The case's time limit fails it if two copies in a row never take the ring. */
 static void expect_the_ring_to_return(void) {
     unsigned char *host = pattern(LARGE, 1);
     void *device = device_memory(LARGE);
     for (int in_a_row = 0; in_a_row < 2;) {
         const unsigned long long before = counter("ring.copies");
-        sim_intercept("cuEventRecord", 0, leave_it_to_the_workers);
         OK(cudaMemcpy(device, host, LARGE, cudaMemcpyHostToDevice));
         in_a_row = counter("ring.copies") > before ? in_a_row + 1 : 0;
     }
@@ -179,6 +176,8 @@ CASE(without_help_smaller_copies_go_round_the_ring) {
     EQUAL(counter("ring.copies"), 6);
     ROUND_TRIP_BY("bypass.crowded");
     workers_held = false;
+    /* The workers then do all of each copy. */
+    OK(setenv("CUDA_LAUNCH_BLOCKING", "1", 1));
     expect_the_ring_to_return();
 }
 
@@ -232,7 +231,7 @@ static void fork_a_child(void) {
 
 CASE(a_child_forked_during_a_copy_has_no_ring) {
     round_trip(1, 1);
-    sim_intercept("cuMemcpyHtoDAsync", 3, fork_a_child);
+    sim_intercept("cuGraphLaunch", 0, fork_a_child);
     ROUND_TRIP_BY("ring.copies");
-    TRUE(sim_calls("cuMemcpyHtoDAsync") > 4);
+    TRUE(sim_calls("cuGraphLaunch") > 1);
 }

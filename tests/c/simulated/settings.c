@@ -20,7 +20,7 @@ static void expect_one_complaint(void) {
     EQUAL(counter("bypass.early") + counter("bypass.disabled"), 2);
     EQUAL(counter("cache.misses"), 0);
     OK(cudaDeviceSynchronize());
-    EQUAL(sim_calls("cuCtxRecordEvent"), 0);
+    EQUAL(sim_calls("cuCtxSetFlags"), 0);
     TRUE(pread(log, said, sizeof said - 1, 0) > 0);
     snprintf(expected, sizeof expected, "cudart-lite: %s takes %s; using the default\n", variable,
              accepts);

@@ -10,11 +10,33 @@ enum {
 
 CASE(by_default_nothing_is_pinned_until_the_traffic_pays) {
     OK(unsetenv("CUDART_LITE_COPY_THREADS"));
-    for (unsigned i = 0; i < 255; i++)
-        round_trip(8, i);
-    EQUAL(sim_calls("cuMemHostRegister"), 0);
-    round_trip(8, 1);
+    char byte = 0;
+    void *device = device_memory(1);
+    for (unsigned i = 0; i < 256; i++) {
+        EQUAL(sim_calls("cuMemHostRegister"), 0);
+        OK(cudaMemcpy(&byte, device, 1, cudaMemcpyDeviceToHost));
+    }
     EQUAL(counter("small.downloads"), 1);
+    /* The asynchronous form needs a graph, which pays only for a larger copy. */
+    round_trip(8, 1);
+    round_trip(32 << 10, 1);
+    EQUAL(counter("small.downloads"), 2);
+    EQUAL(sim_calls("cuGraphLaunch"), 1);
+}
+
+/* A page fault takes far longer than a cache miss, on any machine. */
+CASE(by_default_the_driver_has_most_downloads_to_cold_memory) {
+    enum {
+        COPIES = 1000,
+        SIZE = 64 << 10
+    };
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+    void *device = device_memory(SIZE);
+    for (int i = 0; i < COPIES; i++) {
+        char *pages = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        OK(cudaMemcpy(pages, device, SIZE, cudaMemcpyDeviceToHost) || munmap(pages, SIZE));
+    }
+    TRUE(counter("small.downloads") >= 2 && counter("small.downloads") < COPIES / 20);
 }
 
 CASE(without_pinning_the_driver_has_the_copy) {
@@ -44,23 +66,30 @@ CASE(managed_memory_is_left_to_the_driver) {
     EQUAL(counter("small.downloads"), 0);
 }
 
-CASE(a_failed_poll_still_waits_for_the_bytes) {
-    const char *functions[] = {"cuThreadExchangeStreamCaptureMode", "cuStreamQuery",
-                               "cuEventCreate", "cuEventRecord", "cuEventQuery"};
-    void *device = device_memory(1);
-    round_trip(8, 1);
-    for (int i = 0; i < 5; i++) {
-        char byte = -1;
-        const unsigned synchronises = sim_calls("cuStreamSynchronize");
-        close_gate(NULL);
-        OK(cudaMemsetAsync(device, i, 1, NULL));
+CASE(without_a_graph_the_driver_has_the_copy) {
+    const char *functions[] = {"cuGraphInstantiateWithFlags", "cuGraphLaunch"};
+    for (unsigned i = 0; i < 2; i++) {
         sim_fail(functions[i], 0, CUDA_ERROR_OUT_OF_MEMORY);
-        sim_intercept("cuStreamSynchronize", 0, open_gate);
-        OK(cudaMemcpyAsync(&byte, device, 1, cudaMemcpyDeviceToHost, NULL));
-        EQUAL(byte, i);
-        EQUAL(sim_calls("cuStreamSynchronize"), synchronises + 1);
-        EQUAL(counter("small.downloads"), i + 2);
+        round_trip(8, i);
+        EQUAL(counter("small.downloads"), 0);
     }
+    round_trip(8, 2);
+    EQUAL(counter("small.downloads"), 1);
+    OK(cudaGetLastError());
+}
+
+static void fault(void) {
+    sim_fault(CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+CASE(a_fault_ends_the_wait_for_the_bytes) {
+    char byte = 1;
+    void *device = device_memory(1);
+    close_gate(NULL);
+    sim_intercept("cuEventQuery", 2, fault);
+    EQUAL(cudaMemcpyAsync(&byte, device, 1, cudaMemcpyDeviceToHost, NULL), cudaErrorIllegalAddress);
+    EQUAL(sim_calls("cuGraphLaunch"), 1);
+    EQUAL(byte, 1);
 }
 
 static char *destination;

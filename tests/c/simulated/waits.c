@@ -1,4 +1,4 @@
-/* How the sleeping waits treat the driver, and what they do when it lacks or fails a call. */
+/* Which of the driver's waits sleep under CUDART_LITE_WAIT, and what the program sees of that. */
 #include "check.h"
 
 #include <pthread.h>
@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 static cudaEvent_t event;
+static void *device, *spare;
+static char host[MIB];
 
 static cudaError_t wait_for_stream(void) {
     return cudaStreamSynchronize(NULL);
@@ -15,101 +17,118 @@ static cudaError_t wait_for_event(void) {
     return cudaEventSynchronize(event);
 }
 
+static cudaError_t download_a_byte(void) {
+    return cudaMemcpy(host, device, 1, cudaMemcpyDeviceToHost);
+}
+
+static cudaError_t download_a_mebibyte(void) {
+    return cudaMemcpyAsync(host, device, MIB, cudaMemcpyDeviceToHost, NULL);
+}
+
+static cudaError_t free_a_block(void) {
+    return cudaFree(spare);
+}
+
 static const struct {
     cudaError_t (*wait)(void);
-    const char *synchronise;
-} WAITS[] = {{wait_for_stream, "cuStreamSynchronize"},
-             {wait_for_event, "cuEventSynchronize"},
-             {cudaDeviceSynchronize, "cuCtxSynchronize"}};
+    const char *function;
+} WAITS[] = {{wait_for_stream, "cuStreamSynchronize"},    {wait_for_event, "cuEventSynchronize"},
+             {cudaDeviceSynchronize, "cuCtxSynchronize"}, {download_a_byte, "cuMemcpyDtoH"},
+             {download_a_mebibyte, "cuMemcpyDtoHAsync"},  {free_a_block, "cuMemFree"}};
 enum {
+    SYNCHRONISES = 3,
     WAIT_COUNT = sizeof WAITS / sizeof *WAITS
 };
 
-static void queue_gated_work(unsigned event_flags) {
-    OK(cudaEventCreateWithFlags(&event, event_flags));
+static void (*meanwhile)(void);
+static pthread_t waiter;
+
+static void *open_gate_later(void *context) {
+    OK(cuCtxSetCurrent(context));
+    usleep(50000);
+    if (meanwhile)
+        meanwhile();
+    open_gate();
+    return NULL;
+}
+
+static pthread_t opener;
+
+static void start_opener(void) {
+    OK(pthread_create(&opener, NULL, open_gate_later, current_context()));
+}
+
+static cudaError_t wait_for_gated_work(int which) {
+    waiter = pthread_self();
+    device = device_memory(MIB);
+    spare = device_memory(1);
+    OK(cudaEventCreate(&event));
     close_gate(NULL);
     OK(cudaEventRecord(event, NULL));
+    sim_intercept(WAITS[which].function, 0, start_opener);
+    const cudaError_t result = WAITS[which].wait();
+    OK(pthread_join(opener, NULL));
+    return result;
 }
 
-static unsigned polls_before;
-
-static void await_first_poll(void) {
-    while (sim_calls("cuEventQuery") == polls_before)
-        usleep(1000);
+static void expect_every_wait_to_sleep(const char *setting, const char *counted) {
+    unsigned flags = 0;
+    OK(setenv("CUDART_LITE_WAIT", setting, 1));
+    for (int i = 0; i < WAIT_COUNT; i++)
+        OK(wait_for_gated_work(i));
+    EQUAL(sim_spinning_waits(), 0);
+    EQUAL(counter(counted), SYNCHRONISES);
+    EQUAL(counter("wait.parked") + counter("wait.blocked"), SYNCHRONISES);
+    EQUAL(sim_calls("cuEventRecord"), WAIT_COUNT); /* the test's own, so nothing new is ordered */
+    OK(cudaGetDeviceFlags(&flags));
+    EQUAL(flags & cudaDeviceScheduleMask, cudaDeviceScheduleAuto);
 }
 
-static void *open_gate_later(void *unused) {
-    await_first_poll();
-    usleep(100000);
-    open_gate();
-    return unused;
+CASE(every_wait_sleeps_when_parked) {
+    expect_every_wait_to_sleep("park", "wait.parked");
 }
 
-CASE(parked_waits_sleep_and_then_synchronise) {
-    OK(setenv("CUDART_LITE_WAIT", "park", 1));
+CASE(every_wait_sleeps_when_blocked) {
+    expect_every_wait_to_sleep("block", "wait.blocked");
+}
+
+CASE(every_wait_sleeps_in_a_context_of_the_programs_own) {
+    CUcontext own = NULL;
+    OK(cuInit(0) || cuCtxCreate(&own, NULL, 0, 0));
+    expect_every_wait_to_sleep("park", "wait.parked");
+}
+
+CASE(every_wait_sleeps_on_a_driver_that_sets_flags_only_for_a_device) {
+    OK(setenv("SIM_MISSING", "cuCtxSetFlags", 1));
+    expect_every_wait_to_sleep("park", "wait.parked");
+    EQUAL(sim_calls("cuDevicePrimaryCtxSetFlags"), 1);
+}
+
+static void expect_every_wait_to_spin(void) {
     for (int i = 0; i < WAIT_COUNT; i++) {
-        pthread_t opener;
-        polls_before = sim_calls("cuEventQuery");
-        queue_gated_work(0);
-        OK(pthread_create(&opener, NULL, open_gate_later, NULL));
-        OK(WAITS[i].wait());
-        OK(pthread_join(opener, NULL));
-        EQUAL(counter("wait.parked"), i + 1);
-        EQUAL(sim_calls(WAITS[i].synchronise), 1);
-        /* Spinning would poll hundreds of thousands of times. */
-        TRUE(sim_calls("cuEventQuery") - polls_before < 10000);
-        EQUAL(sim_live_events(), i + 1);
+        const unsigned before = sim_spinning_waits();
+        OK(wait_for_gated_work(i));
+        TRUE(sim_spinning_waits() > before);
     }
-}
-
-CASE(blocked_waits_leave_the_sleeping_to_the_driver) {
-    OK(setenv("CUDART_LITE_WAIT", "block", 1));
-    for (int i = 0; i < WAIT_COUNT; i += 2) {
-        queue_gated_work(0);
-        sim_intercept("cuEventSynchronize", 0, open_gate);
-        OK(WAITS[i].wait());
-        EQUAL(sim_calls(WAITS[i].synchronise), 1);
-    }
-    EQUAL(counter("wait.blocked"), 2);
-    EQUAL(counter("wait.parked"), 0);
-}
-
-/* The gate opens only once the driver's synchronise is reached, so sleeping before it would hang.
- */
-static void expect_the_driver_to_wait(int wait) {
-    sim_intercept(WAITS[wait].synchronise, 0, open_gate);
-    OK(WAITS[wait].wait());
     EQUAL(counter("wait.parked") + counter("wait.blocked"), 0);
     OK(cudaGetLastError());
 }
 
-CASE(by_default_the_driver_waits) {
-    for (int i = 0; i < WAIT_COUNT; i++) {
-        queue_gated_work(0);
-        expect_the_driver_to_wait(i);
-    }
-    EQUAL(sim_calls("cuEventQuery") + sim_calls("cuStreamQuery"), 0);
+CASE(by_default_the_driver_waits_as_it_would) {
+    expect_every_wait_to_spin();
+    EQUAL(sim_calls("cuCtxSetFlags") + sim_calls("cuDevicePrimaryCtxSetFlags"), 0);
 }
 
-CASE(the_driver_waits_if_it_lacks_a_call) {
+CASE(the_programs_own_flags_win) {
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
-    OK(setenv("SIM_MISSING", "cuCtxRecordEvent", 1));
-    queue_gated_work(0);
-    expect_the_driver_to_wait(2);
-    EQUAL(sim_live_events(), 1);
+    OK(cudaFree(NULL) || cudaSetDeviceFlags(cudaDeviceScheduleSpin));
+    expect_every_wait_to_spin();
 }
 
-CASE(the_driver_waits_if_sleeping_fails) {
-    const char *functions[] = {"cuStreamIsCapturing", "cuStreamGetCtx", "cuCtxPushCurrent",
-                               "cuStreamQuery",       "cuEventCreate",  "cuEventRecord",
-                               "cuEventQuery"};
+CASE(the_driver_waits_as_it_would_if_the_flag_cannot_be_set) {
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        queue_gated_work(0);
-        sim_fail(functions[i], 0, CUDA_ERROR_OUT_OF_MEMORY);
-        expect_the_driver_to_wait(0);
-        EQUAL(sim_live_events(), i + 1);
-    }
+    sim_fail("cuCtxSetFlags", 0, CUDA_ERROR_OUT_OF_MEMORY);
+    expect_every_wait_to_spin();
 }
 
 static void fault(void) {
@@ -119,15 +138,13 @@ static void fault(void) {
 static int chosen_wait;
 
 static void expect_the_fault(void) {
-    queue_gated_work(0);
-    sim_intercept("cuEventQuery", 200, fault);
-    EQUAL(WAITS[chosen_wait].wait(), cudaErrorIllegalAddress);
-    EQUAL(sim_calls(WAITS[chosen_wait].synchronise), 1);
+    meanwhile = fault;
+    EQUAL(wait_for_gated_work(chosen_wait), cudaErrorIllegalAddress);
 }
 
 CASE(a_fault_ends_a_parked_wait) {
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
-    for (chosen_wait = 0; chosen_wait < WAIT_COUNT; chosen_wait++)
+    for (chosen_wait = 0; chosen_wait < SYNCHRONISES; chosen_wait++)
         in_child(expect_the_fault);
 }
 
@@ -135,22 +152,16 @@ static void ignore(int signal) {
     (void)signal;
 }
 
-static void *interrupt_then_open(void *waiter) {
-    await_first_poll();
+static void interrupt_the_waiter(void) {
     for (int i = 0; i < 100; i++, usleep(500))
-        OK(pthread_kill(*(pthread_t *)waiter, SIGUSR1));
-    open_gate();
-    return NULL;
+        OK(pthread_kill(waiter, SIGUSR1));
 }
 
 CASE(signals_do_not_end_a_parked_wait) {
-    pthread_t self = pthread_self();
-    pthread_t interrupter;
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
     OK(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, NULL));
-    queue_gated_work(0);
-    OK(pthread_create(&interrupter, NULL, interrupt_then_open, &self));
-    OK(wait_for_stream());
+    meanwhile = interrupt_the_waiter;
+    OK(wait_for_gated_work(0));
+    EQUAL(sim_queued_work(), 0);
     EQUAL(counter("wait.parked"), 1);
-    OK(pthread_join(interrupter, NULL));
 }

@@ -210,3 +210,22 @@ CASE(driver_entry_points, PER_THREAD | NEEDS_GPU) {
     SEE(cudaGetDriverEntryPointByVersion("cuNoSuchThing", &address, 12000, 0, nullptr));
     SEE(cudaGetDriverEntryPoint("cuNoSuchThing", &address, 0, nullptr));
 }
+
+// Under a context of the program's own, the primary one shows whether a named device was started.
+CASE(peer_copies_start_the_devices_named, PORTABLE) {
+    for (const size_t size : {0, 1}) {
+        for (const auto &[to, from] : {std::pair{0, 0}, {0, 5}, {5, 0}}) {
+            for (const bool box : {false, true}) {
+                in_child([&, to = to, from = from] {
+                    new_user_context();
+                    const cudaPitchedPtr rows = {device_memory(64), 8, 8, 1};
+                    const cudaMemcpy3DPeerParms across = {
+                        nullptr, {1, 0, 0}, rows, from, nullptr, {}, rows, to, {size, 1, 1}};
+                    const int result = box ? cudaMemcpy3DPeer(&across)
+                                           : cudaMemcpyPeer(rows.ptr, to, rows.ptr, from, size);
+                    heading(listed(size, to, from, box, result, primary_state()));
+                });
+            }
+        }
+    }
+}

@@ -254,11 +254,14 @@ CASE(large_copy_of_protected_pages, PORTABLE) {
     MUST(signal(SIGSEGV, [](int) { mprotect(host, SIZE, PROT_READ | PROT_WRITE); }) == SIG_ERR);
     memcpy(host, pattern(SIZE, 1).data(), SIZE);
     MUST(mprotect(host + MiB, SIZE - MiB, PROT_NONE));
-    SEE_ROUTE("ring.copies", cudaMemcpy(device, host, SIZE, UP));
+    SEE_ROUTE("bypass.host_range", cudaMemcpy(device, host, SIZE, UP));
     memset(host, 0, SIZE);
     MUST(mprotect(host + MiB, SIZE - MiB, PROT_READ));
-    SEE_ROUTE("ring.copies", cudaMemcpy(host, device, SIZE, DOWN));
+    SEE_ROUTE("bypass.host_range", cudaMemcpy(host, device, SIZE, DOWN));
     VALUE(Bytes(host, host + SIZE) == pattern(SIZE, 1));
+    heading("pages that allow the copy");
+    MUST(mprotect(host + MiB, MiB, PROT_READ));
+    SEE_ROUTE("ring.copies", cudaMemcpy(device, host, SIZE, UP));
 }
 
 CASE(large_copy_side_effects, NEEDS_GPU) {
@@ -357,4 +360,22 @@ CASE(large_copies_while_their_pinning_dies, NEEDS_GPU) {
         VALUE(intact);
         MUST(DRIVER(cuCtxDestroy)(survivor));
     }
+}
+
+// The launch returns only when the workers have fed all of the copy.
+CASE(large_copy_with_blocking_launches, PORTABLE) {
+    MUST(setenv("CUDA_LAUNCH_BLOCKING", "1", 1) || setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1));
+    pay_for_staging();
+    see_round_trip("ring.copies", device_memory(5 * SIZE), 5 * SIZE);
+}
+
+CASE(large_copy_keeps_no_freed_memory, NEEDS_GPU) {
+    pay_for_staging();
+    for (int round = 0; round < 2; round++) {
+        char *device = round ? pool_memory(SIZE) : device_memory(SIZE);
+        see_round_trip("ring.copies", device, SIZE);
+        MUST(round ? cudaFreeAsync(device, nullptr) : cudaFree(device));
+        MUST(cudaDeviceSynchronize());
+    }
+    VALUE(pool_holds_memory());
 }

@@ -233,3 +233,21 @@ CASE(memory_shared_between_processes, NEEDS_GPU) {
     MUST(read(to_parent[0], &done, 1) != 1);
     VALUE(read_back(memory, 8 * MiB) == pattern(8 * MiB, 2));
 }
+
+CASE(boxes_whose_rows_overflow, NEEDS_GPU) {
+    constexpr size_t HALF = size_t{1} << 32;
+    for (const size_t width : {size_t{0}, size_t{1}, size_t{1} << 31, HALF << 8, SIZE_MAX}) {
+        std::string results = listed(width) + ":";
+        for (const cudaExtent rows : {cudaExtent{0, HALF, HALF},
+                                      {0, HALF + 1, HALF},
+                                      {0, SIZE_MAX, 2},
+                                      {0, SIZE_MAX / 2 + 2, 2},
+                                      {0, SIZE_MAX, 1},
+                                      {0, HALF, 1}}) {
+            cudaPitchedPtr box = {untouched(), 7, 7, 7};
+            results += listed(cudaMalloc3D(&box, {width, rows.height, rows.depth}));
+            results += box.ptr == untouched() ? "u" : box.ptr ? "w" : "n";
+        }
+        heading(results);
+    }
+}

@@ -38,7 +38,7 @@ CASE(waits_for_slow_work, PER_THREAD) {
     SEE_SLEEPS(1, nullptr, cudaStreamSynchronize(nullptr));
     SEE_SLEEPS(1, new_stream(), cudaStreamSynchronize(cudaStreamLegacy));
     heading("the program's own flags");
-    SEE_SLEEPS(0, nullptr, record_and_wait(nullptr, cudaEventBlockingSync));
+    SEE_SLEEPS(1, nullptr, record_and_wait(nullptr, cudaEventBlockingSync));
     for (const unsigned flags : {cudaDeviceScheduleSpin, cudaDeviceScheduleBlockingSync}) {
         MUST(cudaSetDeviceFlags(flags));
         see_each_wait(0);
@@ -57,6 +57,77 @@ CASE(wait_beside_other_streams, PORTABLE) {
     SEE(cudaStreamSynchronize(stream));
     SEE(record_and_wait(stream));
     VALUE(held.timed_out());
+}
+
+// Runs the wait on a thread of its own, and returns once it is well under way.
+static std::thread start_waiting(const std::function<int()> &wait) {
+    std::atomic<bool> entering{false};
+    std::thread waiter([&entering, wait] {
+        MUST(cudaSetDevice(0));
+        entering = true;
+        MUST(wait());
+    });
+    while (!entering)
+        std::this_thread::yield();
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    return waiter;
+}
+
+CASE(a_wait_orders_nothing, PORTABLE) {
+    cudaStream_t held = new_stream();
+    cudaStream_t other = new_stream();
+    char *device = device_memory(1);
+    Gate gate(held);
+    std::thread waiter = start_waiting([] { return cudaStreamSynchronize(cudaStreamLegacy); });
+    SEE(cudaMemsetAsync(device, 0, 1, other));
+    SEE(cudaStreamSynchronize(other));
+    VALUE(gate.timed_out());
+    gate.open();
+    waiter.join();
+}
+
+CASE(a_wait_ignores_later_work, PORTABLE) {
+    cudaStream_t stream = new_stream();
+    cudaEvent_t event = new_event();
+    const std::function<int()> waits[] = {[&] { return cudaStreamSynchronize(stream); },
+                                          [&] { return cudaEventSynchronize(event); },
+                                          cudaDeviceSynchronize};
+    for (const auto &wait : waits) {
+        Gate earlier(stream);
+        MUST(cudaEventRecord(event, stream));
+        std::thread waiter = start_waiting(wait);
+        const Gate later(stream);
+        MUST(cudaEventRecord(event, stream));
+        earlier.open();
+        waiter.join();
+        VALUE(later.timed_out());
+    }
+}
+
+CASE(a_program_reads_back_its_own_flags, PORTABLE) {
+    const auto see_flags = [] {
+        unsigned flags = 0;
+        unsigned of_device = 0;
+        int active = 0;
+        MUST(cudaGetDeviceFlags(&flags) ||
+             DRIVER(cuDevicePrimaryCtxGetState)(0, &of_device, &active));
+        heading(listed(flags, of_device));
+    };
+    see_each_wait(1);
+    see_flags();
+    in_thread(see_flags);
+    for (const unsigned flags : {cudaDeviceScheduleBlockingSync, cudaDeviceScheduleYield,
+                                 cudaDeviceLmemResizeToMax, cudaDeviceScheduleAuto}) {
+        MUST(cudaSetDeviceFlags(flags));
+        see_flags();
+        see_each_wait(flags & cudaDeviceScheduleMask ? 0 : 1);
+    }
+    heading("those that another runtime has set");
+    MUST(DRIVER(cuDevicePrimaryCtxSetFlags)(0, CU_CTX_SCHED_BLOCKING_SYNC));
+    see_flags();
+    MUST(cudaDeviceReset());
+    see_each_wait(1);
+    see_flags();
 }
 
 CASE(wait_for_a_stream_that_never_idles, NEEDS_GPU) {

@@ -2,7 +2,9 @@
 
 #include "kernels.h"
 
-#include <cuda_profiler_api.h>
+// NVIDIA's header for these two would clash with our own, which the sweep of arguments uses.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
 
 namespace {
 

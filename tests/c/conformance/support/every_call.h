@@ -20,9 +20,12 @@ struct Props {
 Props make_props();
 
 using Visitor = std::function<void(const char *name, const std::function<int()> &call)>;
+// The sweep of bad arguments has its own.
+#ifndef CALL
 #define CALL(function, ...) visit(#function, [&]() -> int { return function(__VA_ARGS__); })
 #define CALL_ON(variant, function, ...) \
     visit(#function ", " variant, [&]() -> int { return function(__VA_ARGS__); })
+#endif
 
 // Leaves out cudaDeviceReset, and the calls that need a second process or device to succeed.
 void every_call(const Props &props, const Visitor &visit);

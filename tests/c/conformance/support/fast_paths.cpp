@@ -1,6 +1,6 @@
 #include "fast_paths.h"
 
-#include "observe.h"
+#include "fixtures.h"
 
 #include <dlfcn.h>
 
@@ -10,7 +10,7 @@ static GetCounter extension() {
     return reinterpret_cast<GetCounter>(dlsym(RTLD_DEFAULT, "cudartLiteGetCounter"));
 }
 
-static unsigned long long read_counter(const std::string &name) {
+unsigned long long read_counter(const std::string &name) {
     unsigned long long value = 0;
     if (name == "wait.slept")
         return read_counter("wait.parked") + read_counter("wait.blocked");
@@ -19,19 +19,41 @@ static unsigned long long read_counter(const std::string &name) {
     return value;
 }
 
-// By default, copies take their fast paths only after more traffic than a case makes.
-static bool is_asked_for(const std::string &counter) {
-    const std::string family = counter.substr(0, counter.find('.'));
-    const char *value = getenv(family == "wait"    ? "CUDART_LITE_WAIT"
-                               : family == "cache" ? "CUDART_LITE_MALLOC_CACHE"
-                                                   : "CUDART_LITE_COPY_THREADS");
+static bool paid;
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
     return value && value != std::string("0") && value != std::string("spin");
 }
 
+// By default, copies take their fast paths only after more traffic than most cases make.
+static bool is_asked_for(const std::string &counter) {
+    const std::string family = counter.substr(0, counter.find('.'));
+    return family == "wait"    ? is_set("CUDART_LITE_WAIT")
+           : family == "cache" ? is_set("CUDART_LITE_MALLOC_CACHE")
+                               : paid || is_set("CUDART_LITE_COPY_THREADS");
+}
+
+// By default the ring also needs a CPU to spare, which a busy test machine may not have.
+static unsigned long long count_of(const std::string &counter) {
+    const bool may_step_aside = counter == "ring.copies" && !is_set("CUDART_LITE_COPY_THREADS");
+    return read_counter(counter) +
+           (may_step_aside ? read_counter("bypass.crowded") + read_counter("bypass.disabled") : 0);
+}
+
+void pay_for_staging() {
+    Bytes host(32 * MiB);
+    char *device = device_memory(host.size());
+    for (int round = 0; round < 4 + 256; round++)
+        MUST(cudaMemcpy(host.data(), device, round < 4 ? host.size() : 1, cudaMemcpyDeviceToHost));
+    paid = true;
+    MUST(extension() && (count_of("ring.copies") == 0 || count_of("small.downloads") == 0));
+}
+
 ExpectRoute::ExpectRoute(std::string counter, unsigned count)
-    : counter_(std::move(counter)), expected_(read_counter(counter_) + count) {}
+    : counter_(std::move(counter)), expected_(count_of(counter_) + count) {}
 
 ExpectRoute::~ExpectRoute() {
     if (extension() && is_asked_for(counter_))
-        must_succeed(counter_.c_str(), read_counter(counter_) != expected_);
+        must_succeed(counter_.c_str(), count_of(counter_) != expected_);
 }

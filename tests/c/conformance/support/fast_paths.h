@@ -4,6 +4,12 @@
 
 #include <string>
 
+// Returns 0 on the vendor's runtime.
+unsigned long long read_counter(const std::string &name);
+// Makes the copies after which the default settings stage too, and are then checked like the
+// others.
+void pay_for_staging();
+
 // Ends the case unless the named counter rose by exactly `count` during this object's life.
 // "wait.slept" stands for the sum of the wait counters.
 class ExpectRoute {

@@ -1,0 +1,24 @@
+/* Questions about a stream that copies and waits share. */
+#ifndef DRIVER_STREAMS_H
+#define DRIVER_STREAMS_H
+
+#include "driver/driver.h"
+
+static inline bool may_be_capturing(CUstream stream) {
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    return driver.cuStreamIsCapturing(stream, &capture) != CUDA_SUCCESS ||
+           capture != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+/* Events and scheduling flags belong to the stream's context, which need not be the current one. */
+static inline Status push_context_of(CUstream stream, CUcontext *context) {
+    TRY(driver.cuStreamGetCtx(stream, context));
+    return driver.cuCtxPushCurrent(*context);
+}
+
+static inline void pop_context(void) {
+    CUcontext popped = NULL;
+    driver.cuCtxPopCurrent(&popped);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Brackets work of ours that the program must not notice. No call can tell whether some thread is
+   capturing globally, which our queries and pinning would spoil. Nor may a cancellation point end
+   the thread while it holds a buffer, or while workers use its memory. */
+#ifndef DRIVER_UNOBSERVED_H
+#define DRIVER_UNOBSERVED_H
+
+#include "driver/driver.h"
+
+#include <pthread.h>
+
+typedef struct {
+    CUstreamCaptureMode capture_mode;
+    int cancel_state;
+} Observed;
+
+static inline Status begin_unobserved(Observed *saved) {
+    saved->capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    TRY(driver.cuThreadExchangeStreamCaptureMode(&saved->capture_mode));
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved->cancel_state);
+    return CUDA_SUCCESS;
+}
+
+static inline void end_unobserved(Observed *saved) {
+    pthread_setcancelstate(saved->cancel_state, NULL);
+    driver.cuThreadExchangeStreamCaptureMode(&saved->capture_mode);
+}
+
+#endif

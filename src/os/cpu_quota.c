@@ -1,0 +1,56 @@
+#include "os/cpu_quota.h"
+
+#include "os/cgroups.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Version 2 has "quota period" in one file, and version 1 a file for each. No limit is "max" in the
+   one and -1 in the other. */
+static CpuQuota quota_in(const char *folder, bool version_2) {
+    char text[CGROUP_TEXT_SIZE];
+    char *rest = NULL;
+    const int file = open_cgroup_file(folder, version_2 ? "cpu.max" : "cpu.cfs_quota_us", text);
+    const long quota = strtol(text, &rest, 10);
+    const long period =
+        version_2 ? strtol(rest, NULL, 10) : read_cgroup_number(folder, "cpu.cfs_period_us");
+    return (CpuQuota){quota > 0 && period > 0 ? quota / period : LONG_MAX, file};
+}
+
+static void tighten(const char *folder, bool version_2, void *data) {
+    CpuQuota *tightest = data;
+    const CpuQuota found = quota_in(folder, version_2);
+    close_if_open(found.cpus < tightest->cpus ? tightest->file : found.file);
+    if (found.cpus < tightest->cpus)
+        *tightest = found;
+}
+
+CpuQuota find_cpu_quota(const char *root) {
+    CpuQuota tightest = {LONG_MAX, -1};
+    visit_cgroups(root, "cpu", tighten, &tightest);
+    return tightest;
+}
+
+/* The kernel names any one lock in a range, so look on both sides of it. */
+static long count_locks(int file, off_t first, off_t end) {
+    struct flock lock = {
+        .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = end - first};
+    if (first >= end || fcntl(file, F_GETLK, &lock) != 0 || lock.l_type == F_UNLCK ||
+        lock.l_len != 1)
+        return 0;
+    return 1 + count_locks(file, first, lock.l_start) + count_locks(file, lock.l_start + 1, end);
+}
+
+/* Each process holds a shared lock on one byte of the quota's file. That needs no write access,
+   hinders nobody, and ends with the process. Data loaders and shells, which never copy, do not
+   count. It is taken anew each time, since closing any descriptor of the file drops it. */
+long claim_share_of(CpuQuota quota) {
+    if (quota.file < 0)
+        return quota.cpus;
+    struct flock own = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = getpid(), .l_len = 1};
+    fcntl(quota.file, F_SETLK, &own);
+    const long share = quota.cpus / (1 + count_locks(quota.file, 0, INT_MAX));
+    return share > 0 ? share : 1;
+}

@@ -1,0 +1,122 @@
+#include "os/headroom.h"
+
+#include "os/cgroups.h"
+
+#include <glob.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+enum {
+    OUR_SHARE = 16,
+    MALLOC_ARENA = 128 << 20 /* what glibc reserves at a thread's first malloc */
+};
+
+static bool fits(rlim_t wanted, rlim_t used, rlim_t limit) {
+    return limit == RLIM_INFINITY || wanted == 0 ||
+           (used <= limit && wanted <= (limit - used) / OUR_SHARE);
+}
+
+static rlim_t limit_on(int resource) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
+typedef struct {
+    rlim_t mapped, anonymous, data;
+} MemoryUse;
+
+/* Without /proc, any limit counts as used up. */
+static MemoryUse memory_in_use(void) {
+    enum {
+        SIZE,
+        RESIDENT,
+        SHARED,
+        DATA = 5,
+        FIELDS
+    };
+    char text[128] = "";
+    rlim_t bytes[FIELDS];
+    FILE *file = fopen("/proc/self/statm", "rce");
+    char *rest = file ? fgets(text, sizeof text, file) : NULL;
+    if (file)
+        fclose(file);
+    if (!rest)
+        return (MemoryUse){RLIM_INFINITY, RLIM_INFINITY, RLIM_INFINITY};
+    for (int field = 0; field < FIELDS; field++)
+        bytes[field] = strtoul(rest, &rest, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    return (MemoryUse){bytes[SIZE], bytes[RESIDENT] - bytes[SHARED], bytes[DATA]};
+}
+
+/* A process's task folder has a link for each thread, and two more. */
+static rlim_t threads_of_this_user(void) {
+    glob_t folders;
+    rlim_t threads = 0;
+    if (glob("/proc/[0-9]*/task", GLOB_NOSORT, NULL, &folders) != 0)
+        return RLIM_INFINITY;
+    for (size_t i = 0; i < folders.gl_pathc; i++) {
+        struct stat folder;
+        if (stat(folders.gl_pathv[i], &folder) == 0 && folder.st_uid == getuid())
+            threads += folder.st_nlink > 2 ? folder.st_nlink - 2 : 1;
+    }
+    globfree(&folders);
+    return threads;
+}
+
+/* The machine's count of threads is quicker to get than the user's, and usually settles it. */
+static bool threads_fit(int threads) {
+    struct sysinfo machine = {0};
+    const rlim_t limit = limit_on(RLIMIT_NPROC);
+    return (sysinfo(&machine) == 0 && fits(threads, machine.procs, limit)) ||
+           fits(threads, threads_of_this_user(), limit);
+}
+
+typedef struct {
+    rlim_t bytes, bytes_used, threads;
+    bool granted;
+} Request;
+
+/* The group's own figure counts the page cache, which would give way, so ours stands in for it. */
+static void check_group_memory(const char *folder, bool version_2, void *data) {
+    Request *request = data;
+    const long limit =
+        read_cgroup_number(folder, version_2 ? "memory.max" : "memory.limit_in_bytes");
+    request->granted &= limit < 0 || fits(request->bytes, request->bytes_used, limit);
+}
+
+static void check_group_tasks(const char *folder, bool version_2, void *data) {
+    Request *request = data;
+    const long limit = read_cgroup_number(folder, "pids.max");
+    (void)version_2;
+    request->granted &=
+        limit < 0 || fits(request->threads, read_cgroup_number(folder, "pids.current"), limit);
+}
+
+static size_t stack_size(void) {
+    pthread_attr_t defaults;
+    size_t size = 0;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &size);
+    pthread_attr_destroy(&defaults);
+    return size;
+}
+
+bool has_headroom(const char *root, size_t resident_bytes, int threads) {
+    const MemoryUse used = memory_in_use();
+    const rlim_t writable = resident_bytes + (rlim_t)threads * stack_size();
+    Request request = {resident_bytes, used.anonymous, threads, true};
+    visit_cgroups(root, "memory", check_group_memory, &request);
+    visit_cgroups(root, "pids", check_group_tasks, &request);
+    return request.granted && fits(writable, used.data, limit_on(RLIMIT_DATA)) &&
+           fits(writable + (threads ? MALLOC_ARENA : 0), used.mapped, limit_on(RLIMIT_AS)) &&
+           threads_fit(threads);
+}
+
+bool can_keep_descriptor(int file) {
+    return fits(1, file, limit_on(RLIMIT_NOFILE));
+}

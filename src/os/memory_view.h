@@ -1,0 +1,16 @@
+/* What decides, for each thread, which pages it may touch and where its new pages go. A thread that
+   copies for another takes on that one's view. */
+#ifndef OS_MEMORY_VIEW_H
+#define OS_MEMORY_VIEW_H
+
+typedef struct {
+    unsigned key_rights;
+    int numa_policy;
+    unsigned long numa_nodes[16];
+} MemoryView;
+
+MemoryView view_of_this_thread(void);
+/* `own` is this thread's view, and is updated. */
+void adopt_view(MemoryView *own, const MemoryView *wanted);
+
+#endif

@@ -1,0 +1,131 @@
+#include "os/threads.h"
+
+#include <semaphore.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    IO_PRIORITY_OF_THREAD = 1,
+    USUAL_TIMER_SLACK_NS = 50000
+};
+
+void threads_init(Threads *threads) {
+    pthread_mutex_init(&threads->lock, NULL);
+}
+
+void block_signals(sigset_t *previous) {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_BLOCK, &blocked, previous);
+}
+
+static void add_cpus_of(Threads *threads, pid_t thread) {
+    CpuMask mask;
+    if (sched_getaffinity(thread, sizeof mask, mask.sets) != 0)
+        return;
+    CPU_OR_S(sizeof mask, mask.sets, mask.sets, threads->cpus.sets);
+    if (CPU_EQUAL_S(sizeof mask, mask.sets, threads->cpus.sets))
+        return;
+    threads->cpus = mask;
+    for (int i = 0; i < threads->count; i++)
+        sched_setaffinity(threads->ids[i], sizeof mask, mask.sets);
+}
+
+/* A caller above the normal priority does not lift ours with it. */
+static bool match_priority_of_caller(Threads *threads) {
+    const int callers = getpriority(PRIO_PROCESS, 0);
+    const int nice = callers > 0 ? callers : 0;
+    if (nice >= threads->nice)
+        return true;
+    for (int i = 0; i < threads->count; i++)
+        if (setpriority(PRIO_PROCESS, threads->ids[i], nice) != 0)
+            return false;
+    threads->nice = nice;
+    return true;
+}
+
+/* The main thread stands for the process: it is the one that nice, taskset and ionice set. */
+bool threads_serve_caller(Threads *threads) {
+    pthread_mutex_lock(&threads->lock);
+    if (threads->count == 0) {
+        threads->nice = getpriority(PRIO_PROCESS, getpid());
+        add_cpus_of(threads, getpid());
+    }
+    add_cpus_of(threads, 0);
+    const bool matched = match_priority_of_caller(threads);
+    pthread_mutex_unlock(&threads->lock);
+    return matched;
+}
+
+static bool shed_inheritance(const Threads *threads, int policy) {
+    const long io_priority = syscall(SYS_ioprio_get, IO_PRIORITY_OF_THREAD, getpid());
+    if (io_priority >= 0)
+        syscall(SYS_ioprio_set, IO_PRIORITY_OF_THREAD, 0, io_priority);
+    prctl(PR_SET_TIMERSLACK, USUAL_TIMER_SLACK_NS);
+    sched_setaffinity(0, sizeof threads->cpus, threads->cpus.sets);
+    setpriority(PRIO_PROCESS, 0, threads->nice);
+    const bool process_is_idle = sched_getscheduler(getpid()) == SCHED_IDLE;
+    sched_setscheduler(0, process_is_idle ? SCHED_IDLE : policy, &(struct sched_param){0});
+    /* Some sandboxes refuse those calls, so judge by the outcome. */
+    return getpriority(PRIO_PROCESS, 0) <= threads->nice &&
+           (process_is_idle || sched_getscheduler(0) != SCHED_IDLE);
+}
+
+typedef struct {
+    const Threads *threads;
+    ThreadRole role;
+    sem_t reported;
+    pid_t id; /* 0 if the thread gave up */
+} Start;
+
+static void *begin(void *data) {
+    Start *start = data;
+    const ThreadRole role = start->role;
+    const bool fit = shed_inheritance(start->threads, role.policy);
+    prctl(PR_SET_NAME, role.name);
+    start->id = fit ? (pid_t)syscall(SYS_gettid) : 0;
+    sem_post(&start->reported);
+    if (fit)
+        role.body(role.data);
+    return NULL;
+}
+
+static bool start_one(Threads *threads, ThreadRole role) {
+    Start start = {.threads = threads, .role = role};
+    pthread_t *handle = &threads->handles[threads->count];
+    sigset_t previous;
+    sem_init(&start.reported, 0, 0);
+    block_signals(&previous);
+    const bool created = pthread_create(handle, NULL, begin, &start) == 0;
+    while (created && sem_wait(&start.reported) != 0)
+        continue;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    sem_destroy(&start.reported);
+    if (start.id != 0)
+        threads->ids[threads->count++] = start.id;
+    else if (created)
+        pthread_join(*handle, NULL);
+    return start.id != 0;
+}
+
+bool threads_start(Threads *threads, ThreadRole role) {
+    pthread_mutex_lock(&threads->lock);
+    const bool started =
+        !threads->closed && threads->count < MOST_THREADS && start_one(threads, role);
+    pthread_mutex_unlock(&threads->lock);
+    return started;
+}
+
+void threads_join(Threads *threads) {
+    pthread_mutex_lock(&threads->lock);
+    const int count = threads->count;
+    threads->count = 0;
+    threads->closed = true;
+    pthread_mutex_unlock(&threads->lock);
+    for (int i = 0; i < count; i++)
+        pthread_join(threads->handles[i], NULL);
+}

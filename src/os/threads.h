@@ -1,0 +1,46 @@
+/* Our own threads. They take their priority and CPUs from the process and from the threads that
+   they work for, and nothing from the one that happens to start them. */
+#ifndef OS_THREADS_H
+#define OS_THREADS_H
+
+#include "os/cpu_budget.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+
+enum {
+    MOST_THREADS = 128
+};
+
+typedef struct {
+    pthread_mutex_t lock;
+    CpuMask cpus;
+    int nice, count;
+    bool closed;
+    pthread_t handles[MOST_THREADS];
+    pid_t ids[MOST_THREADS];
+} Threads;
+
+typedef struct {
+    const char *name;
+    int policy; /* SCHED_OTHER or SCHED_BATCH */
+    void (*body)(void *data);
+    void *data;
+} ThreadRole;
+
+void threads_init(Threads *threads);
+/* Gives them the calling thread's CPUs too, and its priority if that is higher. Returns false if
+   the priority cannot be raised, since they would then hold the caller up. Call it before starting
+   any.
+ */
+bool threads_serve_caller(Threads *threads);
+/* Returns false if the thread cannot be started with the priority that it should have. */
+bool threads_start(Threads *threads, ThreadRole role);
+/* Waits for all of them to end. None can be started afterwards. */
+void threads_join(Threads *threads);
+
+/* Blocks all but the faults that this thread's own accesses raise. */
+void block_signals(sigset_t *previous);
+
+#endif

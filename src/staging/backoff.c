@@ -1,0 +1,27 @@
+#include "staging/backoff.h"
+
+enum {
+    FEWEST_SKIPS = 8,
+    MOST_DOUBLINGS = 4
+};
+
+void backoff_note(Backoff *backoff, bool paid) {
+    const int before = backoff->losses_in_a_row;
+    if (paid) {
+        if (before > 0)
+            backoff->losses_in_a_row = backoff->skips_left = 0;
+        return;
+    }
+    /* One loss may be chance. */
+    if (before > 0)
+        backoff->skips_left = FEWEST_SKIPS << (before - 1);
+    if (before <= MOST_DOUBLINGS)
+        backoff->losses_in_a_row = before + 1;
+}
+
+bool backoff_skips(Backoff *backoff) {
+    if (backoff->skips_left <= 0)
+        return false;
+    backoff->skips_left--;
+    return true;
+}

@@ -1,0 +1,192 @@
+#include "staging/chain.h"
+
+#include "staging/progress.h"
+
+#include <stdlib.h>
+
+enum {
+    SMALLEST_CHUNK = 512 << 10,
+    LONG_COPY = 512 << 20,
+    MOST_CHUNKS = 1 << 15 /* The driver keeps about 9 KB for each. */
+};
+
+struct Chain {
+    CUgraph graph;
+    CUgraphExec exec;
+    ChainShape shape;
+    CUgraphNode nodes[]; /* in order */
+};
+
+/* Each chunk costs the device some microseconds, but only one side is at work on the first and on
+   the last. So chunks are large in the middle and shrink towards both ends. */
+static Box chunk_at(const Plan *plan, size_t offset) {
+    const size_t size = volume_of(plan->box);
+    const size_t buffer = (size_t)plan->capacity * UNIT;
+    const size_t parts = buffer < 8 * (size_t)SMALLEST_CHUNK ? 2 : size > LONG_COPY ? 3 : 4;
+    const size_t tapered = SMALLEST_CHUNK + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
+    const size_t limit = smaller(tapered, units_in(buffer / parts) * UNIT);
+    return plan->fed ? part_at(plan->box, offset, smaller(limit, buffer - offset % buffer))
+                     : plan->box;
+}
+
+ChainShape shape_of_plan(const Plan *plan) {
+    const size_t size = volume_of(plan->box);
+    ChainShape shape = {0, plan->upload, size != plan->box.width};
+    for (size_t offset = 0; offset < size; offset += volume_of(chunk_at(plan, offset)))
+        shape.chunks++;
+    return shape;
+}
+
+static CUstreamBatchMemOpParams report(const Plan *plan, size_t value) {
+    return (CUstreamBatchMemOpParams){
+        .writeValue = {.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32,
+                       .address = plan->progress + offsetof(Progress, device),
+                       .value = (cuuint32_t)value}};
+}
+
+static CUstreamBatchMemOpParams await_host(const Plan *plan, size_t units) {
+    return (CUstreamBatchMemOpParams){
+        .waitValue = {.operation = CU_STREAM_MEM_OP_WAIT_VALUE_32,
+                      .address = plan->progress + offsetof(Progress, host),
+                      .value = (cuuint32_t)units,
+                      .flags = CU_STREAM_WAIT_VALUE_GEQ}};
+}
+
+static CUDA_MEMCPY3D describe_part(const Plan *plan, size_t offset, Box part) {
+    const bool up = plan->upload;
+    const bool one_row = volume_of(part) == part.width;
+    const Region device = one_row ? (Region){0} : plan->device;
+    const Region packed = one_row ? (Region){0} : (Region){0, part.width, part.height};
+    char *host = plan->buffer + offset % ((size_t)plan->capacity * UNIT);
+    const CUdeviceptr address = address_of(plan->device, plan->box, offset);
+    return (CUDA_MEMCPY3D){
+        .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+        .srcHost = host,
+        .srcDevice = address,
+        .srcPitch = (up ? packed : device).pitch,
+        .srcHeight = (up ? packed : device).rows_per_slice,
+        .dstMemoryType = up ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
+        .dstHost = host,
+        .dstDevice = address,
+        .dstPitch = (up ? device : packed).pitch,
+        .dstHeight = (up ? device : packed).rows_per_slice,
+        .WidthInBytes = part.width,
+        .Height = part.height,
+        .Depth = part.depth,
+    };
+}
+
+typedef enum {
+    ADD_NODES,
+    UPDATE_ALL,
+    /* The driver updates a copy of several rows only by way of the graph that it was made from. */
+    SET_COPIES_IN_GRAPH,
+    UPDATE_SIGNALS
+} Pass;
+
+typedef struct {
+    Chain *chain;
+    const Plan *plan;
+    Pass pass;
+    unsigned count; /* of the nodes so far */
+} Writer;
+
+static const CUgraphNode *node_before(const Writer *writer, const CUgraphNode *node) {
+    return node == writer->chain->nodes ? NULL : node - 1;
+}
+
+static Status put_signals(Writer *writer, CUstreamBatchMemOpParams *signals, unsigned count) {
+    const CUDA_BATCH_MEM_OP_NODE_PARAMS batch = {writer->plan->context, count, signals, 0};
+    CUgraphNode *node = &writer->chain->nodes[writer->count++];
+    const CUgraphNode *before = node_before(writer, node);
+    if (writer->pass == ADD_NODES)
+        return driver.cuGraphAddBatchMemOpNode(node, writer->chain->graph, before, before != NULL,
+                                               &batch);
+    if (writer->pass == SET_COPIES_IN_GRAPH)
+        return CUDA_SUCCESS;
+    return driver.cuGraphExecBatchMemOpNodeSetParams(writer->chain->exec, *node, &batch);
+}
+
+static Status put_copy(Writer *writer, size_t offset, Box chunk) {
+    const CUDA_MEMCPY3D copy = describe_part(writer->plan, offset, chunk);
+    CUcontext context = writer->plan->context;
+    CUgraphNode *node = &writer->chain->nodes[writer->count++];
+    const CUgraphNode *before = node_before(writer, node);
+    switch (writer->pass) {
+    case ADD_NODES:
+        return driver.cuGraphAddMemcpyNode(node, writer->chain->graph, before, before != NULL,
+                                           &copy, context);
+    case UPDATE_ALL:
+        return driver.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
+    case SET_COPIES_IN_GRAPH:
+        return driver.cuGraphMemcpyNodeSetParams(*node, &copy);
+    default:
+        return CUDA_SUCCESS;
+    }
+}
+
+static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
+    Writer writer = {chain, plan, pass, 0};
+    const size_t size = volume_of(plan->box);
+    for (size_t offset = 0; offset < size;) {
+        const Box chunk = chunk_at(plan, offset);
+        const size_t end = units_in(offset + volume_of(chunk));
+        /* An upload needs the chunk to be filled, and a download its place to be emptied. */
+        const size_t needed = plan->upload ? end : end - smaller(end, plan->capacity);
+        CUstreamBatchMemOpParams signals[] = {report(plan, STARTED + offset / UNIT),
+                                              await_host(plan, needed)};
+        if (plan->upload || offset > 0)
+            TRY(put_signals(&writer, signals, 2));
+        TRY(put_copy(&writer, offset, chunk));
+        offset += volume_of(chunk);
+    }
+    /* Later work in the stream must find a download's bytes in the program's memory. */
+    CUstreamBatchMemOpParams ending[] = {report(plan, STARTED + units_in(size)),
+                                         await_host(plan, units_in(size)), report(plan, FINISHED)};
+    return plan->fed && !plan->upload ? put_signals(&writer, ending, 3)
+                                      : put_signals(&writer, ending + 2, 1);
+}
+
+Chain *chain_build(const Plan *plan) {
+    const ChainShape shape = shape_of_plan(plan);
+    const size_t nodes = 2 * (size_t)shape.chunks + 1;
+    Chain *chain =
+        shape.chunks <= MOST_CHUNKS ? calloc(1, sizeof *chain + nodes * sizeof(CUgraphNode)) : NULL;
+    if (!chain)
+        return NULL;
+    chain->shape = shape;
+    if (driver.cuGraphCreate(&chain->graph, 0) == 0 && put_nodes(chain, plan, ADD_NODES) == 0 &&
+        driver.cuGraphInstantiateWithFlags(&chain->exec, chain->graph, 0) == 0)
+        return chain;
+    chain_destroy(chain);
+    return NULL;
+}
+
+ChainShape chain_shape(const Chain *chain) {
+    return chain->shape;
+}
+
+Status chain_update(Chain *chain, const Plan *plan) {
+    CUgraphExecUpdateResultInfo outcome;
+    if (!chain->shape.pitched)
+        return put_nodes(chain, plan, UPDATE_ALL);
+    TRY(put_nodes(chain, plan, SET_COPIES_IN_GRAPH));
+    TRY(driver.cuGraphExecUpdate(chain->exec, chain->graph, &outcome));
+    return put_nodes(chain, plan, UPDATE_SIGNALS);
+}
+
+Status chain_launch(const Chain *chain, CUstream stream) {
+    return driver.cuGraphLaunch(chain->exec, stream);
+}
+
+void chain_destroy(Chain *chain) {
+    if (chain && chain->exec)
+        driver.cuGraphExecDestroy(chain->exec);
+    chain_forget(chain);
+}
+
+void chain_forget(Chain *chain) {
+    if (chain && chain->graph)
+        driver.cuGraphDestroy(chain->graph);
+    free(chain);
+}

@@ -1,0 +1,59 @@
+#include "staging/chain_cache.h"
+
+#include <string.h>
+
+/* A long chain takes megabytes of the driver's heap, so one at a time is kept. */
+enum {
+    LONG_CHAIN = 128
+};
+
+static bool is_same(ChainShape one, ChainShape other) {
+    return one.chunks == other.chunks && one.upload == other.upload && one.pitched == other.pitched;
+}
+
+static int find_victim(const ChainCache *cache, ChainShape shape) {
+    int place = 0;
+    while (place < KEPT_CHAINS - 1 && cache->kept[place] &&
+           !(shape.chunks > LONG_CHAIN && chain_shape(cache->kept[place]).chunks > LONG_CHAIN))
+        place++;
+    return place;
+}
+
+static Chain *put_first(ChainCache *cache, int place, Chain *chain) {
+    memmove((void *)(cache->kept + 1), (void *)cache->kept, (size_t)place * sizeof(Chain *));
+    cache->kept[0] = chain;
+    return chain;
+}
+
+/* A shape can be there twice, since a chain built for pool memory takes no other kind. */
+Chain *chain_cache_reuse(ChainCache *cache, const Plan *plan) {
+    const ChainShape shape = shape_of_plan(plan);
+    for (int place = 0; place < KEPT_CHAINS && cache->kept[place]; place++) {
+        Chain *chain = cache->kept[place];
+        if (is_same(chain_shape(chain), shape) && chain_update(chain, plan) == 0)
+            return put_first(cache, place, chain);
+    }
+    return NULL;
+}
+
+Chain *chain_cache_build(ChainCache *cache, const Plan *plan) {
+    Chain *chain = chain_build(plan);
+    if (!chain)
+        return NULL;
+    const int victim = find_victim(cache, chain_shape(chain));
+    chain_destroy(cache->kept[victim]);
+    return put_first(cache, victim, chain);
+}
+
+void chain_cache_clear(ChainCache *cache, void (*dispose)(Chain *)) {
+    for (int place = 0; place < KEPT_CHAINS; place++)
+        dispose(cache->kept[place]);
+    *cache = (ChainCache){0};
+}
+
+unsigned chain_cache_count(const ChainCache *cache) {
+    unsigned count = 0;
+    while (count < KEPT_CHAINS && cache->kept[count])
+        count++;
+    return count;
+}

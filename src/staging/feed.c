@@ -1,0 +1,99 @@
+#include "staging/feed.h"
+
+#include "os/clock.h"
+#include "wait/pace.h"
+
+#include <limits.h>
+
+/* About what one thread copies while another waits for its turn on a CPU. */
+enum {
+    TIME_SLICE_UNITS = (32 << 20) / UNIT
+};
+
+void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity,
+               Progress *progress) {
+    feed->host = *host;
+    feed->buffer = buffer;
+    feed->capacity = capacity;
+    for (int place = 0; place < LARGEST_CAPACITY; place++)
+        atomic_store_explicit(&feed->moved[place], 0, memory_order_relaxed);
+    feed->units = (unsigned)units_in(volume_of(host->box));
+    feed->lead = host->is_source ? capacity : 0;
+    feed->next = 0;
+    feed->attended = false;
+    feed->progress = progress;
+}
+
+/* Not even an upload's source is read before the start, since earlier work may write it. */
+static unsigned end_of_work(const Feed *feed) {
+    const Progress *progress = feed->progress;
+    const unsigned device = progress ? progress->device : NOT_STARTED;
+    return device == NOT_STARTED ? 0
+                                 : (unsigned)smaller(device - STARTED + feed->lead, feed->units);
+}
+
+bool feed_has_work(const Feed *feed) {
+    return feed->next < end_of_work(feed);
+}
+
+bool feed_can_bear_a_stall(const Feed *feed) {
+    return feed->next + TIME_SLICE_UNITS < feed->units;
+}
+
+/* Returns how many units, which never run past the buffer's end. */
+static unsigned claim(Feed *feed, unsigned *first) {
+    unsigned count = 0;
+    *first = feed->next;
+    do {
+        const unsigned end = end_of_work(feed);
+        if (*first >= end)
+            return 0;
+        count = (unsigned)smaller(smaller(feed->host.piece_units, end - *first),
+                                  feed->capacity - *first % feed->capacity);
+    } while (!atomic_compare_exchange_weak(&feed->next, first, *first + count));
+    return count;
+}
+
+static unsigned char lap_of(unsigned unit) {
+    return (unsigned char)(unit / LARGEST_CAPACITY % UCHAR_MAX + 1);
+}
+
+/* Pieces end in any order. Whoever closes a gap tells the device. */
+static void publish(Feed *feed, Progress *progress, unsigned first, unsigned count) {
+    for (unsigned unit = first; unit < first + count; unit++)
+        feed->moved[unit % LARGEST_CAPACITY] = lap_of(unit);
+    for (;;) {
+        unsigned told = progress->host;
+        unsigned end = told;
+        while (feed->moved[end % LARGEST_CAPACITY] == lap_of(end))
+            end++;
+        if (end == told)
+            return;
+        atomic_compare_exchange_strong(&progress->host, &told, end);
+    }
+}
+
+size_t feed_help(Feed *feed, MemoryView *view, bool in_crowd) {
+    size_t size = 0;
+    unsigned first = 0;
+    feed->helpers++;
+    Progress *progress = feed->progress;
+    const unsigned count = progress ? claim(feed, &first) : 0;
+    if (count > 0) {
+        const size_t offset = (size_t)first * UNIT;
+        size = smaller((size_t)count * UNIT, volume_of(feed->host.box) - offset);
+        if (view)
+            adopt_view(view, &feed->host.view);
+        stage_bytes(&feed->host, offset, feed->buffer + (size_t)(first % feed->capacity) * UNIT,
+                    size, in_crowd);
+        publish(feed, progress, first, count);
+    }
+    feed->helpers--;
+    return size;
+}
+
+void feed_close(Feed *feed) {
+    feed->progress = NULL;
+    for (const int64_t start = now_ns(); feed->helpers > 0;)
+        pause_after(now_ns() - start, PACE_SLEEP);
+}

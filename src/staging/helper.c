@@ -1,0 +1,136 @@
+#include "staging/helper.h"
+
+#include "driver/streams.h"
+#include "driver/unobserved.h"
+#include "os/clock.h"
+#include "wait/pace.h"
+
+enum {
+    USUAL_ERRAND_NS = 500000,
+    PATIENCE_NS = 100000000
+};
+
+void helper_init(Helper *helper) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_mutex_init(&helper->lock, NULL);
+    pthread_cond_init(&helper->posted, NULL);
+    pthread_cond_init(&helper->finished, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void run_errand(const Errand *errand) {
+    Observed observed;
+    if (begin_unobserved(&observed) != 0)
+        return;
+    if (driver.cuCtxPushCurrent(errand->context) == 0) {
+        errand->run(errand->data);
+        pop_context();
+    }
+    end_unobserved(&observed);
+}
+
+static void serve(void *data) {
+    Helper *helper = data;
+    pthread_mutex_lock(&helper->lock);
+    while (!helper->closed) {
+        Errand *errand = helper->queue;
+        if (!errand) {
+            pthread_cond_wait(&helper->posted, &helper->lock);
+            continue;
+        }
+        helper->queue = errand->next;
+        helper->busy = true;
+        pthread_mutex_unlock(&helper->lock);
+        run_errand(errand);
+        pthread_mutex_lock(&helper->lock);
+        helper->busy = false;
+        errand->pending = false;
+        pthread_cond_broadcast(&helper->finished);
+    }
+    pthread_mutex_unlock(&helper->lock);
+}
+
+bool helper_start(Helper *helper, Threads *threads) {
+    pthread_mutex_lock(&helper->lock);
+    if (!helper->started && !helper->closed)
+        helper->started =
+            threads_start(threads, (ThreadRole){"cudart-helper", SCHED_OTHER, serve, helper});
+    pthread_mutex_unlock(&helper->lock);
+    return helper->started;
+}
+
+/* Returns the link that points at the errand, or else the queue's last, which is null. */
+static Errand **link_to(Helper *helper, const Errand *errand) {
+    Errand **link = &helper->queue;
+    while (*link && *link != errand)
+        link = &(*link)->next;
+    return link;
+}
+
+void helper_post(Helper *helper, Errand *errand) {
+    pthread_mutex_lock(&helper->lock);
+    if (!errand->pending && !helper->closed) {
+        *link_to(helper, NULL) = errand;
+        errand->next = NULL;
+        errand->pending = true;
+    }
+    pthread_mutex_unlock(&helper->lock);
+    pthread_cond_signal(&helper->posted);
+}
+
+/* Most take less time than this thread would take to wake again. */
+void helper_run(Helper *helper, Errand *errand) {
+    helper_post(helper, errand);
+    for (const int64_t start = now_ns(); errand->pending && now_ns() - start < USUAL_ERRAND_NS;)
+        pause_after(0, PACE_SPIN);
+    pthread_mutex_lock(&helper->lock);
+    while (errand->pending)
+        pthread_cond_wait(&helper->finished, &helper->lock);
+    pthread_mutex_unlock(&helper->lock);
+}
+
+static bool withdraw(Helper *helper, Errand *errand) {
+    Errand **link = link_to(helper, errand);
+    if (!*link)
+        return false;
+    *link = errand->next;
+    errand->pending = false;
+    return true;
+}
+
+static void await_briefly(Helper *helper, const Errand *errand) {
+    const int64_t end = now_ns() + PATIENCE_NS;
+    const struct timespec deadline = {end / NS_PER_SECOND, end % NS_PER_SECOND};
+    while (errand->pending &&
+           pthread_cond_timedwait(&helper->finished, &helper->lock, &deadline) == 0)
+        continue;
+}
+
+void helper_cancel(Helper *helper, Errand *errand) {
+    pthread_mutex_lock(&helper->lock);
+    withdraw(helper, errand);
+    await_briefly(helper, errand);
+    pthread_mutex_unlock(&helper->lock);
+}
+
+/* A helper that has not even begun is getting no CPU, so the caller does the errand itself. */
+void helper_finish(Helper *helper, Errand *errand) {
+    pthread_mutex_lock(&helper->lock);
+    const bool taken_back = !helper->busy && withdraw(helper, errand);
+    await_briefly(helper, errand);
+    withdraw(helper, errand);
+    pthread_mutex_unlock(&helper->lock);
+    if (taken_back)
+        run_errand(errand);
+}
+
+bool helper_close(Helper *helper) {
+    pthread_mutex_lock(&helper->lock);
+    const bool idle = !helper->busy && !helper->queue;
+    helper->closed = idle;
+    pthread_cond_signal(&helper->posted);
+    pthread_mutex_unlock(&helper->lock);
+    return idle;
+}

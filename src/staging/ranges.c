@@ -1,0 +1,79 @@
+#include "staging/ranges.h"
+
+#include "os/pages.h"
+
+enum {
+    UNKNOWN_TO_DRIVER = 0,
+    UNUSABLE = -1
+};
+
+/* Addresses that are reserved, with nothing behind them, have a range but no type. */
+static int memory_type(uintptr_t address) {
+    CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                        CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                                        CU_POINTER_ATTRIBUTE_IS_MANAGED};
+    int type = UNKNOWN_TO_DRIVER;
+    size_t range_size = 0;
+    unsigned managed = 0;
+    void *outputs[] = {&type, &range_size, &managed};
+    if (driver.cuPointerGetAttributes(3, attributes, outputs, address) != CUDA_SUCCESS || managed)
+        return UNUSABLE;
+    return type == UNKNOWN_TO_DRIVER && range_size != 0 ? UNUSABLE : type;
+}
+
+bool is_unknown_to_driver(uintptr_t address) {
+    return memory_type(address) == UNKNOWN_TO_DRIVER;
+}
+
+bool is_pinned(const void *address) {
+    return memory_type((uintptr_t)address) == CU_MEMORYTYPE_HOST;
+}
+
+bool is_on_device(uintptr_t address) {
+    return memory_type(address) == CU_MEMORYTYPE_DEVICE;
+}
+
+bool is_pageable_range(uintptr_t start, size_t size) {
+    return size > 0 && is_unknown_to_driver(start) && is_unknown_to_driver(start + size - 1) &&
+           is_mapped(start, size);
+}
+
+typedef struct {
+    CUcontext context; /* null for pools and for memory mapped by hand */
+    unsigned type, managed, access;
+    int device;
+    CUdeviceptr range_start, mapping_start;
+    size_t range_size, mapping_size;
+} Placement;
+
+static bool locate(CUdeviceptr address, Placement *at) {
+    CUpointer_attribute attributes[] = {
+        CU_POINTER_ATTRIBUTE_CONTEXT,           CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+        CU_POINTER_ATTRIBUTE_IS_MANAGED,        CU_POINTER_ATTRIBUTE_ACCESS_FLAGS,
+        CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,    CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+        CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+        CU_POINTER_ATTRIBUTE_MAPPING_SIZE};
+    void *outputs[] = {(void *)&at->context, &at->type,       &at->managed,
+                       &at->access,          &at->device,     &at->range_start,
+                       &at->mapping_start,   &at->range_size, &at->mapping_size};
+    *at = (Placement){0};
+    return driver.cuPointerGetAttributes(sizeof outputs / sizeof *outputs, attributes, outputs,
+                                         address) == CUDA_SUCCESS;
+}
+
+bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device) {
+    Placement at;
+    if (size == 0)
+        return false;
+    /* An allocation's size counts reserved addresses with nothing behind them: visit each mapping.
+     */
+    const CUdeviceptr end = start + size;
+    for (CUdeviceptr next = start; next < end; next = at.mapping_start + at.mapping_size) {
+        if (!locate(next, &at) || at.type != CU_MEMORYTYPE_DEVICE || at.managed ||
+            at.access != CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE || at.device != device ||
+            (at.context && at.context != context) || end > at.range_start + at.range_size ||
+            at.mapping_start + at.mapping_size <= next)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,174 @@
+/* Whatever is unusual, or fails before the launch, goes to the driver, whose answer is then the
+   vendor runtime's by construction. */
+#include "staging/ring.h"
+
+#include "os/clock.h"
+#include "os/pages.h"
+#include "staging/ranges.h"
+
+enum {
+    /* Pinning the ring and starting the workers takes about as long as the ring saves on this much.
+     */
+    PRICE = 128 << 20,
+    LARGEST_SKIPPED = 128 << 20,
+    /* The CPUs may be busy for a moment only, which a much longer copy outlasts. */
+    LIKE_SIZE_FACTOR = 4,
+    STALLED_NS = 150000,
+    /* The stream counts as busy for a moment after the graph's last word. */
+    RETIREMENT_NS = 4000
+};
+
+/* 30 MiB, which leaves 2 for small downloads. */
+static const PoolShape RING = {.size = 30 << 20, .slot_count = MOST_SLOTS, .slot_units = 30};
+
+/* A handler that ran while this thread held a piece might never return, or wait for the copy. */
+static size_t help(Feed *feed) {
+    sigset_t previous;
+    block_signals(&previous);
+    const size_t moved = feed_help(feed, NULL, false);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return moved;
+}
+
+/* The caller moves bytes too, so a copy ends even if no worker gets a CPU. */
+static Status follow(Transfer *transfer, Feed *feed, size_t *moved_by_caller) {
+    const Progress *progress = transfer->lane->progress;
+    int64_t busy = now_ns();
+    for (unsigned seen = NOT_STARTED; seen != FINISHED;) {
+        const unsigned device = progress->device;
+        const bool has_work = feed_has_work(feed);
+        if (has_work)
+            workers_wake(&transfer->staging->workers);
+        if (seen == NOT_STARTED && device != seen && transfer->ordering.blocking)
+            transfer_begin_flush(transfer);
+        if (has_work)
+            *moved_by_caller += help(feed);
+        if (has_work || device != seen) {
+            seen = device;
+            busy = now_ns();
+            continue;
+        }
+        const int64_t stalled = now_ns() - busy;
+        TRY(transfer_check(transfer, stalled));
+        /* Sleeping for a worker that seems stalled frees a CPU for it. */
+        pause_after(stalled, stalled < STALLED_NS ? PACE_SPIN
+                             : feed->helpers > 0  ? PACE_SLEEP
+                                                  : transfer->pace);
+    }
+    return CUDA_SUCCESS;
+}
+
+static void note_help(Staging *staging, size_t size, size_t moved_by_caller) {
+    const bool helped = moved_by_caller <= size - size / 4;
+    if (!helped)
+        staging->unhelped_size = size;
+    backoff_note(&staging->crowding, helped);
+}
+
+/* Alone, the caller is slower than the driver on copies that fit a large cache. */
+static bool skips_for_crowding(Staging *staging, size_t size) {
+    return size <= LARGEST_SKIPPED && size / LIKE_SIZE_FACTOR <= staging->unhelped_size &&
+           backoff_skips(&staging->crowding);
+}
+
+static void linger(int64_t duration_ns) {
+    for (const int64_t start = now_ns(); now_ns() - start < duration_ns;)
+        pause_after(0, PACE_SPIN);
+}
+
+static Outcome run_launched(Transfer *transfer, Feed *feed) {
+    Staging *staging = transfer->staging;
+    Progress *progress = transfer->lane->progress;
+    size_t moved_by_caller = 0;
+    feed->attended = true;
+    const Status status = follow(transfer, feed, &moved_by_caller);
+    feed_close(feed);
+    const bool started = progress->device != NOT_STARTED;
+    /* If the graph has survived the failure, it must not block its stream. */
+    if (status != 0)
+        progress->host = feed->units;
+    if (transfer->ordering.blocking)
+        transfer_end_flush(transfer);
+    if (transfer->ordering.blocking && !transfer->upload)
+        linger(RETIREMENT_NS);
+    /* Other copies would take the workers' time, and yet are better off in the ring. */
+    if (status == 0 && workers_have_one_feed(&staging->workers))
+        note_help(staging, volume_of(transfer->box), moved_by_caller);
+    return (Outcome){started ? ROUTE_RING : ROUTE_UNAVAILABLE, true, status};
+}
+
+/* The workers are told before the launch, which may not return until they have fed all of it. */
+static Outcome run_in_lane(Transfer *transfer, Feed *feed) {
+    Lane *lane = transfer->lane;
+    Workers *workers = &transfer->staging->workers;
+    const HostSide host =
+        describe_host_side(transfer->host_region, transfer->box, transfer->upload);
+    if (!transfer_prepare(transfer, true)) {
+        payback_restart(&transfer->device->ring.traffic);
+        return (Outcome){.route = ROUTE_UNAVAILABLE};
+    }
+    feed_open(feed, &host, lane->buffer, lane->capacity, lane->progress);
+    workers_wake(workers);
+    if (transfer_launch(transfer))
+        return run_launched(transfer, feed);
+    feed_close(feed);
+    return (Outcome){.route = ROUTE_UNAVAILABLE};
+}
+
+/* A copy never waits for slots: meanwhile, later work would get ahead of it in the stream. */
+static Outcome run_in_pool(Transfer *transfer, Pool *pool) {
+    Workers *workers = &transfer->staging->workers;
+    transfer->lane = pool_take(pool, units_in(volume_of(transfer->box)));
+    Feed *feed = transfer->lane ? workers_take_feed(workers) : NULL;
+    if (!feed)
+        return (Outcome){.route = ROUTE_BUSY};
+    const Outcome outcome = run_in_lane(transfer, feed);
+    workers_give_feed(workers, feed);
+    return outcome;
+}
+
+static bool is_pageable(Region region, Box box) {
+    return is_pageable_range(region.start, span_of(region, box));
+}
+
+static bool find_host_side(Transfer *transfer, const Copy *copy) {
+    transfer->upload = copy->direction != DOWNLOAD && is_pageable(copy->from, copy->box);
+    transfer->host_region = transfer->upload ? copy->from : copy->to;
+    transfer->device_region = transfer->upload ? copy->to : copy->from;
+    return transfer->upload || (copy->direction != UPLOAD && is_pageable(copy->to, copy->box));
+}
+
+/* Returns ROUTE_UNCOUNTED if the ring should take the copy, or else the reason why not. */
+static Route judge(Transfer *transfer, bool automatic) {
+    Staging *staging = transfer->staging;
+    const size_t size = volume_of(transfer->box);
+    const Route route = transfer_locate(transfer);
+    if (route != ROUTE_UNCOUNTED)
+        return route;
+    if (automatic && !payback_add(&transfer->device->ring.traffic, size, PRICE))
+        return ROUTE_EARLY;
+    if ((automatic && skips_for_crowding(staging, size)) ||
+        !threads_serve_caller(&staging->threads))
+        return ROUTE_CROWDED;
+    /* The handler expects the fault on the calling thread, and may jump out of the copy. */
+    if (may_reach_fault_handler(transfer->host_region.start,
+                                span_of(transfer->host_region, transfer->box), !transfer->upload))
+        return ROUTE_HOST_RANGE;
+    return ROUTE_UNCOUNTED;
+}
+
+Outcome ring_copy(Transfer *transfer, const Copy *copy) {
+    Staging *staging = transfer->staging;
+    if (!find_host_side(transfer, copy))
+        return (Outcome){.route = ROUTE_HOST_RANGE};
+    const int setting = staging->settings.for_ring();
+    const int workers = workers_allowed(setting);
+    const Route route = workers ? judge(transfer, setting == AUTOMATIC_WORKERS) : ROUTE_DISABLED;
+    if (route != ROUTE_UNCOUNTED)
+        return (Outcome){.route = route};
+    Pool *pool = transfer_set_up(transfer, &transfer->device->ring, RING, workers);
+    if (pool && workers_engage(&staging->workers, workers))
+        return run_in_pool(transfer, pool);
+    payback_restart(&transfer->device->ring.traffic);
+    return (Outcome){.route = ROUTE_UNAVAILABLE};
+}

@@ -1,0 +1,121 @@
+#include "staging/small_download.h"
+
+#include "os/clock.h"
+#include "staging/host_copy.h"
+#include "staging/ranges.h"
+
+enum {
+    /* Pinning the buffers takes about as long as they save on this many copies. */
+    PRICE = 256,
+    /* Below this, a graph costs what the pinned buffer saves. */
+    SMALLEST_ASYNC_BY_DEFAULT = 32 << 10,
+    /* From this size up, the driver is quicker unless the destination is in the cache. */
+    SMALLEST_NEEDING_CACHE = 2 << 10,
+    CACHE_MISS_NS = 60,
+    PAGE = 4096
+};
+
+static const PoolShape BUFFERS = {
+    .size = 2 << 20, .slot_count = 7, .slot_units = LARGEST_SMALL_DOWNLOAD / UNIT};
+
+/* Asking the driver would slow a queued copy to pinned memory by a twentieth, so pages that it knew
+   are remembered. If that goes stale, the driver merely has a copy that we could have sped up. */
+static bool is_pageable(Staging *staging, uintptr_t address) {
+    const uintptr_t page = address / PAGE;
+    _Atomic uintptr_t *known = &staging->pinned_pages[page % REMEMBERED_PAGES];
+    if (page == 0 || *known == page)
+        return false;
+    if (is_unknown_to_driver(address))
+        return true;
+    atomic_store_explicit(known, page, memory_order_relaxed);
+    return false;
+}
+
+bool may_be_small_download(Staging *staging, const Copy *copy) {
+    const size_t size = copy->box.width;
+    if (copy->direction == UPLOAD || size != volume_of(copy->box) || size > LARGEST_SMALL_DOWNLOAD)
+        return false;
+    const int setting = staging->settings.for_small_downloads();
+    if (setting != AUTOMATIC_WORKERS)
+        return setting > 0 && is_pageable(staging, copy->to.start);
+    return (copy->ordering.blocking || size >= SMALLEST_ASYNC_BY_DEFAULT) &&
+           is_pageable(staging, copy->to.start) &&
+           !(size >= SMALLEST_NEEDING_CACHE && backoff_skips(&staging->coldness));
+}
+
+/* A download to pageable memory always blocks, but one to pinned memory only in this form. */
+static Outcome download_blocking(const Transfer *transfer) {
+    transfer_shorten_hold(transfer);
+    const Status status =
+        ORDERED(transfer->ordering, cuMemcpyDtoH, cuMemcpyDtoHAsync, transfer->lane->buffer,
+                transfer->device_region.start, transfer->box.width);
+    return (Outcome){.handled = true, .status = status};
+}
+
+/* A wait after a plain copy would also cover what other threads queue in between. */
+static Outcome download_by_graph(Transfer *transfer) {
+    const Progress *progress = transfer->lane->progress;
+    if (!transfer_prepare(transfer, false) || !transfer_launch(transfer)) {
+        payback_restart(&transfer->device->small.traffic);
+        return (Outcome){0};
+    }
+    for (const int64_t start = now_ns(); progress->device != FINISHED;) {
+        const int64_t waited = now_ns() - start;
+        const Status status = transfer_check(transfer, waited);
+        if (status != 0)
+            return (Outcome){.handled = true, .status = status};
+        pause_after(waited, transfer->pace);
+    }
+    return (Outcome){.handled = true};
+}
+
+static Lane *take_buffer(Transfer *transfer) {
+    Path *path = &transfer->device->small;
+    if (transfer->staging->settings.for_small_downloads() == AUTOMATIC_WORKERS &&
+        !payback_add(&path->traffic, 1, PRICE))
+        return NULL;
+    Pool *pool = transfer_set_up(transfer, path, BUFFERS, 0);
+    if (!pool)
+        payback_restart(&path->traffic);
+    return pool ? pool_take(pool, 1) : NULL;
+}
+
+static int64_t time_to_write(volatile char *byte, char value) {
+    const int64_t start = now_ns();
+    *byte = value;
+    atomic_thread_fence(memory_order_seq_cst);
+    return now_ns() - start;
+}
+
+/* A second write shows what the first would have taken, had it found its byte in the cache. */
+static void hand_over(const Transfer *transfer, char *to) {
+    const size_t size = transfer->box.width;
+    if (size >= SMALLEST_NEEDING_CACHE) {
+        const char middle = transfer->lane->buffer[size / 2];
+        const int64_t first = time_to_write(to + size / 2, middle);
+        backoff_note(&transfer->staging->coldness,
+                     first < time_to_write(to + size / 2, middle) + CACHE_MISS_NS);
+    }
+    host_copy(to, transfer->lane->buffer, size, FOR_THE_CACHE);
+}
+
+static bool can_stage(Transfer *transfer) {
+    if (!transfer->ordering.blocking)
+        return transfer_locate(transfer) == ROUTE_UNCOUNTED;
+    return is_on_device(transfer->device_region.start) &&
+           transfer_use_current_context(transfer) == ROUTE_UNCOUNTED;
+}
+
+Outcome small_download(Transfer *transfer, const Copy *copy) {
+    transfer->device_region = copy->from;
+    transfer->lane = can_stage(transfer) ? take_buffer(transfer) : NULL;
+    if (!transfer->lane)
+        return (Outcome){0};
+    Outcome outcome =
+        transfer->ordering.blocking ? download_blocking(transfer) : download_by_graph(transfer);
+    if (outcome.handled && outcome.status == 0) {
+        hand_over(transfer, (char *)copy->to.start);
+        outcome.route = ROUTE_SMALL_DOWNLOAD;
+    }
+    return outcome;
+}

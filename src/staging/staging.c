@@ -1,0 +1,80 @@
+#include "staging/staging.h"
+
+#include "staging/ranges.h"
+#include "staging/ring.h"
+#include "staging/small_download.h"
+
+#include <sys/mman.h>
+
+static size_t size_for(int device_count) {
+    return sizeof(Staging) + (size_t)device_count * sizeof(StagingDevice);
+}
+
+/* Mapped, so that the many pages which a program never uses cost it nothing. */
+Staging *staging_create(int device_count, WorkerSettings settings) {
+    Staging *staging = mmap(NULL, size_for(device_count), PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (staging == MAP_FAILED)
+        return NULL;
+    staging->settings = settings;
+    staging->device_count = device_count;
+    threads_init(&staging->threads);
+    workers_init(&staging->workers);
+    for (int ordinal = 0; ordinal < device_count; ordinal++)
+        helper_init(&staging->devices[ordinal].helper);
+    return staging;
+}
+
+/* A copy is no cancellation point, and a thread that ended in one would keep its slots. */
+Outcome staging_copy(Staging *staging, const Copy *copy) {
+    const bool large = volume_of(copy->box) >= SMALLEST_RING_COPY;
+    if (!large && !may_be_small_download(staging, copy))
+        return (Outcome){0};
+    Transfer transfer = {.staging = staging, .box = copy->box, .ordering = copy->ordering};
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    const Outcome outcome = large ? ring_copy(&transfer, copy) : small_download(&transfer, copy);
+    transfer_end(&transfer);
+    pthread_setcancelstate(cancel_state, NULL);
+    return outcome;
+}
+
+static size_t device_bytes_of(const Pool *pool) {
+    const size_t bytes = pool->device_bytes;
+    return bytes && is_pinned(pool->memory) ? bytes : 0;
+}
+
+size_t staging_device_bytes(const Staging *staging) {
+    size_t bytes = 0;
+    int ordinal = 0;
+    if (driver.cuCtxGetDevice(&ordinal) != 0)
+        return 0;
+    const StagingDevice *device = &staging->devices[ordinal];
+    for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
+        bytes += device_bytes_of(&device->ring.pools[i]) + device_bytes_of(&device->small.pools[i]);
+    return bytes;
+}
+
+static bool lock_device(StagingDevice *device) {
+    for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
+        if (!pool_lock(&device->ring.pools[i]) || !pool_lock(&device->small.pools[i]))
+            return false;
+    return helper_close(&device->helper);
+}
+
+/* The state itself stays: at exit another thread may be about to find every slot taken. */
+void staging_close(Staging *staging) {
+    StagingDevice *const end = staging->devices + staging->device_count;
+    for (StagingDevice *device = staging->devices; device < end; device++)
+        if (!lock_device(device))
+            return;
+    workers_stop(&staging->workers);
+    threads_join(&staging->threads);
+    cpu_budget_close();
+    for (StagingDevice *device = staging->devices; device < end; device++) {
+        for (int i = 0; i < CONTEXTS_PER_DEVICE; i++) {
+            pool_release(&device->ring.pools[i]);
+            pool_release(&device->small.pools[i]);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+#include "staging/transfer.h"
+
+#include "driver/streams.h"
+#include "os/clock.h"
+#include "os/headroom.h"
+#include "staging/ranges.h"
+
+enum {
+    /* Bounds on holding other calls back, since the driver may be waiting for one of them. */
+    LONGEST_PREPARATION_NS = 250000000,
+    LONGEST_LAUNCH_NS = 2000000,
+    CHECK_INTERVAL_NS = 10000000,
+    DEVICE_PAGE = 2 << 20
+};
+
+static bool reads_host_memory_itself(StagingDevice *device, int ordinal) {
+    int coherent = 0;
+    if (device->coherent == 0 &&
+        driver.cuDeviceGetAttribute(
+            &coherent, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, ordinal) ==
+            0)
+        device->coherent = coherent ? 1 : -1;
+    return device->coherent > 0;
+}
+
+Route transfer_use_current_context(Transfer *transfer) {
+    if (driver.cuCtxGetCurrent(&transfer->context) != 0 ||
+        driver.cuCtxGetId(NULL, &transfer->context_id) != 0 ||
+        driver.cuCtxGetDevice(&transfer->ordinal) != 0)
+        return ROUTE_UNAVAILABLE;
+    transfer->device = &transfer->staging->devices[transfer->ordinal];
+    return reads_host_memory_itself(transfer->device, transfer->ordinal) ? ROUTE_COHERENT
+                                                                         : ROUTE_UNCOUNTED;
+}
+
+static Route locate_in_current_context(Transfer *transfer) {
+    const Route route = transfer_use_current_context(transfer);
+    if (route == ROUTE_UNAVAILABLE)
+        return route;
+    transfer->pace = pace_of_context();
+    if (!is_plain_device_range(transfer->device_region.start,
+                               span_of(transfer->device_region, transfer->box), transfer->context,
+                               transfer->ordinal))
+        return ROUTE_DEVICE_RANGE;
+    return route;
+}
+
+Route transfer_locate(Transfer *transfer) {
+    CUcontext current = NULL;
+    if (may_be_capturing(transfer->ordering.stream))
+        return ROUTE_CAPTURING;
+    if (driver.cuStreamGetCtx(transfer->ordering.stream, &transfer->context) != 0 ||
+        driver.cuCtxGetCurrent(&current) != 0)
+        return ROUTE_UNAVAILABLE;
+    if (current == transfer->context)
+        return locate_in_current_context(transfer);
+    if (driver.cuCtxPushCurrent(transfer->context) != 0)
+        return ROUTE_UNAVAILABLE;
+    const Route route = locate_in_current_context(transfer);
+    pop_context();
+    return route;
+}
+
+static void hold_others(Transfer *transfer) {
+    transfer->staging->hold_until_ns = now_ns() + LONGEST_PREPARATION_NS;
+    if (!transfer->holds_others)
+        transfer->staging->preparing++;
+    transfer->holds_others = true;
+}
+
+void transfer_shorten_hold(const Transfer *transfer) {
+    if (transfer->holds_others)
+        transfer->staging->hold_until_ns = now_ns() + LONGEST_LAUNCH_NS;
+}
+
+static void release_others(Transfer *transfer) {
+    if (transfer->holds_others)
+        transfer->staging->preparing--;
+    transfer->holds_others = false;
+}
+
+void staging_let_copies_launch(const Staging *staging) {
+    if (__builtin_expect(atomic_load_explicit(&staging->preparing, memory_order_relaxed) == 0, 1))
+        return;
+    for (int64_t start = now_ns(), now = start;
+         staging->preparing > 0 && now < staging->hold_until_ns &&
+         now - start < LONGEST_PREPARATION_NS;
+         now = now_ns())
+        pause_after(now - start, PACE_SLEEP);
+}
+
+static void ask_helper(Transfer *transfer, void (*run)(void *), void *data) {
+    hold_others(transfer);
+    helper_run(&transfer->device->helper,
+               &(Errand){.run = run, .data = data, .context = transfer->context});
+}
+
+typedef struct {
+    Staging *staging;
+    Path *path;
+    PoolShape shape;
+    int workers;
+} SetUp;
+
+static void set_up(void *data) {
+    const SetUp *wanted = data;
+    if (pool_pin(wanted->path->pools, CONTEXTS_PER_DEVICE, wanted->shape))
+        workers_start(&wanted->staging->workers, &wanted->staging->threads, wanted->workers);
+}
+
+static Pool *find_pool(const Transfer *transfer, Path *path) {
+    return pool_find(path->pools, CONTEXTS_PER_DEVICE, transfer->context_id);
+}
+
+Pool *transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers) {
+    Staging *staging = transfer->staging;
+    Helper *helper = &transfer->device->helper;
+    Pool *pool = find_pool(transfer, path);
+    const int started = staging->workers.started;
+    if (!pool || started < workers) {
+        const int threads = !helper->started + (started < workers ? workers - started : 0);
+        hold_others(transfer);
+        if (has_headroom("", pool ? 0 : shape.size, threads) &&
+            threads_serve_caller(&staging->threads) && helper_start(helper, &staging->threads))
+            ask_helper(transfer, set_up, &(SetUp){staging, path, shape, workers});
+        pool = find_pool(transfer, path);
+    }
+    return pool && pool->fault == CUDA_SUCCESS ? pool : NULL;
+}
+
+/* A fault ends a graph without a word from it. The error of a fault stays, so one that does not
+   come twice is no reason to give up a graph that is still running. */
+static void check_for_fault(void *data) {
+    Pool *pool = data;
+    if (driver.cuEventQuery(pool->probe) != CUDA_SUCCESS)
+        pool->fault = driver.cuEventQuery(pool->probe);
+}
+
+static void flush_kernel_output(void *data) {
+    const Pool *pool = data;
+    driver.cuEventSynchronize(pool->probe);
+}
+
+static size_t free_device_memory(void) {
+    size_t available = 0;
+    size_t total = 0;
+    driver.cuMemGetInfo(&available, &total);
+    return available;
+}
+
+typedef struct {
+    const Plan *plan;
+    Lane *lane;
+    Chain *built;
+} Build;
+
+/* The driver sets device memory aside for graphs a page at a time, and keeps it. Any other change
+   in what is free is somebody else's doing. */
+static void build(void *data) {
+    Build *wanted = data;
+    Lane *lane = wanted->lane;
+    CUcontext context = wanted->plan->context;
+    const bool grows = chain_cache_count(&lane->chains) < KEPT_CHAINS;
+    const size_t before = grows ? free_device_memory() : 0;
+    wanted->built = chain_cache_build(&lane->chains, wanted->plan);
+    if (grows && before - free_device_memory() == DEVICE_PAGE)
+        lane->pool->device_bytes += DEVICE_PAGE;
+    /* Only here can neither be running. */
+    lane->check = (Errand){.run = check_for_fault, .data = lane->pool, .context = context};
+    lane->flush = (Errand){.run = flush_kernel_output, .data = lane->pool, .context = context};
+}
+
+bool transfer_prepare(Transfer *transfer, bool fed) {
+    Lane *lane = transfer->lane;
+    const Plan plan = {transfer->context,
+                       transfer->device_region,
+                       merge_rows(transfer->device_region, transfer->box),
+                       transfer->upload,
+                       fed,
+                       lane->buffer,
+                       lane->capacity,
+                       lane->progress_on_device};
+    Build wanted = {&plan, lane, chain_cache_reuse(&lane->chains, &plan)};
+    if (!wanted.built)
+        ask_helper(transfer, build, &wanted);
+    lane->progress->host = lane->progress->device = 0;
+    transfer->chain = wanted.built;
+    return transfer->chain != NULL;
+}
+
+/* A capture that began during the set-up would be spoilt by the launch, where the driver's copy
+ * joins it. */
+bool transfer_launch(Transfer *transfer) {
+    CUstream stream = transfer->ordering.stream;
+    transfer_shorten_hold(transfer);
+    const bool launched = !(transfer->holds_others && may_be_capturing(stream)) &&
+                          chain_launch(transfer->chain, stream) == 0;
+    release_others(transfer);
+    transfer->check_ns = CHECK_INTERVAL_NS;
+    return launched;
+}
+
+Status transfer_check(Transfer *transfer, int64_t stalled_ns) {
+    if (stalled_ns < CHECK_INTERVAL_NS) {
+        transfer->check_ns = CHECK_INTERVAL_NS;
+    } else if (stalled_ns >= transfer->check_ns) {
+        transfer->check_ns = stalled_ns + CHECK_INTERVAL_NS;
+        transfer->checked = true;
+        helper_post(&transfer->device->helper, &transfer->lane->check);
+    }
+    return transfer->lane->pool->fault;
+}
+
+void transfer_begin_flush(const Transfer *transfer) {
+    helper_post(&transfer->device->helper, &transfer->lane->flush);
+}
+
+void transfer_end_flush(const Transfer *transfer) {
+    helper_finish(&transfer->device->helper, &transfer->lane->flush);
+}
+
+/* No errand should be left, since the program may now end the context. */
+void transfer_end(Transfer *transfer) {
+    release_others(transfer);
+    if (transfer->checked)
+        helper_cancel(&transfer->device->helper, &transfer->lane->check);
+    if (transfer->lane)
+        pool_give(transfer->lane);
+}

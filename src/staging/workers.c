@@ -1,0 +1,135 @@
+#include "staging/workers.h"
+
+#include "os/clock.h"
+#include "wait/pace.h"
+
+enum {
+    DEFAULT_WORKERS = 8,
+    CROWD = 6, /* With this many workers, memory bandwidth is the limit. */
+    IDLE_POLL_NS = 100000,
+    LONGEST_TURN_NS = 500000,
+    /* Each wake-up costs the waker microseconds, so the work is shared. */
+    WOKEN_BY_CALLER = 4,
+    WOKEN_BY_WORKER = 2
+};
+
+void workers_init(Workers *workers) {
+    sem_init(&workers->wake_calls, 0, 0);
+    pthread_mutex_init(&workers->start_lock, NULL);
+}
+
+static void wake_up_to(Workers *workers, int count) {
+    for (int seen = workers->awake; count > 0 && seen < workers->most_awake;) {
+        if (atomic_compare_exchange_weak(&workers->awake, &seen, seen + 1)) {
+            sem_post(&workers->wake_calls);
+            seen++;
+            count--;
+        }
+    }
+}
+
+static bool is_unattended(const Feed *feed) {
+    return feed->progress && !feed->attended;
+}
+
+/* Looks from the feed after `last` on, so that copies take turns. */
+static Feed *find_feed(Workers *workers, bool (*wanted)(const Feed *), const Feed *last) {
+    const unsigned taken = workers->taken;
+    const unsigned later = last ? taken & ~1U << (last - workers->feeds) : 0;
+    const unsigned sets[] = {later, taken & ~later};
+    for (int i = 0; i < 2; i++)
+        for (unsigned set = sets[i]; set; set &= set - 1)
+            if (wanted(&workers->feeds[__builtin_ctz(set)]))
+                return &workers->feeds[__builtin_ctz(set)];
+    return NULL;
+}
+
+/* A worker that loses its CPU while it holds a piece stalls the copy. So it offers the CPU between
+   pieces: if anybody else wants it, the worker loses it then, and the caller does the work. */
+static void help_until_idle(Workers *workers, MemoryView *view) {
+    int64_t busy = now_ns();
+    int64_t offered = busy;
+    for (Feed *feed = NULL;;) {
+        const int64_t now = now_ns();
+        feed = find_feed(workers, feed_has_work, feed);
+        if (!feed && now - busy >= IDLE_POLL_NS) {
+            if (!find_feed(workers, is_unattended, NULL))
+                return;
+            pause_after(now - busy, PACE_SLEEP);
+        } else if (!feed || (feed->attended &&
+                             (now - offered > LONGEST_TURN_NS || !feed_can_bear_a_stall(feed)))) {
+            sched_yield();
+            offered = now_ns();
+        }
+        if (feed && feed_help(feed, view, workers->most_awake >= CROWD))
+            busy = now_ns();
+    }
+}
+
+static void work(void *data) {
+    Workers *workers = data;
+    MemoryView view = view_of_this_thread();
+    for (;;) {
+        if (sem_wait(&workers->wake_calls) != 0)
+            continue;
+        if (workers->stopping)
+            return;
+        wake_up_to(workers, WOKEN_BY_WORKER);
+        help_until_idle(workers, &view);
+        workers->awake--;
+        /* A caller may have counted on this one just now. */
+        if (find_feed(workers, is_unattended, NULL))
+            wake_up_to(workers, 1);
+    }
+}
+
+/* The caller moves bytes too, so it needs a CPU of its own. */
+int workers_allowed(int setting) {
+    if (setting >= 0)
+        return setting;
+    const int spare_cpus = usable_cpus() - 1;
+    return spare_cpus < DEFAULT_WORKERS ? spare_cpus : DEFAULT_WORKERS;
+}
+
+/* A batch thread that wakes displaces nobody, least of all the caller. */
+void workers_start(Workers *workers, Threads *threads, int allowed) {
+    const ThreadRole role = {"cudart-copy", SCHED_BATCH, work, workers};
+    pthread_mutex_lock(&workers->start_lock);
+    while (workers->started < allowed && threads_start(threads, role))
+        workers->started++;
+    pthread_mutex_unlock(&workers->start_lock);
+}
+
+bool workers_engage(Workers *workers, int allowed) {
+    const int started = workers->started;
+    if (started > 0)
+        workers->most_awake = started < allowed ? started : allowed;
+    return started > 0;
+}
+
+Feed *workers_take_feed(Workers *workers) {
+    for (unsigned taken = workers->taken; ~taken;) {
+        const int feed = __builtin_ctz(~taken);
+        if (atomic_compare_exchange_weak(&workers->taken, &taken, taken | 1U << feed))
+            return &workers->feeds[feed];
+    }
+    return NULL;
+}
+
+void workers_give_feed(Workers *workers, const Feed *feed) {
+    workers->taken &= ~(1U << (feed - workers->feeds));
+}
+
+bool workers_have_one_feed(const Workers *workers) {
+    return __builtin_popcount(workers->taken) == 1;
+}
+
+void workers_wake(Workers *workers) {
+    wake_up_to(workers, WOKEN_BY_CALLER);
+}
+
+void workers_stop(Workers *workers) {
+    workers->stopping = true;
+    for (int i = 0; i < workers->started; i++)
+        sem_post(&workers->wake_calls);
+}

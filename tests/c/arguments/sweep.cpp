@@ -1,0 +1,82 @@
+// Sweeps a list, in SHARES processes at once. A call that crashes or hangs ends its
+// process, and a new one goes on after it.
+#include "every_call.h"
+
+#include <map>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr int SHARES = 4;
+constexpr unsigned PATIENCE_S = 5;
+
+// Shared with the process that waits for this one.
+struct Position {
+    long tried;
+    bool in_call;
+    char text[200];
+};
+Position *position;
+long reached;
+int share;
+
+// More than the device has free can hang it.
+bool asks_for_managed_memory(const std::string &text) {
+    return text.rfind("cudaMallocManaged 1 ", 0) == 0 && text != "cudaMallocManaged 1 zero";
+}
+
+void sweep_share(void (*list)(const Props &, const Visitor &)) {
+    position = static_cast<Position *>(
+        mmap(nullptr, sizeof *position, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    for (;;) {
+        int status = -1;
+        if (fork() == 0) {
+            const Props props = make_props();
+            list(props, [](const char *, const std::function<int()> &call) { call(); });
+            _exit(EXIT_SUCCESS);
+        }
+        wait(&status);
+        if (status == 0)
+            return;
+        if (!position->in_call && !*position->text)
+            _exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
+        printf("%s%s -> crash\n", position->in_call ? "" : "after ", position->text);
+        *position = {position->tried, false, ""};
+    }
+}
+
+} // namespace
+
+void sweep(void (*list)(const Props &, const Visitor &)) {
+    const rlimit no_dumps = {0, 0};
+    MUST(setrlimit(RLIMIT_CORE, &no_dumps));
+    for (share = 0; share < SHARES; share++) {
+        if (fork() == 0) {
+            sweep_share(list);
+            _exit(EXIT_SUCCESS);
+        }
+    }
+    for (int status = 0; wait(&status) > 0;)
+        MUST(status);
+}
+
+std::string next_label(const char *name) {
+    static std::map<std::string, int> uses;
+    const int use = ++uses[name];
+    return use == 1 ? name : name + ("#" + std::to_string(use));
+}
+
+void try_bad_call(const std::string &text, const std::function<int()> &call) {
+    if (++reached <= position->tried || reached % SHARES != share || asks_for_managed_memory(text))
+        return;
+    *position = {reached, true, ""};
+    snprintf(position->text, sizeof position->text, "%s", text.c_str());
+    alarm(PATIENCE_S);
+    cudaGetLastError();
+    const int result = call();
+    position->in_call = false;
+    printf("%s -> %d\n", text.c_str(), result);
+}

@@ -1,0 +1,208 @@
+// What other threads do during a pageable copy falls wholly after it.
+#include "fast_paths.h"
+#include "fixtures.h"
+#include "which_runtime.h"
+
+#include <malloc.h>
+#include <thread>
+#include <unistd.h>
+
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr size_t LARGE = 40 * MiB; // more than the ring holds
+constexpr size_t SMALL = 32 * KiB;
+
+struct Way {
+    const char *name;
+    size_t size;
+    bool up, pitched;
+};
+constexpr Way WAYS[] = {{"upload", LARGE, true, false},
+                        {"download", LARGE, false, false},
+                        {"pitched upload", LARGE / 4, true, true},
+                        {"pitched download", LARGE / 4, false, true},
+                        {"small download", SMALL, false, false}};
+
+// A copy on a thread of its own. It is held behind earlier work, so that it is still in progress
+// when the constructor returns.
+class HeldCopy {
+  public:
+    HeldCopy(Way way, cudaStream_t stream, bool blocking = false)
+        : device(device_memory(2 * way.size)), host(way.size, 1),
+          route_(way.size == SMALL ? "small.downloads" : "ring.copies") {
+        write_to(device, Bytes(2 * way.size, 2));
+        gate_.emplace(stream, Gate::BRIEF_MS);
+        const auto queued_work =
+            reinterpret_cast<unsigned (*)()>(simulator_control("sim_queued_work"));
+        std::atomic<bool> entering{false};
+        thread_ = std::thread([&, way, stream, blocking] {
+            MUST(cudaSetDevice(0));
+            entering = true;
+            result_ = copy(way, stream, blocking);
+            returned = true;
+        });
+        while (!entering || (queued_work && queued_work() < 2 && !returned))
+            std::this_thread::sleep_for(100us);
+        if (!queued_work)
+            std::this_thread::sleep_for(60ms);
+    }
+
+    int finish() {
+        thread_.join();
+        return result_;
+    }
+
+    char *const device;
+    Bytes host;
+    std::atomic<bool> returned{false};
+
+  private:
+    int copy(Way way, cudaStream_t stream, bool blocking) {
+        constexpr size_t WIDTH = 4 * KiB;
+        void *to = way.up ? static_cast<void *>(device) : host.data();
+        const void *from = way.up ? static_cast<void *>(host.data()) : device;
+        if (way.pitched)
+            return cudaMemcpy2DAsync(to, WIDTH << way.up, from, WIDTH << !way.up, WIDTH,
+                                     way.size / WIDTH, cudaMemcpyDefault, stream);
+        return blocking ? cudaMemcpy(to, from, way.size, cudaMemcpyDefault)
+                        : cudaMemcpyAsync(to, from, way.size, cudaMemcpyDefault, stream);
+    }
+
+    ExpectRoute route_;
+    std::optional<Gate> gate_;
+    std::thread thread_;
+    int result_ = -1;
+};
+
+void for_each_way(const std::function<void(Way)> &body) {
+    pay_for_staging();
+    for (const Way &way : WAYS) {
+        heading(way.name);
+        body(way);
+    }
+}
+
+// A host function that holds its stream until the copy has returned, or gives up.
+void see_copy_return_first(HeldCopy &copy, cudaStream_t stream) {
+    Gate later(stream);
+    VALUE(copy.finish());
+    VALUE(later.timed_out());
+}
+
+} // namespace
+
+CASE(stream_destroyed_during_a_copy, PORTABLE) {
+    for_each_way([](Way way) {
+        cudaStream_t stream = new_stream();
+        HeldCopy copy(way, stream);
+        SEE(cudaStreamDestroy(stream));
+        VALUE(copy.finish());
+        VALUE(way.up ? read_back(copy.device, 1)[0] : copy.host.back());
+    });
+}
+
+CASE(memory_freed_during_a_copy, PORTABLE) {
+    for_each_way([](Way way) {
+        HeldCopy copy(way, new_stream());
+        SEE(cudaFree(copy.device));
+        VALUE(copy.finish());
+        VALUE(copy.host.back());
+    });
+}
+
+CASE(capture_begun_during_a_copy, PORTABLE) {
+    for_each_way([](Way way) {
+        cudaStream_t other = new_stream();
+        cudaGraph_t graph = nullptr;
+        HeldCopy copy(way, nullptr, true);
+        SEE(cudaStreamBeginCapture(other, cudaStreamCaptureModeGlobal));
+        VALUE(copy.finish());
+        SEE(cudaStreamEndCapture(other, &graph));
+    });
+}
+
+CASE(work_queued_during_a_copy_comes_after_it, PORTABLE) {
+    for_each_way([](Way way) {
+        cudaStream_t stream = new_stream();
+        HeldCopy copy(way, stream);
+        SEE(DRIVER(cuMemsetD8Async)(reinterpret_cast<CUdeviceptr>(copy.device), 3, 2 * way.size,
+                                    stream));
+        VALUE(copy.finish());
+        VALUE(copy.host == Bytes(way.size, way.up ? 1 : 2));
+        VALUE(read_back(copy.device, 2 * way.size) == Bytes(2 * way.size, 3));
+    });
+}
+
+CASE(a_copy_does_not_wait_for_later_work, PORTABLE) {
+    for_each_way([](Way way) {
+        cudaStream_t stream = new_stream();
+        {
+            HeldCopy queued(way, stream);
+            see_copy_return_first(queued, stream);
+        }
+        HeldCopy blocking(way, nullptr, true);
+        see_copy_return_first(blocking, stream);
+    });
+}
+
+// The free holds the driver's lock while it waits for the host function.
+CASE(a_copy_returns_while_a_free_waits_for_it, PORTABLE) {
+    for_each_way([](Way way) {
+        char *spare = device_memory(4 * MiB);
+        HeldCopy copy(way, nullptr, true);
+        Gate later(nullptr);
+        std::thread freeing([&] { MUST(cudaFree(spare)); });
+        VALUE(copy.finish());
+        VALUE(later.timed_out());
+        later.open();
+        freeing.join();
+    });
+}
+
+CASE(later_work_finds_a_large_download_complete, PORTABLE) {
+    static Bytes seen;
+    pay_for_staging();
+    cudaStream_t stream = new_stream();
+    HeldCopy copy(WAYS[1], stream);
+    MUST(cudaLaunchHostFunc(
+        stream, [](void *host) { seen = {static_cast<Bytes *>(host)->back()}; }, &copy.host));
+    VALUE(copy.finish());
+    MUST(cudaStreamSynchronize(stream));
+    VALUE(seen.at(0));
+}
+
+CASE(a_stream_is_idle_after_a_blocking_download, NEEDS_GPU) {
+    char *device = device_memory(4 * MiB);
+    Bytes host(4 * MiB);
+    int busy = 0;
+    pay_for_staging();
+    const ExpectRoute route("ring.copies", 200);
+    for (int round = 0; round < 200; round++) {
+        MUST(cudaMemcpy(host.data(), device, host.size(), cudaMemcpyDeviceToHost));
+        busy += cudaStreamQuery(nullptr) != cudaSuccess;
+    }
+    VALUE(busy);
+}
+
+// Each block raises the top of the heap, where any small allocation that stays would hold it.
+CASE(the_heap_shrinks_after_downloads, NEEDS_GPU) {
+    constexpr int BLOCKS = 24;
+    char *device = device_memory(LARGE);
+    void *blocks[BLOCKS] = {};
+    MUST(!mallopt(M_MMAP_THRESHOLD, 32 * MiB));
+    pay_for_staging();
+    const ExpectRoute route("ring.copies", 2 * BLOCKS);
+    for (size_t index = 0; index < BLOCKS; index++) {
+        const size_t size = (index + 5) * MiB;
+        blocks[index] = malloc(size);
+        MUST(cudaMemcpy(blocks[index], device, size, cudaMemcpyDeviceToHost));
+        MUST(cudaMemcpy2D(blocks[index], KiB, device, KiB + 64, KiB, size / KiB,
+                          cudaMemcpyDeviceToHost));
+    }
+    const char *top = static_cast<char *>(sbrk(0));
+    for (void *block : blocks)
+        free(block);
+    VALUE(top - static_cast<char *>(sbrk(0)) > static_cast<ptrdiff_t>(350 * MiB));
+}

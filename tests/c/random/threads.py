@@ -1,0 +1,43 @@
+"""Runs seeded random calls from several threads, whose results must fit an order of whole calls."""
+
+import argparse
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[2]))
+from harness import SETTINGS, Build, require_gpu
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Build)
+    parser.add_argument("place", choices=["gpu", "simulated"])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=150, help="for each thread")
+    parser.add_argument("--threads", type=int, default=4)
+    given = parser.parse_args()
+    program = given.build.root / "tests/c/conformance/random_calls"
+    driver = "real" if given.place == "gpu" else "simulated"
+    runs = [("lite", settings) for settings in SETTINGS]
+    if given.place == "gpu":
+        require_gpu()
+        runs.insert(0, ("vendor", {}))
+    given.build.run([program, "histories"], "lite", driver)
+    env = {
+        f"RANDOM_{name.upper()}": str(vars(given)[name]) for name in ("seed", "steps", "threads")
+    }
+    for runtime, settings in runs:
+        # The time limit is what finds a hang.
+        output = given.build.run(
+            [program, "threaded_calls"], runtime, driver, env=env | settings, timeout=500
+        )
+        counts = {name: int(count) for name, count in map(str.split, output.splitlines())}
+        print(runtime, settings, counts, flush=True)
+        assert counts["operations"] > given.steps * given.threads / 2
+        # By default the ring needs a second CPU, and small downloads more than a short run makes.
+        assert runtime == "vendor" or counts["ring.copies"] or counts["bypass.disabled"]
+        assert not settings or (counts["ring.copies"] and counts["small.downloads"])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,280 @@
+/* A launched graph must be fed to its end, and its caller must come back, whatever happens. */
+#include "round_trip.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static void expect_nothing_left_behind(CUcontext context) {
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+    OK(cudaThreadExchangeStreamCaptureMode(&mode));
+    EQUAL(mode, cudaStreamCaptureModeGlobal);
+    OK(cuCtxPopCurrent(NULL));
+    TRUE(!current_context());
+    OK(cuCtxPushCurrent(context));
+}
+
+static const char *failing;
+
+static void fail_once(void) {
+    sim_fail(failing, 0, CUDA_ERROR_OUT_OF_MEMORY);
+    round_trip(LARGE, 1);
+    EQUAL(counter("bypass.unavailable"), 1);
+    EQUAL(counter("ring.copies"), 1);
+    EQUAL(sim_live_events(), 1);
+    OK(cudaGetLastError());
+    expect_nothing_left_behind(current_context());
+}
+
+CASE(a_failure_before_the_launch_goes_to_the_driver) {
+    const char *functions[] = {"cuStreamGetCtx",
+                               "cuThreadExchangeStreamCaptureMode",
+                               "cuCtxPushCurrent",
+                               "cuMemHostRegister",
+                               "cuMemHostGetDevicePointer",
+                               "cuEventCreate",
+                               "cuGraphCreate",
+                               "cuGraphAddBatchMemOpNode",
+                               "cuGraphAddMemcpyNode",
+                               "cuGraphInstantiateWithFlags",
+                               "cuGraphLaunch",
+                               NULL};
+    for (int i = 0; (failing = functions[i]); i++)
+        in_child(fail_once);
+}
+
+CASE(a_graph_that_cannot_be_updated_is_built_anew) {
+    round_trip(LARGE, 1);
+    sim_fail("cuGraphExecMemcpyNodeSetParams", 2, CUDA_ERROR_INVALID_VALUE);
+    ROUND_TRIP_BY("ring.copies");
+    EQUAL(sim_calls("cuGraphInstantiateWithFlags"), 3);
+}
+
+static char *untouched_pages(void) {
+    char *pages = mmap(NULL, LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    TRUE(pages != MAP_FAILED);
+    return pages;
+}
+
+static char *host;
+static void *device;
+static atomic_int result = -1;
+static pthread_t copier;
+
+static void *download(void *unused) {
+    result = cudaMemcpy(host, device, LARGE, cudaMemcpyDeviceToHost);
+    pthread_testcancel();
+    return unused;
+}
+
+/* Returns once the copy is launched, and is waiting behind the gate. */
+static void start_download(void) {
+    host = untouched_pages();
+    device = device_memory(LARGE);
+    OK(cudaMemset(device, 7, LARGE));
+    close_gate(NULL);
+    OK(pthread_create(&copier, NULL, download, NULL));
+    while (sim_calls("cuEventQuery") == 0)
+        usleep(1000);
+}
+
+static void *expect_the_download_to_end(void) {
+    void *ending = NULL;
+    open_gate();
+    OK(pthread_join(copier, &ending));
+    OK(result);
+    TRUE(host[0] == 7 && memcmp(host, host + 1, LARGE - 1) == 0);
+    EQUAL(counter("ring.copies"), 1);
+    return ending;
+}
+
+CASE(a_copy_ends_while_the_driver_is_locked) {
+    start_download();
+    sim_lock_driver(true);
+    usleep(50000);
+    expect_the_download_to_end();
+    sim_lock_driver(false);
+    ROUND_TRIP_BY("ring.copies");
+}
+
+CASE(a_cancelled_thread_finishes_its_copy) {
+    start_download();
+    OK(pthread_cancel(copier));
+    TRUE(expect_the_download_to_end() == PTHREAD_CANCELED);
+    ROUND_TRIP_BY("ring.copies");
+}
+
+CASE(a_passing_failure_of_the_check_ends_no_copy) {
+    start_download();
+    const unsigned checks = sim_calls("cuEventQuery");
+    sim_fail("cuEventQuery", 0, CUDA_ERROR_OUT_OF_MEMORY);
+    while (sim_calls("cuEventQuery") < checks + 4)
+        usleep(1000);
+    expect_the_download_to_end();
+}
+
+CASE(an_earlier_fault_ends_the_copy_with_its_error) {
+    start_download();
+    sim_fault(CUDA_ERROR_ILLEGAL_ADDRESS);
+    open_gate();
+    OK(pthread_join(copier, NULL));
+    EQUAL(result, cudaErrorIllegalAddress);
+    EQUAL(counter("bypass.unavailable"), 1);
+    EQUAL(host[0], 0);
+    OK(cudaDeviceReset());
+}
+
+/* A thread faults its piece in with this call, so a test can act while the piece is held. */
+static void (*_Atomic inside_a_piece)(void);
+
+int madvise(void *address, size_t size, int advice) {
+    void (*action)(void) = inside_a_piece;
+    if (action && size >= 64 << 10 && (size_t)((char *)address - host) < LARGE)
+        action();
+    return (int)syscall(SYS_madvise, address, size, advice);
+}
+
+static bool can_populate(void) {
+    return madvise(NULL, 0, 23) == 0;
+}
+
+static atomic_bool worker_held;
+
+static void hold_one_worker(void) {
+    static atomic_flag chosen = ATOMIC_FLAG_INIT;
+    const bool holds = !pthread_equal(pthread_self(), copier) && !atomic_flag_test_and_set(&chosen);
+    if (holds)
+        worker_held = true;
+    while (inside_a_piece && (holds || !worker_held))
+        usleep(1000);
+}
+
+CASE(a_failed_copy_waits_for_its_workers) {
+    if (!can_populate())
+        exit(SKIPPED);
+    start_download();
+    inside_a_piece = hold_one_worker;
+    open_gate();
+    while (!worker_held)
+        usleep(1000);
+    sim_fault(CUDA_ERROR_ECC_UNCORRECTABLE);
+    usleep(500000);
+    EQUAL(result, -1); /* The caller could free memory that the worker is about to write. */
+    inside_a_piece = NULL;
+    OK(pthread_join(copier, NULL));
+    EQUAL(result, cudaErrorECCUncorrectable);
+    EQUAL(counter("ring.copies"), 1);
+    EQUAL(counter("ring.bytes"), 0);
+}
+
+static atomic_bool interrupted;
+
+/* As a handler that exits would, through the frees of static destructors. */
+static void wait_for_the_device(int signal) {
+    (void)signal;
+    while (sim_queued_work() > 0)
+        usleep(1000);
+}
+
+static void interrupt_the_caller(void) {
+    if (pthread_equal(pthread_self(), copier) && !atomic_exchange(&interrupted, true))
+        OK(raise(SIGUSR1));
+    while (!interrupted && sim_queued_work() > 0)
+        usleep(1000);
+}
+
+CASE(a_signal_handler_may_wait_for_the_copy_that_it_interrupts) {
+    if (!can_populate())
+        exit(SKIPPED);
+    set_number("CUDART_LITE_COPY_THREADS", 1);
+    OK(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = wait_for_the_device}, NULL));
+    start_download();
+    inside_a_piece = interrupt_the_caller;
+    expect_the_download_to_end();
+    TRUE(interrupted);
+}
+
+static bool old_kernel;
+
+int ioctl(int file, unsigned long request, ...) {
+    va_list arguments;
+    va_start(arguments, request);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+    errno = ENOTTY;
+    return old_kernel ? -1 : (int)syscall(SYS_ioctl, file, request, argument);
+}
+
+static void expect_upload_by(const char *route, const char *source) {
+    const unsigned long long before = counter(route);
+    const bool staged = strcmp(route, "ring.copies") == 0;
+    /* The driver would now raise the signal. */
+    sim_fail("cuMemcpyHtoD", 0, staged ? CUDA_SUCCESS : CUDA_ERROR_UNKNOWN);
+    EQUAL(cudaMemcpy(device, source, LARGE, cudaMemcpyHostToDevice), staged ? 0 : cudaErrorUnknown);
+    EQUAL(counter(route), before + 1);
+}
+
+CASE(memory_that_would_reach_a_fault_handler_goes_to_the_driver) {
+    FILE *file = tmpfile();
+    device = device_memory(LARGE);
+    TRUE(file && signal(SIGBUS, _exit) != SIG_ERR);
+    for (int round = 0; round < 2; round++, old_kernel = true) {
+        char *pages = untouched_pages();
+        OK(mprotect(pages + MIB, MIB, PROT_READ));
+        expect_upload_by("ring.copies", pages);
+        OK(mprotect(pages + 5 * MIB, 64 << 10, PROT_NONE));
+        expect_upload_by("bypass.host_range", pages);
+        OK(ftruncate(fileno(file), LARGE));
+        pages = mmap(NULL, LARGE, PROT_READ, MAP_SHARED, fileno(file), 0);
+        expect_upload_by("ring.copies", pages);
+        OK(ftruncate(fileno(file), MIB));
+        if (can_populate())
+            expect_upload_by("bypass.host_range", pages);
+    }
+    fclose(file);
+}
+
+static cudaStream_t doomed;
+static pthread_t destroyer;
+static atomic_bool destroying;
+
+static void *destroy_the_stream(void *unused) {
+    OK(cudaSetDevice(0));
+    destroying = true;
+    OK(cudaStreamDestroy(doomed));
+    return unused;
+}
+
+static void start_destroying(void) {
+    OK(pthread_create(&destroyer, NULL, destroy_the_stream, NULL));
+    while (!destroying)
+        usleep(100);
+    usleep(10000);
+}
+
+CASE(calls_made_during_the_set_up_come_after_the_copy) {
+    OK(cudaStreamCreate(&doomed));
+    sim_intercept("cuMemHostRegister", 0, start_destroying);
+    OK(cudaMemcpyAsync(device_memory(LARGE), untouched_pages(), LARGE, cudaMemcpyDefault, doomed));
+    OK(pthread_join(destroyer, NULL));
+    EQUAL(counter("ring.copies"), 1);
+}
+
+static void make_a_call(void) {
+    OK(cudaStreamQuery(cudaStreamPerThread));
+}
+
+static void await_a_call_of_another_thread(void) {
+    in_thread(make_a_call);
+}
+
+CASE(a_set_up_that_waits_for_another_call_holds_it_only_for_a_while) {
+    sim_intercept("cuMemHostRegister", 0, await_a_call_of_another_thread);
+    ROUND_TRIP_BY("ring.copies");
+}
