@@ -144,8 +144,7 @@ Workloads contended_workloads() {
     for (const cudaMemcpyKind kind : DIRECTIONS)
         for (const size_t size : {64 * KiB, 4 * MiB, 64 * MiB})
             all.push_back({"8 threads, " + direction_of(kind) + ", " + amount(size),
-                           size * COMPETITORS, size > 4 * MiB ? 5 : 11,
-                           [=](const Contender &runtime) {
+                           size * COMPETITORS, 11, [=](const Contender &runtime) {
                                return copy_in_threads(runtime, kind, size,
                                                       size > 4 * MiB ? 1
                                                       : size < MiB   ? 100

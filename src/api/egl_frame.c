@@ -57,6 +57,8 @@ static dim3 chroma_cell(cudaEglColorFormat format) {
 Status to_driver_frame(const cudaEglFrame *from, DriverEglFrame *to) {
     const cudaEglPlaneDesc *first = &from->planeDesc[0];
     unsigned channels = 0;
+    CUarray_format format = 0;
+    TRY(to_driver_format(&first->channelDesc, &format, &channels));
     if (from->planeCount > MOST_PLANES || (unsigned)from->frameType > cudaEglFrameTypePitch)
         return cudaErrorInvalidValue;
     *to = (DriverEglFrame){
@@ -68,12 +70,13 @@ Status to_driver_frame(const cudaEglFrame *from, DriverEglFrame *to) {
         .channels = first->numChannels,
         .type = from->frameType,
         .colour_format = from->eglColorFormat,
+        .format = format,
     };
     for (unsigned plane = 0; plane < from->planeCount; plane++)
         to->planes[plane] = from->frameType == cudaEglFrameTypeArray
                                 ? (void *)from->frame.pArray[plane]
                                 : from->frame.pPitch[plane].ptr;
-    return to_driver_format(&first->channelDesc, &to->format, &channels);
+    return cudaSuccess;
 }
 
 static Status describe_plane(const DriverEglFrame *frame, unsigned index, cudaEglPlaneDesc *plane) {

@@ -6,7 +6,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
                                              enum cudaDriverEntryPointQueryResult *status) {
     LOGGED(cudaGetDriverEntryPointByVersion, name, function, version, flags, status);
     CHECK(runtime_init());
-    REQUIRE(name && function && version <= (unsigned)driver.version);
+    REQUIRE(name && function && (int)version <= driver.version);
     return finish(driver.cuGetProcAddress(name, function, (int)version, flags,
                                           (CUdriverProcAddressQueryResult *)status));
 }

@@ -15,7 +15,7 @@ cudaError_t cudaGraphicsResourceGetMappedEglFrame(cudaEglFrame *frame,
     LOGGED(cudaGraphicsResourceGetMappedEglFrame, frame, resource, index, level);
     DriverEglFrame found = {0};
     CHECK(enter_context());
-    REQUIRE(frame);
+    CHECK(frame ? cudaSuccess : cudaErrorInvalidResourceHandle);
     CHECK(driver.cuGraphicsResourceGetMappedEglFrame_v7000(&found, resource, index, level));
     return finish(from_driver_frame(&found, frame));
 }
@@ -91,7 +91,7 @@ cudaError_t cudaEGLStreamProducerReturnFrame(cudaEglStreamConnection *connection
     LOGGED(cudaEGLStreamProducerReturnFrame, connection, frame, stream);
     DriverEglFrame found = {0};
     CHECK(enter_context());
-    REQUIRE(frame);
+    CHECK(frame ? cudaSuccess : cudaErrorInvalidResourceHandle);
     CHECK(driver.cuEGLStreamProducerReturnFrame_v7000(connection, &found, stream));
     return finish(from_driver_frame(&found, frame));
 }

@@ -1,5 +1,6 @@
 /* OpenGL. */
 #include "api/entry.h"
+#include "core/primary.h"
 
 cudaError_t cudaGLGetDevices(unsigned int *count, int *devices, unsigned int capacity,
                              enum cudaGLDeviceList list) {
@@ -26,6 +27,8 @@ cudaError_t cudaGraphicsGLRegisterImage(struct cudaGraphicsResource **resource, 
 /* Any context can share with OpenGL, so this only chooses the device. */
 cudaError_t cudaGLSetGLDevice(int device) {
     LOGGED(cudaGLSetGLDevice, device);
+    CHECK(runtime_init());
+    CHECK(primary_check_inactive(device));
     return cudaSetDevice(device);
 }
 
@@ -38,7 +41,13 @@ cudaError_t cudaGLRegisterBufferObject(unsigned int buffer) {
 cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
     LOGGED(cudaGLUnregisterBufferObject, buffer);
     CHECK(enter_context());
-    return finish(driver.cuGLUnregisterBufferObject_v2000(buffer));
+    const Status status = driver.cuGLUnregisterBufferObject_v2000(buffer);
+    /* The vendor's runtime names the lack of an OpenGL context before an unknown buffer. */
+    const bool lacks_opengl =
+        status == CUDA_ERROR_INVALID_VALUE &&
+        driver.cuGLGetDevices_v6050(&(unsigned){0}, &(int){0}, 1, cudaGLDeviceListAll) ==
+            CUDA_ERROR_OPERATING_SYSTEM;
+    return finish(lacks_opengl ? cudaErrorOperatingSystem : status);
 }
 
 cudaError_t cudaGLSetBufferObjectMapFlags(unsigned int buffer, unsigned int flags) {

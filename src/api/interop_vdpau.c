@@ -1,5 +1,6 @@
 /* VDPAU. */
 #include "api/entry.h"
+#include "core/primary.h"
 
 cudaError_t cudaVDPAUGetDevice(int *device, unsigned int vdpau_device,
                                cudaVdpGetProcAddress *look_up) {
@@ -15,7 +16,7 @@ cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
     LOGGED(cudaVDPAUSetVDPAUDevice, device, vdpau_device, look_up);
     CUcontext context = NULL;
     CHECK(runtime_init());
-    CHECK(check_device(device));
+    CHECK(primary_check_inactive(device));
     REQUIRE(look_up);
     return finish(
         driver.cuVDPAUCtxCreate_v3020(&context, CU_CTX_MAP_HOST, device, vdpau_device, look_up));

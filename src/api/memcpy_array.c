@@ -32,6 +32,8 @@ static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyK
         return cudaSuccess;
     TRY(row_length(to, &to_row));
     TRY(row_length(from, &from_row));
+    if (to.is_array && from.is_array && size > LARGEST_BLOCK)
+        return cudaErrorMemoryAllocation;
     advance(&to, to_row, 0);
     advance(&from, from_row, 0);
     while (size > 0) {

@@ -80,6 +80,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
     const CUmemAccessDesc *list = count ? (const CUmemAccessDesc *)grants : &NO_GRANTS;
     CHECK(runtime_init());
     REQUIRE(list);
+    CHECK(count > LARGEST_BLOCK ? cudaErrorMemoryAllocation : cudaSuccess);
     RETURN_BINDING_IF_NEEDED(driver.cuMemPoolSetAccess(pool, list, count));
 }
 

@@ -79,6 +79,13 @@ Status primary_if_active(int ordinal, CUcontext *context) {
     return active ? primary_acquire(ordinal, context) : cudaSuccess;
 }
 
+Status primary_check_inactive(int ordinal) {
+    int active = 0;
+    TRY(check_device(ordinal));
+    TRY(is_active(ordinal, &active));
+    return active ? cudaErrorSetOnActiveProcess : cudaSuccess;
+}
+
 Status primary_reset(int ordinal) {
     Device *device = &runtime.devices[ordinal];
     pthread_mutex_lock(&device->lock);

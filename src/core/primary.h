@@ -8,6 +8,8 @@
 Status primary_acquire(int ordinal, CUcontext *context);
 /* Gives null, and creates nothing, when the context is not active. */
 Status primary_if_active(int ordinal, CUcontext *context);
+/* Fails with cudaErrorSetOnActiveProcess if anybody has started the device. */
+Status primary_check_inactive(int ordinal);
 /* Destroys the context's state and drops our reference. */
 Status primary_reset(int ordinal);
 

@@ -27,10 +27,10 @@ static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name
     return as_function(address);
 }
 
-#define EVERY_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED)        \
-    DRIVER_FUNCTIONS(PLAIN)                                             \
-    DRIVER_PTDS_FUNCTIONS(PER_THREAD) MAJOR_DRIVER_FUNCTIONS(VERSIONED) \
-        DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
+#define EVERY_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED) \
+    DRIVER_FUNCTIONS(PLAIN)                                      \
+    DRIVER_PTDS_FUNCTIONS(PER_THREAD)                            \
+    MAJOR_DRIVER_FUNCTIONS(VERSIONED) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
 
 /* One text, since a pointer to each name would need a relocation. */
 #define NAME(name, ...) #name "\0"

@@ -31,7 +31,12 @@ static Box chunk_at(const Plan *plan, size_t offset) {
 
 ChainShape shape_of_plan(const Plan *plan) {
     const size_t size = volume_of(plan->box);
-    ChainShape shape = {0, plan->upload, size != plan->box.width};
+    ChainShape shape = {.upload = plan->upload, .contextless = plan->contextless};
+    if (size != plan->box.width) {
+        shape.capacity = plan->capacity;
+        shape.device = plan->device;
+        shape.box = plan->box;
+    }
     for (size_t offset = 0; offset < size; offset += volume_of(chunk_at(plan, offset)))
         shape.chunks++;
     return shape;
@@ -78,10 +83,8 @@ static CUDA_MEMCPY3D describe_part(const Plan *plan, size_t offset, Box part) {
 
 typedef enum {
     ADD_NODES,
-    UPDATE_ALL,
-    /* The driver updates a copy of several rows only by way of the graph that it was made from. */
-    SET_COPIES_IN_GRAPH,
-    UPDATE_SIGNALS
+    UPDATE_EXECUTABLE,
+    SET_COPIES_IN_GRAPH
 } Pass;
 
 typedef struct {
@@ -112,17 +115,12 @@ static Status put_copy(Writer *writer, size_t offset, Box chunk) {
     CUcontext context = writer->plan->context;
     CUgraphNode *node = &writer->chain->nodes[writer->count++];
     const CUgraphNode *before = node_before(writer, node);
-    switch (writer->pass) {
-    case ADD_NODES:
+    if (writer->pass == ADD_NODES)
         return driver.cuGraphAddMemcpyNode(node, writer->chain->graph, before, before != NULL,
                                            &copy, context);
-    case UPDATE_ALL:
-        return driver.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
-    case SET_COPIES_IN_GRAPH:
+    if (writer->pass == SET_COPIES_IN_GRAPH)
         return driver.cuGraphMemcpyNodeSetParams(*node, &copy);
-    default:
-        return CUDA_SUCCESS;
-    }
+    return driver.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
 }
 
 static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
@@ -166,13 +164,14 @@ ChainShape chain_shape(const Chain *chain) {
     return chain->shape;
 }
 
+/* Even the same address may be another allocation by now, so a pitched chain is updated too. The
+   driver does that only by way of the graph that it was made from. */
 Status chain_update(Chain *chain, const Plan *plan) {
     CUgraphExecUpdateResultInfo outcome;
-    if (!chain->shape.pitched)
-        return put_nodes(chain, plan, UPDATE_ALL);
+    if (chain->shape.capacity == 0)
+        return put_nodes(chain, plan, UPDATE_EXECUTABLE);
     TRY(put_nodes(chain, plan, SET_COPIES_IN_GRAPH));
-    TRY(driver.cuGraphExecUpdate(chain->exec, chain->graph, &outcome));
-    return put_nodes(chain, plan, UPDATE_SIGNALS);
+    return driver.cuGraphExecUpdate(chain->exec, chain->graph, &outcome);
 }
 
 Status chain_launch(const Chain *chain, CUstream stream) {

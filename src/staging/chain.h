@@ -11,16 +11,20 @@ typedef struct {
     Region device;
     Box box;
     bool upload;
+    bool contextless; /* the device's memory is, which rules out a graph made for other memory */
     bool fed; /* the host works while the graph runs; else it takes all the bytes afterwards */
     char *buffer;
     unsigned capacity;    /* of the buffer, in units */
     CUdeviceptr progress; /* the device's address of the Progress */
 } Plan;
 
-/* A chain can be pointed at any other copy of its shape. */
+/* A chain can serve any other copy of its shape. It has no padding, so memcmp compares two. */
 typedef struct {
-    unsigned chunks;
-    bool upload, pitched;
+    size_t chunks, upload, contextless;
+    /* Zero for a copy of one row. The driver cannot move one of several rows elsewhere. */
+    size_t capacity;
+    Region device;
+    Box box;
 } ChainShape;
 
 typedef struct Chain Chain;

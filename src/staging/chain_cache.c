@@ -8,7 +8,7 @@ enum {
 };
 
 static bool is_same(ChainShape one, ChainShape other) {
-    return one.chunks == other.chunks && one.upload == other.upload && one.pitched == other.pitched;
+    return memcmp(&one, &other, sizeof one) == 0;
 }
 
 static int find_victim(const ChainCache *cache, ChainShape shape) {
@@ -25,7 +25,6 @@ static Chain *put_first(ChainCache *cache, int place, Chain *chain) {
     return chain;
 }
 
-/* A shape can be there twice, since a chain built for pool memory takes no other kind. */
 Chain *chain_cache_reuse(ChainCache *cache, const Plan *plan) {
     const ChainShape shape = shape_of_plan(plan);
     for (int place = 0; place < KEPT_CHAINS && cache->kept[place]; place++) {

@@ -17,7 +17,7 @@ void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity
     feed->capacity = capacity;
     for (int place = 0; place < LARGEST_CAPACITY; place++)
         atomic_store_explicit(&feed->moved[place], 0, memory_order_relaxed);
-    feed->units = (unsigned)units_in(volume_of(host->box));
+    feed->units = (unsigned)units_in(host->size);
     feed->lead = host->is_source ? capacity : 0;
     feed->next = 0;
     feed->attended = false;
@@ -81,7 +81,7 @@ size_t feed_help(Feed *feed, MemoryView *view, bool in_crowd) {
     const unsigned count = progress ? claim(feed, &first) : 0;
     if (count > 0) {
         const size_t offset = (size_t)first * UNIT;
-        size = smaller((size_t)count * UNIT, volume_of(feed->host.box) - offset);
+        size = smaller((size_t)count * UNIT, feed->host.size - offset);
         if (view)
             adopt_view(view, &feed->host.view);
         stage_bytes(&feed->host, offset, feed->buffer + (size_t)(first % feed->capacity) * UNIT,

@@ -13,10 +13,6 @@ size_t span_of(Region region, Box box) {
     return wraps ? 0 : span;
 }
 
-Box merge_rows(Region region, Box box) {
-    return span_of(region, box) == volume_of(box) ? (Box){volume_of(box), 1, 1} : box;
-}
-
 uintptr_t address_of(Region region, Box box, size_t offset) {
     const size_t row = offset / box.width;
     const size_t rows_before = row / box.height * region.rows_per_slice + row % box.height;

@@ -1,5 +1,5 @@
 /* The shape of a copy: a box of bytes, of which a plain run is the case with one row. An offset
-   counts the box's bytes as if they were packed, which is how they lie in the ring. */
+   counts the box's bytes as if they were packed. */
 #ifndef STAGING_GEOMETRY_H
 #define STAGING_GEOMETRY_H
 
@@ -26,8 +26,6 @@ static inline size_t volume_of(Box box) {
 
 /* The bytes from the box's first to its last, or 0 if the addresses would wrap around. */
 size_t span_of(Region region, Box box);
-/* The same bytes as one row, if the region leaves no gaps between them. */
-Box merge_rows(Region region, Box box);
 uintptr_t address_of(Region region, Box box, size_t offset);
 /* The largest box of at most `limit` bytes whose bytes are the whole's next from `offset`. */
 Box part_at(Box whole, size_t offset, size_t limit);

@@ -25,42 +25,60 @@ static bool would_fault(const HostSide *host, uintptr_t address) {
     return after.ru_minflt != before.ru_minflt && after.ru_majflt == before.ru_majflt;
 }
 
-HostSide describe_host_side(Region region, Box box, bool is_source) {
-    const size_t size = volume_of(box);
-    HostSide host = {.region = region, .box = merge_rows(region, box), .is_source = is_source};
+HostSide describe_host_side(Region region, Box box, Region staged, bool is_source) {
+    const size_t size = span_of(staged, box);
+    HostSide host = {region, box, staged, size, is_source, false, 0, view_of_this_thread()};
     /* Only without gaps, since those between rows are not ours to touch. */
-    host.faults = host.box.width == size &&
-                  would_fault(&host, region.start + smaller(size / 2, SAMPLE_OFFSET));
+    if (span_of(region, box) == volume_of(box))
+        host.faults = would_fault(&host, region.start + smaller(volume_of(box) / 2, SAMPLE_OFFSET));
+    if (span_of(region, box) == size && size == volume_of(box)) {
+        host.box = (Box){size, 1, 1};
+        host.staged = (Region){0, size, 1};
+    }
     host.piece_units = host.faults ? FAULTING_PIECE : size < SMALLEST_UNCACHED ? 1 : USUAL_PIECE;
-    host.view = view_of_this_thread();
     return host;
 }
 
 /* Stores for the device can halve a thread's speed, and pay only where memory is the limit. */
 static Stores stores_for(const HostSide *host, bool in_crowd) {
-    const size_t size = volume_of(host->box);
+    const size_t size = host->size;
     if (host->is_source)
         return in_crowd && size >= SMALLEST_DEMOTED ? FOR_THE_DEVICE : FOR_MEMORY;
     return size < SMALLEST_UNCACHED ? FOR_THE_CACHE : FOR_MEMORY;
 }
 
+/* The bytes of the box that come before this staged one. */
+static size_t packed_offset(const HostSide *host, size_t offset) {
+    const size_t line = offset / host->staged.pitch;
+    const size_t row = line % host->staged.rows_per_slice;
+    const size_t rows = line / host->staged.rows_per_slice * host->box.height;
+    if (row >= host->box.height)
+        return (rows + host->box.height) * host->box.width;
+    return (rows + row) * host->box.width + smaller(offset % host->staged.pitch, host->box.width);
+}
+
 void stage_bytes(const HostSide *host, size_t offset, char *staging, size_t size, bool in_crowd) {
     const Stores stores = stores_for(host, in_crowd);
     const Box box = host->box;
-    char *memory = (char *)address_of(host->region, box, offset);
-    size_t column = offset % box.width;
-    size_t row = offset / box.width % box.height;
-    if (host->faults)
-        populate((uintptr_t)memory, size, !host->is_source);
-    for (const char *end = staging + size; staging < end; column = 0) {
-        const size_t run = smaller(box.width - column, (size_t)(end - staging));
-        host_copy(host->is_source ? staging : memory, host->is_source ? memory : staging, run,
-                  stores);
-        staging += run;
+    const size_t first = packed_offset(host, offset);
+    size_t left = packed_offset(host, offset + size) - first;
+    char *memory = (char *)address_of(host->region, box, first);
+    size_t at = address_of(host->staged, box, first) - offset;
+    size_t column = first % box.width;
+    size_t row = first / box.width % box.height;
+    if (host->faults && left > 0)
+        populate((uintptr_t)memory, left, !host->is_source);
+    for (; left > 0; column = 0) {
+        const size_t run = smaller(box.width - column, left);
+        host_copy(host->is_source ? staging + at : memory, host->is_source ? memory : staging + at,
+                  run, stores);
+        left -= run;
         memory += host->region.pitch - column;
+        at += host->staged.pitch - column;
         if (++row == box.height) {
             row = 0;
             memory += (host->region.rows_per_slice - box.height) * host->region.pitch;
+            at += (host->staged.rows_per_slice - box.height) * host->staged.pitch;
         }
     }
     host_copy_fence();

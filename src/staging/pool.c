@@ -134,6 +134,7 @@ Lane *pool_take(Pool *pool, size_t units) {
         run = find_run(every_slot & ~taken, (unsigned)wanted);
     while (run && !atomic_compare_exchange_weak(&pool->taken, &taken, taken | run));
     if (!run) {
+        pool->crowd += pool->crowd < shape.slot_count;
         pool->users--;
         return NULL;
     }

@@ -42,7 +42,7 @@ struct Pool {
     atomic_uint taken;          /* a bit for each slot */
     atomic_uint users;
     atomic_uint overlaps; /* copies that began during another */
-    atomic_uint crowd;    /* the most users since a copy last ran alone */
+    atomic_uint crowd;    /* the most users since a copy last ran alone, and those turned away */
     Lane lanes[MOST_SLOTS];
 };
 

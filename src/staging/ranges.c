@@ -61,7 +61,8 @@ static bool locate(CUdeviceptr address, Placement *at) {
                                          address) == CUDA_SUCCESS;
 }
 
-bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device) {
+bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device,
+                           bool *contextless) {
     Placement at;
     if (size == 0)
         return false;
@@ -74,6 +75,7 @@ bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, in
             (at.context && at.context != context) || end > at.range_start + at.range_size ||
             at.mapping_start + at.mapping_size <= next)
             return false;
+        *contextless = !at.context;
     }
     return true;
 }

@@ -13,7 +13,9 @@ bool is_on_device(uintptr_t address);
 
 /* For these two the range must not wrap around. An empty one is neither. */
 bool is_pageable_range(uintptr_t start, size_t size);
-/* Readable and writable memory of the current context, which is `context` on `device`. */
-bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device);
+/* Readable and writable memory of the current context, which is `context` on `device`. That of a
+ * pool, or mapped by hand, is contextless. */
+bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device,
+                           bool *contextless);
 
 #endif

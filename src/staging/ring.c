@@ -13,6 +13,9 @@ enum {
     LARGEST_SKIPPED = 128 << 20,
     /* The CPUs may be busy for a moment only, which a much longer copy outlasts. */
     LIKE_SIZE_FACTOR = 4,
+    WIDE_ROW = 4 << 10,
+    PAYS_FOR_A_GRAPH = 16 << 20,
+    BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
     STALLED_NS = 150000,
     /* The stream counts as busy for a moment after the graph's last word. */
     RETIREMENT_NS = 4000
@@ -97,16 +100,33 @@ static Outcome run_launched(Transfer *transfer, Feed *feed) {
     return (Outcome){started ? ROUTE_RING : ROUTE_UNAVAILABLE, true, status};
 }
 
+static Region staged_layout(const Transfer *transfer) {
+    const Region device = transfer->device_region;
+    const Box box = transfer->box;
+    const bool with_gaps = volume_of(transfer->device_box) > volume_of(box);
+    return with_gaps ? (Region){0, device.pitch, device.rows_per_slice}
+                     : (Region){0, box.width, box.height};
+}
+
+/* Each new address takes a new graph, and on wide rows the driver is nearly as quick as that. */
+static bool pays_only_with_a_kept_graph(const Transfer *transfer) {
+    const Box box = transfer->device_box;
+    return box.width != volume_of(box) && box.width >= WIDE_ROW &&
+           volume_of(box) < PAYS_FOR_A_GRAPH;
+}
+
 /* The workers are told before the launch, which may not return until they have fed all of it. */
 static Outcome run_in_lane(Transfer *transfer, Feed *feed) {
     Lane *lane = transfer->lane;
     Workers *workers = &transfer->staging->workers;
-    const HostSide host =
-        describe_host_side(transfer->host_region, transfer->box, transfer->upload);
+    const HostSide host = describe_host_side(transfer->host_region, transfer->box,
+                                             staged_layout(transfer), transfer->upload);
     if (!transfer_prepare(transfer, true)) {
         payback_restart(&transfer->device->ring.traffic);
         return (Outcome){.route = ROUTE_UNAVAILABLE};
     }
+    if (pays_only_with_a_kept_graph(transfer))
+        backoff_note(&transfer->staging->new_graphs, !transfer->holds_others);
     feed_open(feed, &host, lane->buffer, lane->capacity, lane->progress);
     workers_wake(workers);
     if (transfer_launch(transfer))
@@ -118,7 +138,7 @@ static Outcome run_in_lane(Transfer *transfer, Feed *feed) {
 /* A copy never waits for slots: meanwhile, later work would get ahead of it in the stream. */
 static Outcome run_in_pool(Transfer *transfer, Pool *pool) {
     Workers *workers = &transfer->staging->workers;
-    transfer->lane = pool_take(pool, units_in(volume_of(transfer->box)));
+    transfer->lane = pool_take(pool, units_in(volume_of(transfer->device_box)));
     Feed *feed = transfer->lane ? workers_take_feed(workers) : NULL;
     if (!feed)
         return (Outcome){.route = ROUTE_BUSY};
@@ -129,6 +149,14 @@ static Outcome run_in_pool(Transfer *transfer, Pool *pool) {
 
 static bool is_pageable(Region region, Box box) {
     return is_pageable_range(region.start, span_of(region, box));
+}
+
+/* A graph for one row can be reused at any address, so a download takes narrow gaps along. */
+static Box box_for_device(const Transfer *transfer) {
+    const size_t size = volume_of(transfer->box);
+    const size_t span = span_of(transfer->device_region, transfer->box);
+    const size_t tolerated = transfer->upload ? size : size + size / 3;
+    return span <= tolerated ? (Box){span, 1, 1} : transfer->box;
 }
 
 static bool find_host_side(Transfer *transfer, const Copy *copy) {
@@ -145,7 +173,10 @@ static Route judge(Transfer *transfer, bool automatic) {
     const Route route = transfer_locate(transfer);
     if (route != ROUTE_UNCOUNTED)
         return route;
-    if (automatic && !payback_add(&transfer->device->ring.traffic, size, PRICE))
+    transfer->device_box = box_for_device(transfer);
+    if (automatic &&
+        (!payback_add(&transfer->device->ring.traffic, size, PRICE) ||
+         (pays_only_with_a_kept_graph(transfer) && backoff_skips(&staging->new_graphs))))
         return ROUTE_EARLY;
     if ((automatic && skips_for_crowding(staging, size)) ||
         !threads_serve_caller(&staging->threads))
@@ -167,7 +198,10 @@ Outcome ring_copy(Transfer *transfer, const Copy *copy) {
     if (route != ROUTE_UNCOUNTED)
         return (Outcome){.route = route};
     Pool *pool = transfer_set_up(transfer, &transfer->device->ring, RING, workers);
-    if (pool && workers_engage(&staging->workers, workers))
+    /* A program whose waits sleep wants little CPU time spent, which waking workers is not. */
+    const size_t thrifty = volume_of(copy->box) / BYTES_FOR_EACH_THRIFTY_WORKER;
+    const int engaged = transfer->pace == PACE_SLEEP ? (int)smaller(thrifty, workers) : workers;
+    if (pool && workers_engage(&staging->workers, engaged))
         return run_in_pool(transfer, pool);
     payback_restart(&transfer->device->ring.traffic);
     return (Outcome){.route = ROUTE_UNAVAILABLE};

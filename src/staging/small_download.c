@@ -38,9 +38,13 @@ bool may_be_small_download(Staging *staging, const Copy *copy) {
     const int setting = staging->settings.for_small_downloads();
     if (setting != AUTOMATIC_WORKERS)
         return setting > 0 && is_pageable(staging, copy->to.start);
-    return (copy->ordering.blocking || size >= SMALLEST_ASYNC_BY_DEFAULT) &&
-           is_pageable(staging, copy->to.start) &&
-           !(size >= SMALLEST_NEEDING_CACHE && backoff_skips(&staging->coldness));
+    if (!copy->ordering.blocking && size < SMALLEST_ASYNC_BY_DEFAULT)
+        return false;
+    if (size >= SMALLEST_NEEDING_CACHE && backoff_skips(&staging->coldness)) {
+        staging->skipped_last = true;
+        return false;
+    }
+    return is_pageable(staging, copy->to.start);
 }
 
 /* A download to pageable memory always blocks, but one to pinned memory only in this form. */
@@ -90,7 +94,10 @@ static int64_t time_to_write(volatile char *byte, char value) {
 /* A second write shows what the first would have taken, had it found its byte in the cache. */
 static void hand_over(const Transfer *transfer, char *to) {
     const size_t size = transfer->box.width;
-    if (size >= SMALLEST_NEEDING_CACHE) {
+    /* The driver's own copy leaves its destination out of the cache, so the next one says nothing.
+     */
+    if (size >= SMALLEST_NEEDING_CACHE &&
+        !atomic_exchange(&transfer->staging->skipped_last, false)) {
         const char middle = transfer->lane->buffer[size / 2];
         const int64_t first = time_to_write(to + size / 2, middle);
         backoff_note(&transfer->staging->coldness,

@@ -30,7 +30,8 @@ Outcome staging_copy(Staging *staging, const Copy *copy) {
     const bool large = volume_of(copy->box) >= SMALLEST_RING_COPY;
     if (!large && !may_be_small_download(staging, copy))
         return (Outcome){0};
-    Transfer transfer = {.staging = staging, .box = copy->box, .ordering = copy->ordering};
+    Transfer transfer = {
+        .staging = staging, .box = copy->box, .device_box = copy->box, .ordering = copy->ordering};
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     const Outcome outcome = large ? ring_copy(&transfer, copy) : small_download(&transfer, copy);

@@ -34,6 +34,8 @@ struct Staging {
     Backoff crowding;            /* of the ring, while its workers get no CPU */
     atomic_size_t unhelped_size; /* of the last copy that they did not help with */
     Backoff coldness;            /* of small downloads, while their destinations are not cached */
+    Backoff new_graphs;          /* of pitched copies, while each needs a graph built */
+    atomic_bool skipped_last;    /* the last small download that might have been staged */
     Workers workers;
     int device_count;
     StagingDevice devices[];

@@ -40,7 +40,7 @@ static Route locate_in_current_context(Transfer *transfer) {
     transfer->pace = pace_of_context();
     if (!is_plain_device_range(transfer->device_region.start,
                                span_of(transfer->device_region, transfer->box), transfer->context,
-                               transfer->ordinal))
+                               transfer->ordinal, &transfer->contextless))
         return ROUTE_DEVICE_RANGE;
     return route;
 }
@@ -117,13 +117,16 @@ Pool *transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int worke
     Helper *helper = &transfer->device->helper;
     Pool *pool = find_pool(transfer, path);
     const int started = staging->workers.started;
-    if (!pool || started < workers) {
+    if (!pool || staging->workers.most_wanted < workers) {
         const int threads = !helper->started + (started < workers ? workers - started : 0);
         hold_others(transfer);
         if (has_headroom("", pool ? 0 : shape.size, threads) &&
             threads_serve_caller(&staging->threads) && helper_start(helper, &staging->threads))
             ask_helper(transfer, set_up, &(SetUp){staging, path, shape, workers});
         pool = find_pool(transfer, path);
+        /* Fewer will do, and asking again would slow every copy. */
+        if (staging->workers.started > 0 && workers > 0)
+            staging->workers.most_wanted = workers;
     }
     return pool && pool->fault == CUDA_SUCCESS ? pool : NULL;
 }
@@ -172,14 +175,9 @@ static void build(void *data) {
 
 bool transfer_prepare(Transfer *transfer, bool fed) {
     Lane *lane = transfer->lane;
-    const Plan plan = {transfer->context,
-                       transfer->device_region,
-                       merge_rows(transfer->device_region, transfer->box),
-                       transfer->upload,
-                       fed,
-                       lane->buffer,
-                       lane->capacity,
-                       lane->progress_on_device};
+    const Plan plan = {transfer->context, transfer->device_region, transfer->device_box,
+                       transfer->upload,  transfer->contextless,   fed,
+                       lane->buffer,      lane->capacity,          lane->progress_on_device};
     Build wanted = {&plan, lane, chain_cache_reuse(&lane->chains, &plan)};
     if (!wanted.built)
         ask_helper(transfer, build, &wanted);

@@ -9,7 +9,9 @@ typedef struct {
     Staging *staging;
     Region host_region, device_region;
     Box box;
+    Box device_box; /* what the device moves: the box, or one row from its first byte to its last */
     bool upload;
+    bool contextless; /* the device's memory is */
     Ordering ordering;
 
     /* Of the stream. */

@@ -1,13 +1,14 @@
 #include "staging/workers.h"
 
 #include "os/clock.h"
-#include "wait/pace.h"
 
 enum {
     DEFAULT_WORKERS = 8,
     CROWD = 6, /* With this many workers, memory bandwidth is the limit. */
     IDLE_POLL_NS = 100000,
     LONGEST_TURN_NS = 500000,
+    UNATTENDED_NAP_NS = 500000,
+    ATTENDED_NAP_NS = 10000000,
     /* Each wake-up costs the waker microseconds, so the work is shared. */
     WOKEN_BY_CALLER = 4,
     WOKEN_BY_WORKER = 2
@@ -28,8 +29,12 @@ static void wake_up_to(Workers *workers, int count) {
     }
 }
 
+static bool is_open(const Feed *feed) {
+    return feed->progress != NULL;
+}
+
 static bool is_unattended(const Feed *feed) {
-    return feed->progress && !feed->attended;
+    return is_open(feed) && !feed->attended;
 }
 
 /* Looks from the feed after `last` on, so that copies take turns. */
@@ -52,12 +57,10 @@ static void help_until_idle(Workers *workers, MemoryView *view) {
     for (Feed *feed = NULL;;) {
         const int64_t now = now_ns();
         feed = find_feed(workers, feed_has_work, feed);
-        if (!feed && now - busy >= IDLE_POLL_NS) {
-            if (!find_feed(workers, is_unattended, NULL))
-                return;
-            pause_after(now - busy, PACE_SLEEP);
-        } else if (!feed || (feed->attended &&
-                             (now - offered > LONGEST_TURN_NS || !feed_can_bear_a_stall(feed)))) {
+        if (!feed && now - busy >= IDLE_POLL_NS)
+            return;
+        if (!feed ||
+            (feed->attended && (now - offered > LONGEST_TURN_NS || !feed_can_bear_a_stall(feed)))) {
             sched_yield();
             offered = now_ns();
         }
@@ -66,20 +69,33 @@ static void help_until_idle(Workers *workers, MemoryView *view) {
     }
 }
 
+/* A caller cannot wake anybody while it is inside the launch, or inside a signal handler. So as
+   long as a feed is open, a sleeping worker also looks for work now and then. */
+static bool await_wake_call(Workers *workers) {
+    struct timespec end;
+    if (!find_feed(workers, is_open, NULL))
+        return sem_wait(&workers->wake_calls) == 0;
+    clock_gettime(CLOCK_REALTIME, &end);
+    end.tv_nsec += find_feed(workers, is_unattended, NULL) ? UNATTENDED_NAP_NS : ATTENDED_NAP_NS;
+    end = (struct timespec){end.tv_sec + end.tv_nsec / NS_PER_SECOND, end.tv_nsec % NS_PER_SECOND};
+    if (sem_timedwait(&workers->wake_calls, &end) == 0)
+        return true;
+    if (find_feed(workers, feed_has_work, NULL))
+        wake_up_to(workers, 1);
+    return false;
+}
+
 static void work(void *data) {
     Workers *workers = data;
     MemoryView view = view_of_this_thread();
     for (;;) {
-        if (sem_wait(&workers->wake_calls) != 0)
+        if (!await_wake_call(workers))
             continue;
         if (workers->stopping)
             return;
         wake_up_to(workers, WOKEN_BY_WORKER);
         help_until_idle(workers, &view);
         workers->awake--;
-        /* A caller may have counted on this one just now. */
-        if (find_feed(workers, is_unattended, NULL))
-            wake_up_to(workers, 1);
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     sem_t wake_calls;
     pthread_mutex_t start_lock;
     atomic_int started, awake, most_awake;
+    atomic_int most_wanted; /* at the last try to start more */
     atomic_bool stopping;
     atomic_uint taken; /* a bit for each feed */
     Feed feeds[MOST_FEEDS];
@@ -34,7 +35,7 @@ Feed *workers_take_feed(Workers *workers);
 /* The feed must be closed. */
 void workers_give_feed(Workers *workers, const Feed *feed);
 bool workers_have_one_feed(const Workers *workers);
-/* They go back to sleep by themselves, but not while an open feed is unattended. */
+/* Call it after opening a feed, and when there is work. They go back to sleep by themselves. */
 void workers_wake(Workers *workers);
 /* Makes them end. No copy may be in progress. */
 void workers_stop(Workers *workers);

@@ -10,8 +10,8 @@
 enum {
     BRIEF_WAIT_NS = 30000,     /* always spun out, since sleeping would more than double it */
     SHORTEST_SLEEP_NS = 10000, /* the kernel adds its timer slack, normally 50 us */
-    LONGEST_SLEEP_NS = 1000000,
-    WAITED_PER_SLEEP = 128
+    LONGEST_SLEEP_NS = 500000,
+    WAITED_PER_SLEEP = 8
 };
 
 Pace pace_of_context(void) {

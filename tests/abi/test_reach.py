@@ -34,3 +34,10 @@ def test_conformance_reaches_every_name_that_cuda_13_dropped_or_changed(build, b
     twins = {f"{name}_ptsz" for name in changed} & exports(build_12.library).keys()
     assert len(dropped) == 30 and len(changed) > 20
     assert (dropped | changed | twins) - imported_by(conformance_programs(build_12)) == set()
+
+
+def test_the_sweep_of_bad_arguments_reaches_every_call_that_can_refuse_one(build):
+    sweeps = list((build.root / "tests/c/conformance").glob("bad_arguments_*"))
+    left_out = r"__cuda|cudartLite|cudaSubgrid|cudaGetError|cudaCreateChannelDesc|cudaDeviceReset"
+    names = {name.removesuffix("_ptsz") for name in exports(build.library)} - imported_by(sweeps)
+    assert {name for name in names if not re.match(left_out, name)} == set()

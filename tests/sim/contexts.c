@@ -179,19 +179,21 @@ CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
 
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
     ENTER_CONTEXT();
-    VALID(limit < CU_LIMIT_MAX);
+    VALID(limit < CU_LIMIT_MAX && value <= DEVICE_MEMORY);
     current_context()->limits[limit] = value;
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxGetCacheConfig(CUfunc_cache *config) {
     ENTER_CONTEXT();
+    VALID(config);
     *config = current_context()->cache_config;
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
     ENTER_CONTEXT();
+    VALID(config <= CU_FUNC_CACHE_PREFER_EQUAL);
     current_context()->cache_config = config;
     return CUDA_SUCCESS;
 }

@@ -28,6 +28,13 @@ static size_t span_of(Place place, const Rows *rows) {
     return (rows->depth - 1) * place.slice_pitch + (rows->height - 1) * place.pitch + rows->width;
 }
 
+/* The real driver lets a range wrap around, and then touches memory that it should not. */
+static void check_span(CUdeviceptr start, Place place, const Rows *rows) {
+    if (start + span_of(place, rows) < start || (rows->height > 1 && place.pitch == SIZE_MAX) ||
+        rows->height == SIZE_MAX)
+        abort();
+}
+
 static CUresult reach(Side side, const Rows *rows, CUmemAccess_flags access, Place *place) {
     if (side.type == CU_MEMORYTYPE_ARRAY) {
         VALID(side.z + rows->depth <= side.array->slices);
@@ -43,6 +50,7 @@ static CUresult reach(Side side, const Rows *rows, CUmemAccess_flags access, Pla
     VALID(memory || side.type != CU_MEMORYTYPE_DEVICE);
     *place = (Place){memory ? memory->bytes + (start - memory->base) : (char *)start, side.pitch,
                      side.pitch * side.rows_per_slice};
+    check_span(start, *place, rows);
     for (CUdeviceptr next = start; memory && next < start + span_of(*place, rows);) {
         const Mapping *mapping = find_mapping(memory, next);
         VALID(mapping && (mapping->access & access) == access);
@@ -106,6 +114,7 @@ static Side anywhere(CUdeviceptr address) {
 }
 
 static CUresult copy(Side to, Side from, size_t size, CUstream stream) {
+    VALID(size != SIZE_MAX || to.type == from.type);
     return copy_rows(&(CUDA_MEMCPY2D){.srcMemoryType = from.type,
                                       .srcDevice = from.address,
                                       .dstMemoryType = to.type,
@@ -119,6 +128,7 @@ static CUresult fill(CUdeviceptr address, size_t pitch, unsigned char value, siz
                      size_t height, CUstream stream) {
     const bool blocking = stream == BLOCKING;
     Side side = on_device(address);
+    VALID(height <= 1 || pitch >= width);
     side.pitch = height > 1 ? pitch : 0;
     Work work = {.type = CU_GRAPH_NODE_TYPE_MEMSET,
                  .rows = {.width = width, .height = height, .depth = 1, .value = value}};

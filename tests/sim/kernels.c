@@ -125,10 +125,16 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
     return CUDA_SUCCESS;
 }
 
+static bool is_settable(CUfunction_attribute attribute, int value) {
+    const int least = attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ? 0 : -1;
+    return attribute >= CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES &&
+           attribute <= CU_FUNC_ATTRIBUTE_MAX && value >= least && value < 1 << 20;
+}
+
 CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel,
                               CUdevice device) {
     ENTER_CONTEXT();
-    VALID(attribute >= CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= -1);
+    VALID(is_settable(attribute, value));
     VALID(find_kernel(kernel, false) && device == current_context()->device);
     return CUDA_SUCCESS;
 }
@@ -142,7 +148,7 @@ CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice d
 
 CUresult cuFuncSetAttribute_v9000(CUfunction function, CUfunction_attribute attribute, int value) {
     ENTER_CONTEXT();
-    VALID(attribute >= CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= -1);
+    VALID(is_settable(attribute, value));
     VALID(find_kernel(function, true) && !find_kernel(function, false));
     return CUDA_SUCCESS;
 }

@@ -77,6 +77,7 @@ CUresult cuGetProcAddress(const char *name, void **address, int version, cuuint6
                           CUdriverProcAddressQueryResult *status) {
     const char *missing = getenv("SIM_MISSING");
     NEED(driver_state != CUDA_ERROR_DEINITIALIZED, DEINITIALIZED);
+    VALID(flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     /* A driver knows no signature later than its own. */
     if (version > driver_version() && driver_version() >= 12000)
         version = driver_version();

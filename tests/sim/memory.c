@@ -120,7 +120,7 @@ CUresult cuMemHostAlloc(void **memory, size_t size, unsigned flags) {
 CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
     ENTER_CONTEXT();
     TRY(check_no_capture());
-    VALID(memory && size > 0 && flags < 16);
+    VALID(memory && size > 0 && size <= DEVICE_MEMORY && flags < 16);
     NEED(!find_allocation((CUdeviceptr)memory), HOST_MEMORY_ALREADY_REGISTERED);
     track((CUdeviceptr)memory, memory, size, REGISTERED, current_context());
     return CUDA_SUCCESS;

@@ -31,6 +31,7 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
 CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
     ENTER();
     CHECK_DEVICE(device);
+    VALID(pool);
     *pool = &default_pools[device];
     return CUDA_SUCCESS;
 }
@@ -38,6 +39,7 @@ CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
 CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
     ENTER();
     CHECK_DEVICE(device);
+    VALID(pool);
     *pool = chosen_pools[device] ? chosen_pools[device] : &default_pools[device];
     return CUDA_SUCCESS;
 }
@@ -45,13 +47,14 @@ CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
 CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool) {
     ENTER();
     CHECK_DEVICE(device);
+    VALID(pool);
     chosen_pools[device] = pool;
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
     ENTER();
-    VALID(properties->allocType == CU_MEM_ALLOCATION_TYPE_PINNED);
+    VALID(pool && properties && properties->allocType == CU_MEM_ALLOCATION_TYPE_PINNED);
     *pool = new_zeroed(sizeof **pool);
     return CUDA_SUCCESS;
 }
@@ -78,7 +81,7 @@ CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 
 CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
     ENTER();
-    VALID(pool && attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
+    VALID(pool && attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD && value);
     *(cuuint64_t *)value = pool->release_threshold;
     return CUDA_SUCCESS;
 }
@@ -86,14 +89,16 @@ CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *grants, size_t count) {
     ENTER();
     VALID(pool && grants);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        NEED(grants[i].location.type == CU_MEM_LOCATION_TYPE_DEVICE, NOT_SUPPORTED);
         CHECK_DEVICE(grants[i].location.id);
+    }
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location) {
     ENTER();
-    VALID(pool && location);
+    VALID(pool && location && location->type == CU_MEM_LOCATION_TYPE_DEVICE);
     *flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
     return CUDA_SUCCESS;
 }

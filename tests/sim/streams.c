@@ -110,7 +110,8 @@ CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *d
 CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t size, unsigned flags) {
     ENTER_STREAM();
     const Allocation *memory = find_allocation(address);
-    VALID(memory && memory->kind == MANAGED && (size == 0 || size == memory->size) && flags);
+    VALID(memory && memory->kind == MANAGED && (size == 0 || size == memory->size));
+    VALID(flags <= CU_MEM_ATTACH_SINGLE);
     return CUDA_SUCCESS;
 }
 
@@ -146,6 +147,7 @@ CUresult cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute,
 
 CUresult cuStreamCopyAttributes(CUstream stream, CUstream source) {
     ENTER_STREAM();
+    NEED(source, INVALID_HANDLE);
     TRY(resolve_stream(&source));
     stream->priority = source->priority;
     return CUDA_SUCCESS;

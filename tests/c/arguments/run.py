@@ -41,6 +41,13 @@ def require_as_judged(judge, ours):
         sys.exit("\n".join(wrong) or "too few calls were refused")
 
 
+def require_no_kinder(recorded, simulated):
+    """Without that, a test on the simulated driver could pass where a GPU would refuse."""
+    refused = [call for call, result in recorded.items() if result not in ("0", CRASH)]
+    accepted = [call for call in refused if simulated.get(call, "0") in ("0", CRASH)]
+    assert len(refused) > 300 and not accepted, accepted
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)
@@ -50,7 +57,7 @@ def main():
     given = parser.parse_args()
     sweep = given.build, given.list, given.variant
     if given.action == "simulated":
-        require_as_judged(parsed(RECORDING.read_text()), results_of(*sweep, "lite", "simulated"))
+        require_no_kinder(parsed(RECORDING.read_text()), results_of(*sweep, "lite", "simulated"))
         return
     require_gpu()
     judge = results_of(*sweep, "newest" if given.list == "later" else "vendor")

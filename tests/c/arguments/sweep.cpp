@@ -20,6 +20,7 @@ struct Position {
     char text[200];
 };
 Position *position;
+Props props;
 long reached;
 int share;
 
@@ -28,13 +29,31 @@ bool asks_for_managed_memory(const std::string &text) {
     return text.rfind("cudaMallocManaged 1 ", 0) == 0 && text != "cudaMallocManaged 1 zero";
 }
 
+bool is_capturing(CUstream stream) {
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    return DRIVER(cuStreamIsCapturing)(stream, &capture) != CUDA_SUCCESS ||
+           capture != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+// Leaves the stream as it was found. Some absurd sizes are accepted and fault a moment later, which
+// counts as a crash of that call.
+void settle(CUstream stream, bool was_capturing) {
+    CUgraph graph = nullptr;
+    if (was_capturing)
+        return;
+    if (is_capturing(stream))
+        DRIVER(cuStreamEndCapture)(stream, &graph);
+    if (DRIVER(cuStreamSynchronize)(stream) / 100 == CUDA_ERROR_ILLEGAL_ADDRESS / 100)
+        abort();
+}
+
 void sweep_share(void (*list)(const Props &, const Visitor &)) {
     position = static_cast<Position *>(
         mmap(nullptr, sizeof *position, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     for (;;) {
         int status = -1;
         if (fork() == 0) {
-            const Props props = make_props();
+            props = make_props();
             list(props, [](const char *, const std::function<int()> &call) { call(); });
             _exit(EXIT_SUCCESS);
         }
@@ -76,7 +95,11 @@ void try_bad_call(const std::string &text, const std::function<int()> &call) {
     snprintf(position->text, sizeof position->text, "%s", text.c_str());
     alarm(PATIENCE_S);
     cudaGetLastError();
+    const bool was_capturing = is_capturing(props.stream);
     const int result = call();
+    settle(CU_STREAM_PER_THREAD, false);
+    settle(props.stream, was_capturing);
+    settle(CU_STREAM_LEGACY, false);
     position->in_call = false;
     printf("%s -> %d\n", text.c_str(), result);
 }

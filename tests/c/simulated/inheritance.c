@@ -121,15 +121,25 @@ CASE(workers_that_are_stuck_at_a_low_priority_serve_no_higher_one) {
     OK(pthread_join(usual, NULL));
 }
 
+/* Older kernel headers lack these. */
+enum {
+#if defined(__x86_64__)
+    PKEY_MPROTECT = 329,
+#else
+    PKEY_MPROTECT = 288,
+#endif
+    PKEY_ALLOC
+};
+
 /* Enough copies that workers surely move some of the bytes. */
 CASE(workers_may_touch_what_the_caller_may) {
     round_trip(LARGE, 1);
-    const long key = syscall(SYS_pkey_alloc, 0, 0);
+    const long key = syscall(PKEY_ALLOC, 0, 0);
     char *host = mmap(NULL, LARGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     void *device = device_memory(LARGE);
     if (key < 0)
         exit(SKIPPED);
-    OK(syscall(SYS_pkey_mprotect, host, LARGE, PROT_READ | PROT_WRITE, key));
+    OK(syscall(PKEY_MPROTECT, host, LARGE, PROT_READ | PROT_WRITE, key));
     OK(cudaMemset(device, 5, LARGE));
     for (int round = 0; round < 20; round++) {
         OK(cudaMemcpy(host, device, LARGE, cudaMemcpyDeviceToHost));

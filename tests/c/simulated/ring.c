@@ -50,7 +50,8 @@ CASE(boxes_of_random_shapes_arrive) {
         const struct cudaExtent box = {width, (rows + depth - 1) / depth, depth};
         const size_t pitch = width + random_up_to(1) * random_up_to(width / 2);
         const size_t slice = box.height + random_up_to(1);
-        const struct cudaPitchedPtr on_device = {device, width + random_up_to(9), 0,
+        const size_t gap = random_up_to(1) ? random_up_to(9) : random_up_to(width / 2);
+        const struct cudaPitchedPtr on_device = {device, width + gap, 0,
                                                  box.height + random_up_to(1)};
         OK(cudaMemcpy3D(&(struct cudaMemcpy3DParms){.srcPtr = {sent + round, pitch, 0, slice},
                                                     .dstPtr = on_device,
@@ -118,7 +119,7 @@ static void *copy_and_count_sleeps(void *sleeps) {
     return NULL;
 }
 
-/* The copy checks for a fault every 10 ms, and sleeps at most 1 ms at a time. */
+/* The copy checks for a fault every 10 ms, and sleeps at most 0.5 ms at a time. */
 static long sleeps_of_a_blocked_copy(void) {
     long sleeps = 0;
     pthread_t blocked;
@@ -160,6 +161,26 @@ CASE(graphs_are_built_on_another_thread_and_then_reused) {
         round_trip(size * MIB, 3);
     TRUE(sim_calls("cuGraphInstantiateWithFlags") > 12);
     EQUAL(sim_live_executable_graphs(), 12);
+}
+
+CASE(by_default_wide_rectangles_at_new_addresses_go_to_the_driver) {
+    enum {
+        WIDTH = 4096,
+        ROWS = 1024
+    };
+    OK(unsetenv("CUDART_LITE_COPY_THREADS") || setenv("CUDA_LAUNCH_BLOCKING", "1", 1));
+    round_trip(64 * MIB, 1);
+    if (counter("ring.copies") == 0)
+        exit(SKIPPED);
+    unsigned char *host = pattern(LARGE, 1);
+    char *device = device_memory(LARGE);
+    for (int i = 0; i < 20; i++)
+        OK(cudaMemcpy2D(device + i, 2 * WIDTH, host, WIDTH, WIDTH, ROWS, cudaMemcpyHostToDevice));
+    EQUAL(counter("ring.copies"), 1 + 3);
+    for (int i = 0; i < 60; i++)
+        OK(cudaMemcpy2D(device, 2 * WIDTH, host, WIDTH, WIDTH, ROWS, cudaMemcpyHostToDevice));
+    EQUAL(counter("bypass.early"), 1 + 8 + 16);
+    free(host);
 }
 
 CASE(the_memory_of_our_graphs_looks_like_no_leak) {

@@ -133,13 +133,22 @@ CASE(a_failed_set_up_is_not_tried_by_every_copy) {
 /* Holds workers when they wake, as a scheduler with other work would. */
 static atomic_bool workers_held;
 
-int sem_wait(sem_t *semaphore) {
-    const int result = ((int (*)(sem_t *))dlsym(RTLD_NEXT, "sem_wait"))(semaphore);
+static int hold_if_a_worker(int result) {
     char name[16] = "";
     prctl(PR_GET_NAME, name);
     while (workers_held && strcmp(name, "cudart-copy") == 0)
         usleep(1000);
     return result;
+}
+
+#define NEXT(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
+
+int sem_wait(sem_t *semaphore) {
+    return hold_if_a_worker(NEXT(sem_wait)(semaphore));
+}
+
+int sem_timedwait(sem_t *semaphore, const struct timespec *end) {
+    return hold_if_a_worker(NEXT(sem_timedwait)(semaphore, end));
 }
 
 CASE(workers_without_a_cpu_hold_nobody_up) {

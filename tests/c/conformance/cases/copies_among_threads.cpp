@@ -60,7 +60,7 @@ class HeldCopy {
 
   private:
     int copy(Way way, cudaStream_t stream, bool blocking) {
-        constexpr size_t WIDTH = 4 * KiB;
+        constexpr size_t WIDTH = 2 * KiB;
         void *to = way.up ? static_cast<void *>(device) : host.data();
         const void *from = way.up ? static_cast<void *>(host.data()) : device;
         if (way.pitched)

@@ -189,3 +189,11 @@ CASE(egl_streams, NEEDS_GPU) {
         SEE(cudaEGLStreamConsumerDisconnect(&consumer));
     }
 }
+
+CASE(choosing_a_started_device_for_opengl, PORTABLE) {
+    MUST(cudaInitDevice(0, 0, 0));
+    SEE(cudaGLSetGLDevice(0));
+    VALUE(current_context() != nullptr);
+    MUST(cudaSetDevice(0));
+    SEE(cudaGLSetGLDevice(0));
+}

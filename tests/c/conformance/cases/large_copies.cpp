@@ -369,6 +369,23 @@ CASE(large_copy_with_blocking_launches, PORTABLE) {
     see_round_trip("ring.copies", device_memory(5 * SIZE), 5 * SIZE);
 }
 
+CASE(large_rectangle_at_a_reused_address, NEEDS_GPU) {
+    constexpr size_t WIDTH = 2 * KiB;
+    pay_for_staging();
+    for (unsigned round = 0; round < 3; round++) {
+        const Bytes sent = pattern(SIZE, round);
+        Bytes returned(SIZE);
+        char *device = device_memory(2 * SIZE);
+        const ExpectRoute route("ring.copies", 2);
+        MUST(cudaMemcpy2D(device, 2 * WIDTH, sent.data(), WIDTH, WIDTH, SIZE / WIDTH, UP));
+        VALUE(read_back(device + 2 * SIZE - 2 * WIDTH, WIDTH) ==
+              Bytes(sent.end() - WIDTH, sent.end()));
+        MUST(cudaMemcpy2D(returned.data(), WIDTH, device, 2 * WIDTH, WIDTH, SIZE / WIDTH, DOWN));
+        VALUE(returned == sent);
+        MUST(cudaFree(device));
+    }
+}
+
 CASE(large_copy_keeps_no_freed_memory, NEEDS_GPU) {
     pay_for_staging();
     for (int round = 0; round < 2; round++) {
