@@ -24,11 +24,22 @@ cudaError_t cudaGraphicsGLRegisterImage(struct cudaGraphicsResource **resource, 
     return finish(driver.cuGraphicsGLRegisterImage_v3000(resource, image, target, flags));
 }
 
+/* Fails only for want of OpenGL's library, or of a current context of it. */
+static Status check_opengl_is_current(void) {
+    unsigned count = 0;
+    int device = 0;
+    const Status status = driver.cuGLGetDevices_v6050(&count, &device, 1, cudaGLDeviceListAll);
+    return status == CUDA_ERROR_OPERATING_SYSTEM || status == CUDA_ERROR_INVALID_GRAPHICS_CONTEXT
+               ? status
+               : cudaSuccess;
+}
+
 /* Any context can share with OpenGL, so this only chooses the device. */
 cudaError_t cudaGLSetGLDevice(int device) {
     LOGGED(cudaGLSetGLDevice, device);
     CHECK(runtime_init());
     CHECK(primary_check_inactive(device));
+    CHECK(check_opengl_is_current() == 0 ? cudaSuccess : cudaErrorDevicesUnavailable);
     return cudaSetDevice(device);
 }
 
@@ -43,11 +54,8 @@ cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
     CHECK(enter_context());
     const Status status = driver.cuGLUnregisterBufferObject_v2000(buffer);
     /* The vendor's runtime names the lack of an OpenGL context before an unknown buffer. */
-    const bool lacks_opengl =
-        status == CUDA_ERROR_INVALID_VALUE &&
-        driver.cuGLGetDevices_v6050(&(unsigned){0}, &(int){0}, 1, cudaGLDeviceListAll) ==
-            CUDA_ERROR_OPERATING_SYSTEM;
-    return finish(lacks_opengl ? cudaErrorOperatingSystem : status);
+    CHECK(status == CUDA_ERROR_INVALID_VALUE ? check_opengl_is_current() : status);
+    return finish(status);
 }
 
 cudaError_t cudaGLSetBufferObjectMapFlags(unsigned int buffer, unsigned int flags) {

@@ -22,7 +22,7 @@ struct Chain {
 static Box chunk_at(const Plan *plan, size_t offset) {
     const size_t size = volume_of(plan->box);
     const size_t buffer = (size_t)plan->capacity * UNIT;
-    const size_t parts = buffer < 8 * (size_t)SMALLEST_CHUNK ? 2 : size > LONG_COPY ? 3 : 4;
+    const size_t parts = size > LONG_COPY ? 3 : 4;
     const size_t tapered = SMALLEST_CHUNK + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
     const size_t limit = smaller(tapered, units_in(buffer / parts) * UNIT);
     return plan->fed ? part_at(plan->box, offset, smaller(limit, buffer - offset % buffer))

@@ -91,6 +91,7 @@ bool pool_pin(Pool *pools, int count, PoolShape shape) {
             continue;
         pool->context_id = 0;
         pool->shape = shape;
+        pool->graphs = 0;
         pool->device_bytes = 0;
         clear_chains(pool, chain_forget);
         const bool pinned = pin(pool, id);

@@ -38,6 +38,7 @@ struct Pool {
     char *memory;
     CUevent probe;              /* never recorded, so calls on it wait for nothing */
     _Atomic Status fault;       /* that has ended the context's work */
+    unsigned graphs;            /* in all lanes; only the helper uses it */
     atomic_size_t device_bytes; /* that the driver has set aside for our graphs */
     atomic_uint taken;          /* a bit for each slot */
     atomic_uint users;

@@ -10,7 +10,8 @@ enum {
     LONGEST_PREPARATION_NS = 250000000,
     LONGEST_LAUNCH_NS = 2000000,
     CHECK_INTERVAL_NS = 10000000,
-    DEVICE_PAGE = 2 << 20
+    DEVICE_PAGE = 2 << 20,
+    GRAPHS_IN_A_PAGE = 16 /* at least */
 };
 
 static bool reads_host_memory_itself(StagingDevice *device, int ordinal) {
@@ -158,19 +159,24 @@ typedef struct {
 } Build;
 
 /* The driver sets device memory aside for graphs a page at a time, and keeps it. Any other change
-   in what is free is somebody else's doing. */
+   in what is free is somebody else's doing. Asking can be slow, so it is done only if a page may be
+   due.
+ */
 static void build(void *data) {
     Build *wanted = data;
     Lane *lane = wanted->lane;
+    Pool *pool = lane->pool;
     CUcontext context = wanted->plan->context;
     const bool grows = chain_cache_count(&lane->chains) < KEPT_CHAINS;
-    const size_t before = grows ? free_device_memory() : 0;
+    const bool may_take_a_page = grows && (pool->graphs == 0 || pool->graphs >= GRAPHS_IN_A_PAGE);
+    const size_t before = may_take_a_page ? free_device_memory() : 0;
     wanted->built = chain_cache_build(&lane->chains, wanted->plan);
-    if (grows && before - free_device_memory() == DEVICE_PAGE)
-        lane->pool->device_bytes += DEVICE_PAGE;
+    pool->graphs += grows && wanted->built;
+    if (may_take_a_page && before - free_device_memory() == DEVICE_PAGE)
+        pool->device_bytes += DEVICE_PAGE;
     /* Only here can neither be running. */
-    lane->check = (Errand){.run = check_for_fault, .data = lane->pool, .context = context};
-    lane->flush = (Errand){.run = flush_kernel_output, .data = lane->pool, .context = context};
+    lane->check = (Errand){.run = check_for_fault, .data = pool, .context = context};
+    lane->flush = (Errand){.run = flush_kernel_output, .data = pool, .context = context};
 }
 
 bool transfer_prepare(Transfer *transfer, bool fed) {

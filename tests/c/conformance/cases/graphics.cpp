@@ -197,3 +197,8 @@ CASE(choosing_a_started_device_for_opengl, PORTABLE) {
     MUST(cudaSetDevice(0));
     SEE(cudaGLSetGLDevice(0));
 }
+
+CASE(choosing_a_device_without_opengl, NEEDS_GPU) {
+    SEE(cudaGLSetGLDevice(0));
+    VALUE(primary_state());
+}

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import statistics
 import threading
 import time
 from pathlib import Path
@@ -45,7 +46,8 @@ def dropped_snapshots_leave_the_heap():
         snapshot = [tensor.cpu() for tensor in model]
         del snapshot
         kept.append(resident_mib() - before)
-    return min(kept[-4:]) < sum(sizes) // MIB // 2
+    # PyTorch's own small allocations hold the heap up now and then, on either runtime.
+    return statistics.median(kept) < sum(sizes) // MIB // 2
 
 
 def main():
