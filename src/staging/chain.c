@@ -6,7 +6,7 @@
 
 enum {
     SMALLEST_CHUNK = 512 << 10,
-    LONG_COPY = 512 << 20,
+    CHUNKS_IN_BUFFER = 4,
     MOST_CHUNKS = 1 << 15 /* The driver keeps about 9 KB for each. */
 };
 
@@ -22,9 +22,8 @@ struct Chain {
 static Box chunk_at(const Plan *plan, size_t offset) {
     const size_t size = volume_of(plan->box);
     const size_t buffer = (size_t)plan->capacity * UNIT;
-    const size_t parts = size > LONG_COPY ? 3 : 4;
     const size_t tapered = SMALLEST_CHUNK + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
-    const size_t limit = smaller(tapered, units_in(buffer / parts) * UNIT);
+    const size_t limit = smaller(tapered, units_in(buffer / CHUNKS_IN_BUFFER) * UNIT);
     return plan->fed ? part_at(plan->box, offset, smaller(limit, buffer - offset % buffer))
                      : plan->box;
 }

@@ -13,6 +13,7 @@ enum {
     LARGEST_SKIPPED = 128 << 20,
     /* The CPUs may be busy for a moment only, which a much longer copy outlasts. */
     LIKE_SIZE_FACTOR = 4,
+    SMALLEST_FOR_ONE_WORKER = 8 << 20, /* Below it, the graph costs more than one worker saves. */
     WIDE_ROW = 4 << 10,
     PAYS_FOR_A_GRAPH = 16 << 20,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
@@ -167,7 +168,7 @@ static bool find_host_side(Transfer *transfer, const Copy *copy) {
 }
 
 /* Returns ROUTE_UNCOUNTED if the ring should take the copy, or else the reason why not. */
-static Route judge(Transfer *transfer, bool automatic) {
+static Route judge(Transfer *transfer, int workers, bool automatic) {
     Staging *staging = transfer->staging;
     const size_t size = volume_of(transfer->box);
     const Route route = transfer_locate(transfer);
@@ -178,7 +179,8 @@ static Route judge(Transfer *transfer, bool automatic) {
         (!payback_add(&transfer->device->ring.traffic, size, PRICE) ||
          (pays_only_with_a_kept_graph(transfer) && backoff_skips(&staging->new_graphs))))
         return ROUTE_EARLY;
-    if ((automatic && skips_for_crowding(staging, size)) ||
+    const bool too_few = workers == 1 && size < SMALLEST_FOR_ONE_WORKER;
+    if ((automatic && (too_few || skips_for_crowding(staging, size))) ||
         !threads_serve_caller(&staging->threads))
         return ROUTE_CROWDED;
     /* The handler expects the fault on the calling thread, and may jump out of the copy. */
@@ -194,7 +196,8 @@ Outcome ring_copy(Transfer *transfer, const Copy *copy) {
         return (Outcome){.route = ROUTE_HOST_RANGE};
     const int setting = staging->settings.for_ring();
     const int workers = workers_allowed(setting);
-    const Route route = workers ? judge(transfer, setting == AUTOMATIC_WORKERS) : ROUTE_DISABLED;
+    const Route route =
+        workers ? judge(transfer, workers, setting == AUTOMATIC_WORKERS) : ROUTE_DISABLED;
     if (route != ROUTE_UNCOUNTED)
         return (Outcome){.route = route};
     Pool *pool = transfer_set_up(transfer, &transfer->device->ring, RING, workers);

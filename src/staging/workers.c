@@ -49,6 +49,11 @@ static Feed *find_feed(Workers *workers, bool (*wanted)(const Feed *), const Fee
     return NULL;
 }
 
+/* Nobody would wake them between two chunks of a copy whose caller is inside the launch. */
+static int64_t idle_patience(Workers *workers) {
+    return find_feed(workers, is_unattended, NULL) ? UNATTENDED_NAP_NS : IDLE_POLL_NS;
+}
+
 /* A worker that loses its CPU while it holds a piece stalls the copy. So it offers the CPU between
    pieces: if anybody else wants it, the worker loses it then, and the caller does the work. */
 static void help_until_idle(Workers *workers, MemoryView *view) {
@@ -57,7 +62,7 @@ static void help_until_idle(Workers *workers, MemoryView *view) {
     for (Feed *feed = NULL;;) {
         const int64_t now = now_ns();
         feed = find_feed(workers, feed_has_work, feed);
-        if (!feed && now - busy >= IDLE_POLL_NS)
+        if (!feed && now - busy >= idle_patience(workers))
             return;
         if (!feed ||
             (feed->attended && (now - offered > LONGEST_TURN_NS || !feed_can_bear_a_stall(feed)))) {

@@ -42,7 +42,10 @@ static void set_flag(Flagged *record, ContextId context, unsigned flags) {
 
 static Flagged *record_for(ContextId context) {
     Flagged *record = find(context) ? find(context) : find(0);
-    if (!record && (record = calloc(1, sizeof *record))) {
+    if (record)
+        return record;
+    record = calloc(1, sizeof *record);
+    if (record) {
         record->next = flagged;
         flagged = record;
     }

@@ -1,4 +1,4 @@
-"""Passes null and absurd arguments to each call. Where the vendor's runtime answers, ours must too."""
+"""Passes null and absurd arguments to each call, and compares with the vendor's runtime."""
 
 import argparse
 import re

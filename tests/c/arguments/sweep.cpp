@@ -89,7 +89,8 @@ std::string next_label(const char *name) {
 }
 
 void try_bad_call(const std::string &text, const std::function<int()> &call) {
-    if (++reached <= position->tried || reached % SHARES != share || asks_for_managed_memory(text))
+    reached++;
+    if (reached <= position->tried || reached % SHARES != share || asks_for_managed_memory(text))
         return;
     *position = {reached, true, ""};
     snprintf(position->text, sizeof position->text, "%s", text.c_str());

@@ -26,22 +26,25 @@ std::string next_label(const char *name);
 template <typename T, typename = void> constexpr bool is_complete = false;
 template <typename T> constexpr bool is_complete<T, std::void_t<decltype(sizeof(T))>> = true;
 
+template <typename T> T filled_with(int byte) {
+    T object{};
+    memset(static_cast<void *>(&object), byte, sizeof(T));
+    return object;
+}
+
 template <typename T, typename Try> void for_each_bad_value(Try attempt) {
     using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
-    const auto filled = [](auto &object, int byte) -> auto & {
-        memset(static_cast<void *>(&object), byte, sizeof object);
-        return object;
-    };
-    T value{};
-    attempt("zero", filled(value, 0));
     if constexpr (!std::is_pointer_v<T>) {
-        attempt("ones", filled(value, UCHAR_MAX));
-        attempt("large", filled(value, 0x40));
-    } else if constexpr (std::is_class_v<Target>) {
-        if constexpr (is_complete<Target>) {
-            Target target{};
-            attempt("to zeros", &filled(target, 0));
-            attempt("to ones", &filled(target, UCHAR_MAX));
+        attempt("zero", filled_with<T>(0));
+        attempt("ones", filled_with<T>(UCHAR_MAX));
+        attempt("large", filled_with<T>(0x40));
+    } else {
+        attempt("zero", nullptr);
+        if constexpr (std::is_class_v<Target> && is_complete<Target>) {
+            Target zeros = filled_with<Target>(0);
+            Target ones = filled_with<Target>(UCHAR_MAX);
+            attempt("to zeros", &zeros);
+            attempt("to ones", &ones);
         }
     }
 }

@@ -166,14 +166,14 @@ CASE(graphs_are_built_on_another_thread_and_then_reused) {
 CASE(by_default_wide_rectangles_at_new_addresses_go_to_the_driver) {
     enum {
         WIDTH = 4096,
-        ROWS = 1024
+        ROWS = 2048
     };
     OK(unsetenv("CUDART_LITE_COPY_THREADS") || setenv("CUDA_LAUNCH_BLOCKING", "1", 1));
     round_trip(64 * MIB, 1);
     if (counter("ring.copies") == 0)
         exit(SKIPPED);
     unsigned char *host = pattern(LARGE, 1);
-    char *device = device_memory(LARGE);
+    char *device = device_memory(2 * (size_t)LARGE);
     for (int i = 0; i < 20; i++)
         OK(cudaMemcpy2D(device + i, 2 * WIDTH, host, WIDTH, WIDTH, ROWS, cudaMemcpyHostToDevice));
     EQUAL(counter("ring.copies"), 1 + 3);

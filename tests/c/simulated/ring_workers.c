@@ -110,15 +110,28 @@ static void use_the_default_or_skip(void) {
 
 CASE(by_default_nothing_is_set_up_until_the_traffic_pays) {
     use_the_default_or_skip();
-    round_trip(60 * MIB, 1);
+    round_trip(56 * MIB, 1);
     round_trip(4 * MIB - 1, 2);
     EQUAL(counter("bypass.early"), 2);
     EQUAL(inspect_workers().count, 0);
     EQUAL(sim_calls("cuMemHostRegister"), 0);
-    round_trip(4 * MIB, 3);
+    round_trip(8 * MIB, 3);
     EQUAL(counter("bypass.early"), 3);
     EQUAL(counter("ring.copies"), 1);
     TRUE(inspect_workers().count <= 8);
+}
+
+CASE(by_default_one_worker_takes_only_larger_copies) {
+    cpu_set_t two;
+    use_the_default_or_skip();
+    OK(sched_getaffinity(0, sizeof two, &two));
+    for (int cpu = 0; CPU_COUNT(&two) > 2; cpu++)
+        CPU_CLR(cpu, &two);
+    OK(sched_setaffinity(0, sizeof two, &two));
+    round_trip(64 * MIB, 1);
+    round_trip(8 * MIB - 1, 2);
+    EQUAL(counter("bypass.crowded"), 2);
+    EQUAL(counter("ring.copies"), 1);
 }
 
 CASE(a_failed_set_up_is_not_tried_by_every_copy) {

@@ -85,7 +85,7 @@ void pool_calls(const Props &props, const Visitor &visit) {
     void *memory = nullptr;
     uint64_t value = 0;
     cudaMemPool_t pool = nullptr;
-    cudaMemLocation location = {cudaMemLocationTypeDevice, 0};
+    cudaMemLocation location = ON_DEVICE;
     const cudaMemAccessDesc access = {location, cudaMemAccessFlagsProtReadWrite};
     cudaMemAccessFlags granted = cudaMemAccessFlagsProtNone;
     cudaMemPoolProps recipe = {};
