@@ -16,7 +16,8 @@ def test_includes_point_down_the_layers(source):
 
 def test_every_listed_driver_function_is_used(source):
     listed = set(re.findall(r"X\((cu\w+),", (source / "src/driver/functions.h").read_text()))
-    headers = set(source.glob("src/*/*.h")) - set(source.glob("src/driver/*"))
+    lists = {source / "src/driver/functions.h", source / "src/driver/hand_typed.h"}
+    headers = set(source.glob("src/*/*.h")) - lists
     files = [*source.glob("src/*/*.c"), *source.glob("compat/*/*.c"), *headers]
     code = " ".join(path.read_text() for path in files)
     assert listed and listed - set(re.findall(r"\w+", code)) == set()

@@ -89,7 +89,7 @@ def test_error_explains_a_failed_start_once(either, log):
 
 
 def test_info_tells_what_was_done(either, log):
-    text = log("info")
+    text = log("info", {"CUDART_LITE_COPY_THREADS": "3"})
     assert f"for CUDA {either.major}, in {either.library}; driver version 13000; devices: 1" in text
     assert (
         text.count("primary context") == 1

@@ -13,9 +13,11 @@ extern "C" int answer() {
     void *device = nullptr;
     unsigned long long copies = 0;
     touch<<<1, 1>>>();
-    const bool failed = cudaGetLastError() || cudaMalloc(&device, sizeof sent) ||
-                        cudaMemcpy(device, sent, sizeof sent, cudaMemcpyHostToDevice) ||
-                        cudaMemcpy(received, device, sizeof sent, cudaMemcpyDeviceToHost);
+    bool failed = cudaGetLastError() || cudaMalloc(&device, sizeof sent) ||
+                  cudaMemcpy(device, sent, sizeof sent, cudaMemcpyHostToDevice);
+    // The last of these is the first to be staged.
+    for (int download = 0; download < 256; download++)
+        failed = failed || cudaMemcpy(received, device, sizeof sent, cudaMemcpyDeviceToHost);
     if (cudartLiteGetCounter)
         cudartLiteGetCounter("small.downloads", &copies);
     puts(!failed && copies == 1 ? received : "another runtime");

@@ -75,12 +75,14 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
     while (*link != stream)
         link = &(*link)->next_capturing;
     *link = stream->next_capturing;
-    *graph = stream->capture_spoiled ? NULL : stream->capture;
+    CUgraph captured = stream->capture_spoiled ? NULL : stream->capture;
+    if (graph)
+        *graph = captured;
     stream->capture = NULL;
     NEED(stream->capture_mode == CU_STREAM_CAPTURE_MODE_RELAXED ||
              pthread_equal(stream->capturing_thread, pthread_self()),
          STREAM_CAPTURE_WRONG_THREAD);
-    NEED(*graph, STREAM_CAPTURE_INVALIDATED);
+    NEED(captured, STREAM_CAPTURE_INVALIDATED);
     return CUDA_SUCCESS;
 }
 

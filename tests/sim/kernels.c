@@ -198,7 +198,9 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
 #define CONFIG (&(CUlaunchConfig){gx, gy, gz, bx, by, bz, shared, stream, NULL, 0})
 
 CUresult cuLaunchKernel(CUfunction function, SHAPE, void **arguments, void **extra) {
-    return cuLaunchKernelEx(CONFIG, function, arguments, extra);
+    ENTER();
+    NEED(!extra, NOT_SUPPORTED);
+    return launch(function, CONFIG, arguments, CUDA_ERROR_INVALID_VALUE);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, SHAPE, void **arguments) {

@@ -43,7 +43,8 @@ def require_as_judged(judge, ours):
 
 def require_no_kinder(recorded, simulated):
     """Without that, a test on the simulated driver could pass where a GPU would refuse."""
-    refused = [call for call, result in recorded.items() if result not in ("0", CRASH)]
+    # cudaErrorIllegalState tells what earlier calls have left behind, and not about an argument.
+    refused = [call for call, result in recorded.items() if result not in ("0", "401", CRASH)]
     accepted = [call for call in refused if simulated.get(call, "0") in ("0", CRASH)]
     assert len(refused) > 300 and not accepted, accepted
 
