@@ -23,8 +23,7 @@
 /* Programs often leave a reserved tail unset, and the driver wants it zeroed. */
 #define COPY_UP_TO_RESERVED(to, from) memcpy(&(to), from, offsetof(__typeof__(to), reserved))
 
-/* For some calls the vendor's runtime takes a temporary block, and so lacks memory past any such
-   size. */
+/* For some calls, the vendor's runtime answers an absurd size with a lack of memory. */
 #define LARGEST_BLOCK ((size_t)1 << 48)
 
 /* The first step of a call that works in a context. Others begin with runtime_init. */

@@ -1,5 +1,6 @@
 #include "staging/small_download.h"
 
+#include "driver/streams.h"
 #include "os/clock.h"
 #include "staging/host_copy.h"
 #include "staging/ranges.h"
@@ -109,6 +110,9 @@ static void hand_over(const Transfer *transfer, char *to) {
 static bool can_stage(Transfer *transfer) {
     if (!transfer->ordering.blocking)
         return transfer_locate(transfer) == ROUTE_UNCOUNTED;
+    /* Of the two default streams, only this one can be capturing. */
+    if (transfer->ordering.stream == CU_STREAM_PER_THREAD && may_be_capturing(CU_STREAM_PER_THREAD))
+        return false;
     return is_on_device(transfer->device_region.start) &&
            transfer_use_current_context(transfer) == ROUTE_UNCOUNTED;
 }

@@ -66,6 +66,17 @@ CASE(managed_memory_is_left_to_the_driver) {
     EQUAL(counter("small.downloads"), 0);
 }
 
+__typeof__(cudaMemcpy) cudaMemcpy_ptds;
+
+CASE(a_capture_never_sees_our_buffer) {
+    char byte = 0;
+    void *device = device_memory(1);
+    OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
+    cudaMemcpy_ptds(&byte, device, 1, cudaMemcpyDeviceToHost);
+    EQUAL(sim_calls("cuMemcpyDtoH"), 1);
+    EQUAL(sim_calls("cuMemHostRegister"), 0);
+}
+
 CASE(without_a_graph_the_driver_has_the_copy) {
     const char *functions[] = {"cuGraphInstantiateWithFlags", "cuGraphLaunch"};
     for (unsigned i = 0; i < 2; i++) {
