@@ -11,9 +11,7 @@ from harness import Build, require_gpu
 RECORDING = Path(__file__).parent / "common.txt"
 CRASH = "crash"
 # Given an unknown kind of copy, the vendor's report success having copied nothing.
-REFUSED_BY_US_ALONE = (
-    r"cudaMemcpy(To|From)Array(Async)? 5 (large|ones)|cudaMemcpyArrayToArray 7 \w+"
-)
+REFUSED_BY_US_ALONE = r"cudaMemcpy(To|From)Array(Async)? 5 (large|ones)"
 
 
 def results_of(build, name, variant, runtime, driver="real"):
