@@ -3,6 +3,7 @@
 #include "cache/block_table.h"
 #include "cache/settle.h"
 #include "core/counters.h"
+#include "core/log.h"
 #include "core/settings.h"
 #include "driver/unobserved.h"
 
@@ -75,12 +76,12 @@ Status cache_allocate(void **memory, size_t size, MemoryKind kind, unsigned flag
         driver.cuCtxGetId(NULL, &block.shape.context) != 0)
         return driver_allocate(&block.shape, memory);
     *memory = check_allowed() == 0 ? reuse(&block.shape) : NULL;
-    if (*memory) {
-        counter_add(CACHE_HITS, 1);
+    /* A call that is repeated for lack of memory was counted at its first try. */
+    if (!logged_call.repeated)
+        counter_add(*memory ? CACHE_HITS : CACHE_MISSES, 1);
+    if (*memory)
         return cudaSuccess;
-    }
     TRY(driver_allocate(&block.shape, memory));
-    counter_add(CACHE_MISSES, 1);
     block.address = (uintptr_t)*memory;
     if (block_identify(&block)) {
         pthread_mutex_lock(&lock);

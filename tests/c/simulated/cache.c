@@ -117,6 +117,15 @@ CASE(any_call_that_lacks_memory_is_repeated) {
     EQUAL(cudaGetLastError(), cudaErrorInvalidDevice);
 }
 
+CASE(an_allocation_is_one_miss_whether_it_is_repeated_or_fails) {
+    void *memory = NULL;
+    use_cache("2048G");
+    EXPECT_ROOM_MADE("cuMemAlloc", cudaMalloc(&memory, 8 * MIB));
+    EQUAL(counter("cache.misses"), 2);
+    EQUAL(cudaMalloc(&memory, (size_t)1 << 40), cudaErrorMemoryAllocation);
+    EQUAL(counter("cache.misses"), 3);
+}
+
 CASE(reading_an_old_lack_of_memory_empties_nothing) {
     void *memory = NULL;
     use_cache("1G");
