@@ -24,7 +24,7 @@ endif()
 add_runtime(cudart_lite 13)
 add_runtime(cudart_lite_12 12)
 
-file(GLOB command_sources CONFIGURE_DEPENDS compat/command/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(cudart_lite_command ${command_sources})
 target_include_directories(cudart_lite_command PRIVATE include)
 target_compile_definitions(cudart_lite_command PRIVATE _GNU_SOURCE VERSION="${PROJECT_VERSION}")

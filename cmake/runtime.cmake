@@ -3,7 +3,7 @@
 
 # exports.map is that of CUDA 13. Another major lists in exports.txt the names to add and remove.
 function(write_exports major map_file names_file)
-  file(GLOB differences compat/${major}/exports.txt)
+  file(GLOB differences compat/cuda${major}/exports.txt)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map ${differences})
   file(READ exports.map map)
   string(REPLACE libcudart.so.13 libcudart.so.${major} map "${map}")
@@ -27,12 +27,13 @@ endfunction()
 
 # Compiles the sources once, as TARGET_common and TARGET_own, and lists the objects in `objects`.
 function(add_objects target major)
-  file(GLOB common CONFIGURE_DEPENDS src/*/*.c)
-  file(GLOB own CONFIGURE_DEPENDS compat/${major}/*.c)
+  file(GLOB_RECURSE common CONFIGURE_DEPENDS src/*.c)
+  list(FILTER common EXCLUDE REGEX "/src/cli/[^/]*$")
+  file(GLOB own CONFIGURE_DEPENDS compat/cuda${major}/*.c)
   add_library(${target}_common OBJECT ${common})
   add_library(${target}_own OBJECT ${own} ${ARGN})
   foreach(part ${target}_common ${target}_own)
-    target_include_directories(${part} PRIVATE include src compat/${major})
+    target_include_directories(${part} PRIVATE include src compat/cuda${major})
     target_include_directories(${part} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
     target_compile_definitions(${part} PRIVATE _GNU_SOURCE CUDA_COMPAT_MAJOR=${major}
       VERSION="${PROJECT_VERSION}")

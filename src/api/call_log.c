@@ -1,9 +1,9 @@
 #include "api/call_log.h"
 
-#include "core/error_table.h"
-#include "core/thread_state.h"
+#include "driver/error_table.h"
 #include "kernels/symbol_table.h"
 #include "os/clock.h"
+#include "runtime/thread_state.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -3,8 +3,8 @@
 #define API_CALL_LOG_H
 
 #include "api/out_of_memory.h"
-#include "core/log.h"
 #include "driver/driver.h"
+#include "observe/log.h"
 
 /* The first line of an entry point: LOGGED(its name, its parameters). With the log and the cache
    off it is one test. Else the function calls itself, and the inner call, like any that it makes,

@@ -3,9 +3,9 @@
 #define API_ENTRY_H
 
 #include "api/call_log.h"
-#include "core/context.h"
 #include "driver/ordering.h"
 #include "kernels/loader.h"
+#include "runtime/context.h"
 
 #include <string.h>
 

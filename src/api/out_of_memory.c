@@ -2,7 +2,7 @@
 
 #include "api/call_log.h"
 #include "cache/cache.h"
-#include "core/thread_state.h"
+#include "runtime/thread_state.h"
 
 int make_room_if_needed(cudaError_t result) {
     /* The first try may have used something up, as ending a capture does, so its error stands. */

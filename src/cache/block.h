@@ -2,7 +2,7 @@
 #ifndef CACHE_BLOCK_H
 #define CACHE_BLOCK_H
 
-#include "core/runtime.h"
+#include "runtime/runtime.h"
 
 #include <stdint.h>
 

@@ -2,10 +2,10 @@
 
 #include "cache/block_table.h"
 #include "cache/settle.h"
-#include "core/counters.h"
-#include "core/log.h"
-#include "core/settings.h"
 #include "driver/unobserved.h"
+#include "observe/counters.h"
+#include "observe/log.h"
+#include "os/settings.h"
 
 /* Bounds the search for a shape to a small share of what a miss costs. */
 enum {

@@ -2,9 +2,9 @@
 #ifndef KERNELS_REGISTRY_H
 #define KERNELS_REGISTRY_H
 
-#include "core/runtime.h"
 #include "kernels/origin.h"
 #include "kernels/symbol_table.h"
+#include "runtime/runtime.h"
 
 typedef struct Fatbin {
     /* A lock of its own, because loading can compile for seconds and can call dlopen, whose

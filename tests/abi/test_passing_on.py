@@ -52,7 +52,7 @@ def parameters(either, source):
 @pytest.fixture(scope="module")
 def namesakes(either, source, parameters):
     """Maps each function that passes on to the driver's."""
-    lists = [*source.glob("src/driver/*.h"), source / f"compat/{either.major}/major.h"]
+    lists = [*source.glob("src/driver/*.h"), source / f"compat/cuda{either.major}/major.h"]
     known = set(re.findall(r"X\((cu\w+),", " ".join(path.read_text() for path in lists)))
     names = {name: "cu" + re.sub(r"^cuda|_v\d$", "", name) for name in parameters}
     plain = {k: v for k, v in names.items() if v in known and not TRANSLATING.fullmatch(k)}

@@ -4,21 +4,21 @@ import re
 
 import pytest
 
-LAYERS = ["api", "kernels", "cache", "core", "staging", "wait", "driver", "os"]
+LAYERS = "cli api convert kernels cache runtime staging wait observe driver os".split()
 
 
 def test_includes_point_down_the_layers(source):
     assert sorted(folder.name for folder in (source / "src").iterdir()) == sorted(LAYERS)
-    for path in (source / "src").glob("*/*.[ch]"):
+    for path in (source / "src").rglob("*.[ch]"):
         for layer in re.findall(r'#include "(\w+)/', path.read_text()):
-            assert LAYERS.index(layer) >= LAYERS.index(path.parent.name), path
+            assert LAYERS.index(layer) >= LAYERS.index(path.relative_to(source).parts[1]), path
 
 
 def test_every_listed_driver_function_is_used(source):
     listed = set(re.findall(r"X\((cu\w+),", (source / "src/driver/functions.h").read_text()))
     lists = {source / "src/driver/functions.h", source / "src/driver/hand_typed.h"}
-    headers = set(source.glob("src/*/*.h")) - lists
-    files = [*source.glob("src/*/*.c"), *source.glob("compat/*/*.c"), *headers]
+    headers = set(source.glob("src/**/*.h")) - lists
+    files = [*source.glob("src/**/*.c"), *source.glob("compat/*/*.c"), *headers]
     code = " ".join(path.read_text() for path in files)
     assert listed and listed - set(re.findall(r"\w+", code)) == set()
 
@@ -45,7 +45,7 @@ def test_cuda_12_has_a_recording_for_each_case_and_no_other(build_12, source):
 
 
 def test_no_source_is_compiled_for_one_major_alone(source):
-    for path in (source / "src").glob("*/*.[ch]"):
+    for path in (source / "src").rglob("*.[ch]"):
         assert not re.search(r"(?m)^#if.*(CUDART_VERSION|CUDA_COMPAT_MAJOR)", path.read_text()), (
             path
         )
@@ -53,7 +53,7 @@ def test_no_source_is_compiled_for_one_major_alone(source):
 
 def test_each_entry_point_logs_itself_with_its_own_parameters(source):
     unlogged, count = set(), 0
-    for path in [*source.glob("src/api/*.c"), *source.glob("compat/1?/*.c")]:
+    for path in [*source.glob("src/api/**/*.c"), *source.glob("compat/cuda1?/*.c")]:
         definition = r"(?m)^cudaError_t\s+(_*cuda[A-Z]\w+)\(([^()]*)\) \{\s+([^;]*);"
         for name, parameters, first in re.findall(definition, path.read_text()):
             words = [

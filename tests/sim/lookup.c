@@ -1,7 +1,7 @@
 /* Function lookup. A function that is not modelled notes its arguments, for a test to check. */
 #include "model.h"
 
-#include "12/major.h"
+#include "cuda12/major.h"
 #include "driver/functions.h"
 #include "driver/hand_typed.h"
 

@@ -46,8 +46,7 @@ foreach(topic IN LISTS topics)
   endif()
   if(topic STREQUAL fuzz)
     target_sources(${program} PRIVATE
-      ${PROJECT_SOURCE_DIR}/compat/command/elf_file.c ${PROJECT_SOURCE_DIR}/compat/command/text.c)
-    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/compat)
+      ${PROJECT_SOURCE_DIR}/src/cli/elf_file.c ${PROJECT_SOURCE_DIR}/src/cli/text.c)
   endif()
   if(topic MATCHES "cpu_quota|ring_workers")
     target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/os/cpu_quota.c
@@ -68,7 +67,7 @@ add_simulated_test(unloading test_unloading${TAG} $<TARGET_FILE:cudart_lite${TAG
 # The archive's code with its names in view, which an instrumented build can check too.
 if(MAJOR EQUAL 13)
   add_library(closable MODULE ${PROJECT_SOURCE_DIR}/compat/static/unload.c)
-  target_include_directories(closable PRIVATE ${PROJECT_SOURCE_DIR}/compat/13)
+  target_include_directories(closable PRIVATE ${PROJECT_SOURCE_DIR}/compat/cuda13)
   target_include_directories(closable SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
   target_link_libraries(closable PRIVATE cudart_lite_common cudart_lite_own test_support)
   target_link_options(closable PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports_13.map)

@@ -1,7 +1,7 @@
 /* Seeded mutations of what our parsers read. The sanitized builds catch what a plain one would not.
  */
 #include "check.h"
-#include "command/elf_file.h"
+#include "cli/elf_file.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* What the minors after 13.0 added, on a driver that is new enough. */
-#include "api/undocumented.h"
+#include "api/misc/undocumented.h"
 #include "fake_unit.h"
 #include "unmodelled.h"
 

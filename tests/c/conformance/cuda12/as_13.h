@@ -5,7 +5,7 @@
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
-#include "../../../../compat/12/names_of_13.h"
+#include "../../../../compat/cuda12/names_of_13.h"
 
 #undef cuCtxCreate
 #define cuCtxCreate cuCtxCreate_v4

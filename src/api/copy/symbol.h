@@ -1,0 +1,13 @@
+/* What copies of variables share with graph nodes that copy them. */
+#ifndef API_COPY_SYMBOL_H
+#define API_COPY_SYMBOL_H
+
+#include "driver/driver.h"
+
+/* Binds a context, checks a copy to or from part of a variable, and finds that part's address. */
+Status locate_symbol_target(const void *symbol, size_t offset, size_t size,
+                            enum cudaMemcpyKind kind, void **to);
+Status locate_symbol_source(const void *symbol, size_t offset, size_t size,
+                            enum cudaMemcpyKind kind, void **from);
+
+#endif

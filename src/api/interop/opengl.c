@@ -1,0 +1,91 @@
+/* OpenGL. */
+#include "api/entry.h"
+#include "runtime/primary.h"
+
+cudaError_t cudaGLGetDevices(unsigned int *count, int *devices, unsigned int capacity,
+                             enum cudaGLDeviceList list) {
+    LOGGED(cudaGLGetDevices, count, devices, capacity, list);
+    CHECK(runtime_init());
+    REQUIRE(list >= cudaGLDeviceListAll && list <= cudaGLDeviceListNextFrame);
+    return finish(driver.cuGLGetDevices_v6050(count, devices, capacity, list));
+}
+
+cudaError_t cudaGraphicsGLRegisterBuffer(struct cudaGraphicsResource **resource,
+                                         unsigned int buffer, unsigned int flags) {
+    LOGGED(cudaGraphicsGLRegisterBuffer, resource, buffer, flags);
+    CHECK(enter_context());
+    return finish(driver.cuGraphicsGLRegisterBuffer_v3000(resource, buffer, flags));
+}
+
+cudaError_t cudaGraphicsGLRegisterImage(struct cudaGraphicsResource **resource, unsigned int image,
+                                        unsigned int target, unsigned int flags) {
+    LOGGED(cudaGraphicsGLRegisterImage, resource, image, target, flags);
+    CHECK(enter_context());
+    return finish(driver.cuGraphicsGLRegisterImage_v3000(resource, image, target, flags));
+}
+
+/* Fails only for want of OpenGL's library, or of a current context of it. */
+static Status check_opengl_is_current(void) {
+    unsigned count = 0;
+    int device = 0;
+    const Status status = driver.cuGLGetDevices_v6050(&count, &device, 1, cudaGLDeviceListAll);
+    return status == CUDA_ERROR_OPERATING_SYSTEM || status == CUDA_ERROR_INVALID_GRAPHICS_CONTEXT
+               ? status
+               : cudaSuccess;
+}
+
+/* Any context can share with OpenGL, so this only chooses the device. */
+cudaError_t cudaGLSetGLDevice(int device) {
+    LOGGED(cudaGLSetGLDevice, device);
+    CHECK(runtime_init());
+    CHECK(primary_check_inactive(device));
+    CHECK(check_opengl_is_current() == 0 ? cudaSuccess : cudaErrorDevicesUnavailable);
+    return cudaSetDevice(device);
+}
+
+cudaError_t cudaGLRegisterBufferObject(unsigned int buffer) {
+    LOGGED(cudaGLRegisterBufferObject, buffer);
+    CHECK(enter_context());
+    return finish(driver.cuGLRegisterBufferObject_v2000(buffer));
+}
+
+cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
+    LOGGED(cudaGLUnregisterBufferObject, buffer);
+    CHECK(enter_context());
+    const Status status = driver.cuGLUnregisterBufferObject_v2000(buffer);
+    /* The vendor's runtime names the lack of an OpenGL context before an unknown buffer. */
+    CHECK(status == CUDA_ERROR_INVALID_VALUE ? check_opengl_is_current() : status);
+    return finish(status);
+}
+
+cudaError_t cudaGLSetBufferObjectMapFlags(unsigned int buffer, unsigned int flags) {
+    LOGGED(cudaGLSetBufferObjectMapFlags, buffer, flags);
+    CHECK(enter_context());
+    return finish(driver.cuGLSetBufferObjectMapFlags_v2030(buffer, flags));
+}
+
+cudaError_t cudaGLMapBufferObject(void **memory, unsigned int buffer) {
+    LOGGED(cudaGLMapBufferObject, memory, buffer);
+    size_t size = 0;
+    CHECK(enter_context());
+    return finish(driver.cuGLMapBufferObject_v3020(memory, &size, buffer));
+}
+
+cudaError_t cudaGLMapBufferObjectAsync(void **memory, unsigned int buffer, cudaStream_t stream) {
+    LOGGED(cudaGLMapBufferObjectAsync, memory, buffer, stream);
+    size_t size = 0;
+    CHECK(enter_context());
+    return finish(driver.cuGLMapBufferObjectAsync_v3020(memory, &size, buffer, stream));
+}
+
+cudaError_t cudaGLUnmapBufferObject(unsigned int buffer) {
+    LOGGED(cudaGLUnmapBufferObject, buffer);
+    CHECK(enter_context());
+    return finish(driver.cuGLUnmapBufferObject_v2000(buffer));
+}
+
+cudaError_t cudaGLUnmapBufferObjectAsync(unsigned int buffer, cudaStream_t stream) {
+    LOGGED(cudaGLUnmapBufferObjectAsync, buffer, stream);
+    CHECK(enter_context());
+    return finish(driver.cuGLUnmapBufferObjectAsync_v2030(buffer, stream));
+}

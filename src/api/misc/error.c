@@ -1,0 +1,35 @@
+#include "api/entry.h"
+#include "driver/error_table.h"
+
+static const char UNKNOWN_CODE[] = "unrecognized error code";
+
+cudaError_t cudaPeekAtLastError(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaPeekAtLastError);
+    CHECK(runtime_init());
+    return any_thread_has_error() ? this_thread.last_error : cudaSuccess;
+}
+
+cudaError_t cudaGetLastError(void) {
+    LOGGED_WITHOUT_ARGUMENTS(cudaGetLastError);
+    CHECK(runtime_init());
+    return any_thread_has_error() ? clear_last_error() : cudaSuccess;
+}
+
+/* Initialises the driver only because the vendor's does, which a later fork would show. */
+const char *cudaGetErrorName(cudaError_t error) {
+    runtime_init();
+    const ErrorEntry *entry = find_error(error);
+    return entry ? entry->name : UNKNOWN_CODE;
+}
+
+/* Programs match on the driver's wording, so ours is only for when the driver has none. */
+const char *cudaGetErrorString(cudaError_t error) {
+    const ErrorEntry *entry = find_error(error);
+    const char *text = NULL;
+    if (!entry)
+        return UNKNOWN_CODE;
+    runtime_init();
+    if (driver.cuGetErrorString && driver.cuGetErrorString((CUresult)error, &text) == CUDA_SUCCESS)
+        return text;
+    return entry->text;
+}

@@ -1,0 +1,33 @@
+/* What our own library finds on this machine. */
+#ifndef CLI_MACHINE_H
+#define CLI_MACHINE_H
+
+#include "fitness.h"
+
+typedef struct {
+    const char *name, *bus_id;
+    int major, minor;
+    size_t memory;
+} DeviceFacts;
+
+typedef struct {
+    int from, to;
+    bool direct;       /* peer access is possible */
+    bool tried;        /* the rest is set only by a copy */
+    const char *error; /* null if every call succeeded */
+    size_t wrong_bytes;
+    double gigabytes_per_second;
+} Link;
+
+typedef struct {
+    int major, driver_version; /* the version is 0 without a driver */
+    Obstacle obstacle;
+    int device_count, link_count;
+    DeviceFacts *devices;
+    Link *links; /* each ordered pair, by `from` and then `to` */
+} Machine;
+
+/* With `major` 0, uses the latest library that the driver can serve. */
+Machine examine_machine(int major, bool try_links);
+
+#endif

@@ -1,0 +1,18 @@
+/* The doctor's findings, and the two ways to print them. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "machine.h"
+
+typedef struct {
+    Machine machine;
+    const char *file; /* null if none was named */
+    Survey survey;
+    List majors, missing_imports;
+    List problem_codes, problems;
+} Report;
+
+void print_as_text(const Report *report);
+void print_as_json(const Report *report);
+
+#endif

@@ -1,0 +1,26 @@
+/* Strings and lists of them. The command is short-lived, so nothing is freed. */
+#ifndef CLI_TEXT_H
+#define CLI_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char **items;
+    size_t count;
+} List;
+
+/* These end the command if memory runs out. */
+char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+void append(List *list, const char *item);
+
+bool contains(const List *list, const char *item);
+/* The first few, and how many more there are. */
+const char *some_of(const List *list);
+List split(const char *text, char separator);
+
+bool starts_with(const char *text, const char *start);
+const char *base_name(const char *path);
+const char *folder_of(const char *path);
+
+#endif

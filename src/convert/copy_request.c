@@ -1,0 +1,40 @@
+#include "convert/copy_request.h"
+
+#include "convert/staged_copy.h"
+
+static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                             Ordering ordering) {
+    const CUdeviceptr to_device = (CUdeviceptr)to;
+    const CUdeviceptr from_device = (CUdeviceptr)from;
+    switch (kind) {
+    case cudaMemcpyHostToDevice:
+        return ORDERED(ordering, cuMemcpyHtoD, cuMemcpyHtoDAsync, to_device, from, size);
+    case cudaMemcpyDeviceToHost:
+        return ORDERED(ordering, cuMemcpyDtoH, cuMemcpyDtoHAsync, to, from_device, size);
+    case cudaMemcpyDeviceToDevice:
+        return ORDERED(ordering, cuMemcpyDtoD, cuMemcpyDtoDAsync, to_device, from_device, size);
+    case cudaMemcpyHostToHost: /* not memcpy, which would overtake queued work */
+        return copy_rectangle(pitched(to, size), pitched(from, size), size, 1, kind, ordering);
+    case cudaMemcpyDefault:
+        return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
+    }
+    return cudaErrorInvalidMemcpyDirection;
+}
+
+Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+                  Ordering ordering) {
+    Status status = cudaSuccess;
+    if (stage_run(to, from, size, kind, ordering, &status))
+        return status;
+    return copy_by_driver(to, from, size, kind, ordering);
+}
+
+Status copy_rectangle(CopySide to, CopySide from, size_t width, size_t height,
+                      enum cudaMemcpyKind kind, Ordering ordering) {
+    CUDA_MEMCPY2D copy;
+    Status status = cudaSuccess;
+    TRY(describe_copy_2d(to, from, width, height, kind, &copy));
+    if (stage_pitched(to, from, (struct cudaExtent){width, height, 1}, kind, ordering, &status))
+        return status;
+    return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
+}

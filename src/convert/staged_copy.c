@@ -1,0 +1,66 @@
+#include "convert/staged_copy.h"
+
+#include "observe/counters.h"
+#include "runtime/runtime.h"
+
+#include <limits.h>
+
+static bool offer(Region to, Region from, Box box, enum cudaMemcpyKind kind, Ordering ordering,
+                  Status *status) {
+    static const unsigned char COUNTERS[] = {[ROUTE_RING] = RING_COPIES,
+                                             [ROUTE_SMALL_DOWNLOAD] = SMALL_DOWNLOADS,
+                                             [ROUTE_DISABLED] = BYPASS_DISABLED,
+                                             [ROUTE_HOST_RANGE] = BYPASS_HOST_RANGE,
+                                             [ROUTE_DEVICE_RANGE] = BYPASS_DEVICE_RANGE,
+                                             [ROUTE_CAPTURING] = BYPASS_CAPTURING,
+                                             [ROUTE_BUSY] = BYPASS_BUSY,
+                                             [ROUTE_UNAVAILABLE] = BYPASS_UNAVAILABLE,
+                                             [ROUTE_EARLY] = BYPASS_EARLY,
+                                             [ROUTE_CROWDED] = BYPASS_CROWDED,
+                                             [ROUTE_COHERENT] = BYPASS_COHERENT};
+    if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost &&
+        kind != cudaMemcpyDefault)
+        return false;
+    const Direction direction = kind == cudaMemcpyHostToDevice   ? UPLOAD
+                                : kind == cudaMemcpyDeviceToHost ? DOWNLOAD
+                                                                 : EITHER_WAY;
+    const Outcome outcome =
+        staging_copy(runtime.staging, &(Copy){to, from, box, direction, ordering});
+    if (outcome.route != ROUTE_UNCOUNTED)
+        counter_add((Counter)COUNTERS[outcome.route], 1);
+    if (outcome.route == ROUTE_RING && outcome.status == 0)
+        counter_add(RING_BYTES, volume_of(box));
+    *status = outcome.status;
+    return outcome.handled;
+}
+
+bool stage_run(void *to, const void *from, size_t size, enum cudaMemcpyKind kind, Ordering ordering,
+               Status *status) {
+    return offer((Region){(uintptr_t)to, size, 1}, (Region){(uintptr_t)from, size, 1},
+                 (Box){size, 1, 1}, kind, ordering, status);
+}
+
+/* False for an array, and for what the driver might refuse whole but accept in parts. */
+static bool region_of(CopySide side, Box box, Region *region) {
+    const bool one_slice = box.depth == 1 && side.y == 0 && side.z == 0;
+    const size_t rows = one_slice && side.rows_per_slice == 0 ? box.height : side.rows_per_slice;
+    if (side.is_array || side.pitch > INT_MAX || rows > INT_MAX || side.z > INT_MAX ||
+        side.x > side.pitch || box.width > side.pitch - side.x || side.y > rows ||
+        box.height > rows - side.y)
+        return false;
+    size_t offset = 0;
+    *region = (Region){.pitch = side.pitch, .rows_per_slice = rows};
+    return !__builtin_mul_overflow(side.z * rows + side.y, side.pitch, &offset) &&
+           !__builtin_add_overflow(offset, side.x, &offset) &&
+           !__builtin_add_overflow((uintptr_t)side.memory, offset, &region->start);
+}
+
+bool stage_pitched(CopySide to, CopySide from, struct cudaExtent extent, enum cudaMemcpyKind kind,
+                   Ordering ordering, Status *status) {
+    const Box box = {extent.width, extent.height, extent.depth};
+    Region to_region;
+    Region from_region;
+    return volume_of(box) >= SMALLEST_RING_COPY && region_of(to, box, &to_region) &&
+           region_of(from, box, &from_region) &&
+           offer(to_region, from_region, box, kind, ordering, status);
+}

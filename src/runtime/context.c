@@ -1,0 +1,78 @@
+#include "runtime/context.h"
+
+#include "os/settings.h"
+#include "runtime/primary.h"
+#include "wait/sleeping.h"
+
+_Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
+
+/* For the current context. `primary_of` is its device if it is a primary one, else -1. */
+static void note_checked(ContextId id, int primary_of) {
+    if (is_checked(id))
+        return;
+    if (settings.wait != WAIT_SPIN)
+        make_context_sleep(primary_of);
+    checked_contexts[id % CHECKED_CONTEXTS] = id;
+}
+
+Status bind_primary(int device) {
+    CUcontext context = NULL;
+    TRY(primary_acquire(device, &context));
+    TRY(driver.cuCtxSetCurrent(context));
+    note_checked(runtime.devices[device].primary_id, device);
+    return cudaSuccess;
+}
+
+/* A device in exclusive use by another process, or closed to compute work, is passed over. */
+static Status bind_first_usable(void) {
+    if (this_thread.chose_device)
+        return bind_primary(this_thread.device);
+    Status status = cudaErrorDevicesUnavailable;
+    for (int rank = 0; device_by_rank(rank) >= 0 && status == cudaErrorDevicesUnavailable; rank++)
+        status = bind_primary(device_by_rank(rank));
+    return status;
+}
+
+/* Gives 0 if the current context is the device's primary one, which the program may have bound
+   before we met it; else 49 for a live context and 201 for a destroyed one. */
+static Status check_current_is_primary(int device) {
+    CUcontext current = NULL;
+    ContextId id = 0;
+    TRY(driver.cuCtxGetCurrent(&current));
+    const bool destroyed = lacks_context(driver.cuCtxGetId(NULL, &id));
+    CUcontext primary = runtime.devices[device].primary;
+    if (!primary)
+        TRY(destroyed ? primary_acquire(device, &primary) : primary_if_active(device, &primary));
+    if (current == primary)
+        return cudaSuccess;
+    return destroyed ? cudaErrorDeviceUninitialized : cudaErrorIncompatibleDriverContext;
+}
+
+/* Any other reason is a kernel's fault, which the call itself will report if it should. */
+Status context_establish(Status reason, ContextId id) {
+    int device = 0;
+    if (reason == CUDA_ERROR_INVALID_CONTEXT)
+        return bind_first_usable();
+    if (lacks_driver(reason))
+        return reason;
+    const Status asked = driver.cuCtxGetDevice(&device);
+    if (asked != 0)
+        return reason == 0 || lacks_context(reason) ? asked : reason;
+    if (reason != 0 || id != runtime.devices[device].primary_id) {
+        const Status status = check_current_is_primary(device);
+        /* This revives it if it was reset, and takes our own reference if we have none. */
+        if (status == 0)
+            return bind_primary(device);
+        if (status != cudaErrorIncompatibleDriverContext)
+            return status;
+    }
+    note_checked(id, id == runtime.devices[device].primary_id ? device : -1);
+    return cudaSuccess;
+}
+
+Status context_primary_device(int *device) {
+    CUcontext current = NULL;
+    TRY(driver.cuCtxGetCurrent(&current));
+    TRY(context_device(device));
+    return current ? check_current_is_primary(*device) : cudaSuccess;
+}

@@ -1,0 +1,53 @@
+#include "runtime/diagnosis.h"
+
+#include "driver/error_table.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *file_holding(const void *address) {
+    Dl_info found;
+    return address && dladdr(address, &found) ? found.dli_fname : "";
+}
+
+static int explain(char **text, Status status, void *library) {
+    if (!library)
+        return asprintf(text,
+                        "no NVIDIA driver was found (%s); install it or, in a container, pass the "
+                        "GPU in, as with --gpus all",
+                        dlerror());
+    const char *path = file_holding(dlsym(library, "cuInit"));
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (status == cudaErrorStubLibrary)
+        return asprintf(text,
+                        "%s is a toolkit's stub, not a driver; take its folder off "
+                        "LD_LIBRARY_PATH, and in a container pass the GPU in",
+                        path);
+    if (status == cudaErrorInsufficientDriver)
+        return asprintf(text,
+                        "the driver %s is for CUDA %d.%d, too old for CUDA %d; update the driver, "
+                        "or use a program built for an older CUDA",
+                        path, driver.version / 1000, driver.version % 1000 / 10,
+                        CUDART_VERSION / 1000);
+    if (status == cudaErrorNoDevice && visible)
+        return asprintf(
+            text,
+            "no device is visible with CUDA_VISIBLE_DEVICES=\"%s\"; correct that, or unset it",
+            visible);
+    if (status == cudaErrorNoDevice)
+        return asprintf(text, "no device is visible; check that nvidia-smi lists one and, in a "
+                              "container, that the GPU is passed in");
+    const ErrorEntry *error = find_error(to_runtime_error(status));
+    return asprintf(text, "the driver %s could not start: %s (%s); %s", path, error->text,
+                    error->name,
+                    status == cudaErrorSystemDriverMismatch
+                        ? "reboot after a driver update, or remove the other copy of libcuda"
+                        : "see what nvidia-smi and dmesg say");
+}
+
+char *explain_failed_start(Status status) {
+    char *text = NULL;
+    /* Opened again for dlerror's sake. */
+    return explain(&text, status, driver_open()) < 0 ? NULL : text;
+}

@@ -1,0 +1,97 @@
+#include "runtime/runtime.h"
+
+#include "driver/quiet_probes.h"
+#include "observe/log.h"
+#include "runtime/device_properties.h"
+#include "runtime/diagnosis.h"
+
+#include <stdlib.h>
+
+Runtime runtime;
+
+_Static_assert((int)SETTING_UNSET == (int)AUTOMATIC_WORKERS, "the setting is passed on as it is");
+
+static pthread_once_t start_once = PTHREAD_ONCE_INIT;
+static atomic_bool started;
+static Status start_status;
+static _Atomic(void *) driver_library;
+
+static void note_fork(void) {
+    runtime.forked = true;
+}
+
+static Status list_devices(void) {
+    int count = 0;
+    TRY(driver.cuDeviceGetCount(&count));
+    if (count == 0)
+        return cudaErrorNoDevice;
+    runtime.devices = calloc((size_t)count, sizeof *runtime.devices);
+    if (!runtime.devices)
+        return cudaErrorMemoryAllocation;
+    /* Read now, because a forked child and an exit handler can ask when the driver cannot. */
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+        pthread_mutex_init(&runtime.devices[ordinal].lock, NULL);
+        TRY(read_device_properties(ordinal, &runtime.devices[ordinal].properties));
+    }
+    runtime.device_count = count;
+    return cudaSuccess;
+}
+
+static Status initialise(void) {
+    read_settings();
+    TRY(driver_load(driver_library));
+    if (logs(LOG_ERROR) || driver_errors_are_watched())
+        quieten_probes();
+    if (settings.malloc_cache != 0)
+        calls_are_wrapped = true;
+    if (pthread_atfork(NULL, NULL, note_fork) != 0)
+        return cudaErrorMemoryAllocation;
+    TRY(driver.cuInit(0));
+    TRY(list_devices());
+    runtime.staging = staging_create(
+        runtime.device_count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting});
+    return runtime.staging ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+static void start(void) {
+    start_status = initialise();
+    runtime.ready = start_status == 0;
+    started = true;
+}
+
+const char *runtime_explain_start(void) {
+    static _Atomic(char *) kept;
+    char *none = NULL;
+    if (runtime_start() == 0)
+        return NULL;
+    char *text = kept ? NULL : explain_failed_start(start_status);
+    if (!atomic_compare_exchange_strong(&kept, &none, text))
+        free(text);
+    return kept ? kept : "there is no memory left to say why the runtime could not start";
+}
+
+static void announce(void) {
+    if (logs(LOG_INFO))
+        log_line("active: version " VERSION " for CUDA %d, in %s; driver version %d; devices: %d",
+                 CUDART_VERSION / 1000, file_holding(&runtime), driver.version,
+                 runtime.device_count);
+    if (start_status != 0)
+        log_line("initialisation failed, for good: %s", runtime_explain_start());
+}
+
+Status runtime_start(void) {
+    static atomic_flag announced = ATOMIC_FLAG_INIT;
+    if (!started) {
+        /* Outside the once: a constructor that calls us holds the loader's lock while it waits. */
+        driver_library = driver_open();
+        pthread_once(&start_once, start);
+        if (logs(LOG_ERROR) && !atomic_flag_test_and_set(&announced))
+            announce();
+    }
+    return start_status;
+}
+
+__attribute__((destructor)) static void finish_log(void) {
+    if (runtime.ready)
+        log_totals();
+}
