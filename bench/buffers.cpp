@@ -24,7 +24,7 @@ Buffers make_buffers(size_t size) {
     return made;
 }
 
-// The largest buffers take seconds to make, so only the rows that need them do.
+// The largest buffers take seconds to create, so only the workloads that need them do so.
 constexpr size_t USUAL_SIZE = 512 * MiB;
 constexpr size_t LARGEST_SIZE = 4 * GiB;
 
@@ -81,7 +81,8 @@ void Buffers::check_download(const char *received, size_t master_offset, size_t 
     require(memcmp(received, source + master_offset, size) == 0, "a download changed the bytes");
 }
 
-// When its workers get no CPU, our runtime leaves some copies to the driver. The time shows it.
+// When its workers get no CPU, our runtime falls back to the driver for some copies. Those count as
+// expected here, and show up in the timing.
 static unsigned long long count_of(const Contender &runtime, const std::string &counter) {
     return runtime.counter(counter.c_str()) +
            (counter == "ring.copies" ? runtime.counter("bypass.crowded") : 0);
@@ -92,8 +93,8 @@ ExpectCount::ExpectCount(const Contender &runtime, const char *counter, unsigned
       expected_(counter_ ? count_of(runtime, counter) + copies : 0) {}
 
 ExpectCount::~ExpectCount() {
-    // Small downloads step aside for destinations that are not in the cache, and no counter says
-    // so.
+    // Small downloads fall back to the driver if the destination is not in the CPU cache, and no
+    // counter records that.
     if (counter_ && counter_ == std::string("small.downloads"))
         require(count_of(runtime_, counter_) <= expected_ && count_of(runtime_, counter_) > 0,
                 "small downloads were never staged");

@@ -9,7 +9,7 @@ struct Buffers {
     char *master;      // on the device, and equal to the source
     char *target;      // on the device
 
-    // Somewhere else in the master each time, so that a download cannot pass on old bytes.
+    // Returns a new offset into `master` each time, so that stale bytes cannot pass a check.
     static size_t next_shift();
     void clear_target(size_t size) const;
     void check_target(size_t target_offset, size_t source_offset, size_t size) const;
@@ -20,7 +20,8 @@ struct Buffers {
 const Buffers &buffers(size_t size);
 char *pinned_copy_of_source(size_t size);
 
-// Fails unless our runtime's counter rose by `copies` meanwhile. It passes the vendor's.
+// Fails unless our runtime's counter rises by `copies` during this object's lifetime. Checks
+// nothing on NVIDIA's runtime.
 class ExpectCount {
   public:
     ExpectCount(const Contender &runtime, const char *counter, unsigned long long copies);
@@ -34,9 +35,9 @@ class ExpectCount {
     unsigned long long expected_;
 };
 
-// The counter of the route that a pageable copy must take on our runtime, or null for the driver's.
+// Returns the counter that this pageable copy must raise on our runtime, or NULL if there is none.
 const char *route_of(cudaMemcpyKind kind, size_t size, bool async = false);
-// Gives the runtime the traffic after which it sets up its pinned memory.
+// Copies enough for the runtime to set up its staging buffers.
 void warm_up(const Contender &runtime);
 
 constexpr cudaMemcpyKind DIRECTIONS[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost};
@@ -45,7 +46,7 @@ inline std::string direction_of(cudaMemcpyKind kind) {
     return kind == cudaMemcpyHostToDevice ? "pageable to device" : "device to pageable";
 }
 
-// Also counts the CPU time that workers spend before they sleep, and lets them get to sleep.
+// Pauses after the copies, so that the worker threads go to sleep and their idle CPU time counts.
 template <typename Operation> Timing time_copies(int repeats, Operation operation) {
     const double cpu_before = cpu_seconds();
     Timing timing = time_each(repeats, operation);

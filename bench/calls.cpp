@@ -1,4 +1,4 @@
-// The cost of single calls, with the driver's nearest call as the limit.
+// The cost of single calls. The limit is the closest equivalent driver call.
 #include "objects.h"
 #include "workload.h"
 
@@ -33,7 +33,7 @@ Timing set_device(const Contender &runtime) {
     return time_queries([set = FUNCTION(runtime, cudaSetDevice)] { return set(0); });
 }
 
-// Setting the device must at least ask whether its context is current, and has not been reset.
+// The limit for cudaSetDevice: it must at least check that its context is current and not reset.
 Timing check_context_on_driver() {
     unsigned long long id = 0;
     return time_queries([&, get = FUNCTION(driver(), cuCtxGetId)] { return get(nullptr, &id); });

@@ -77,7 +77,7 @@ Timing beside_busy_cores(const std::function<Timing()> &burst) {
     return timing;
 }
 
-// Tells the other processes to copy, on the same runtime as this one, until the size is 0 again.
+// Tells the other processes to copy, on the same runtime as this one, until `size` is reset to 0.
 struct Mailbox {
     std::atomic<size_t> size;
     std::atomic<int> copying;

@@ -11,7 +11,7 @@
 class Library {
   public:
     explicit Library(const std::string &path);
-    // Null if the library lacks the name.
+    // Returns NULL if the library lacks the name.
     void *find(const char *name) const;
     template <typename Function> Function *function(const char *name) const {
         return reinterpret_cast<Function *>(required(name));
@@ -27,13 +27,13 @@ class Library {
     void *handle_;
 };
 
-// The second step spells out the versioned names that cuda.h's macros choose.
+// Two macros, so that cuda.h's macros expand to the versioned name before it is stringified.
 #define FUNCTION_SPELLED(library, name) (library).function<decltype(name)>(#name)
 #define FUNCTION(library, name) FUNCTION_SPELLED(library, name)
 
 const Library &driver();
 int allowed_cpus();
-// A second, independent instance of a library that is already open.
+// Returns the path of an in-memory copy, which dlopen loads as a second, independent instance.
 std::string private_copy_of(const std::string &path);
 const std::string &kernel_fatbin();
 
@@ -47,7 +47,7 @@ class Contender : public Library {
     bool is_ours() const {
         return find("cudartLiteGetCounter") != nullptr;
     }
-    // Only ours has counters.
+    // Only our runtime has counters.
     unsigned long long counter(const char *name) const;
 
   private:

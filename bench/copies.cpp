@@ -30,7 +30,7 @@ Timing upload(const Copy &copy, const char *host, Shape shape) {
     return timing;
 }
 
-// Walks round more memory than any cache holds.
+// Cycles through more memory than any CPU cache holds.
 size_t next_cold_offset(size_t size) {
     constexpr size_t ROUND = 512 * MiB;
     static size_t end;
@@ -64,7 +64,8 @@ Timing on_runtime(const Contender &runtime, cudaMemcpyKind kind, Shape shape, bo
                : download(copy, b.destination, shape, Buffers::next_shift());
 }
 
-// A download writes the bytes that are there already, which keeps one pinned buffer enough.
+// One pinned buffer serves both directions, since a download writes the bytes that it already
+// holds.
 Timing from_pinned(cudaMemcpyKind kind, Shape shape) {
     const Copy copy = [function = FUNCTION(driver(), cuMemcpy)](void *to, const void *from,
                                                                 size_t size) {

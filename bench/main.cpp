@@ -1,6 +1,7 @@
-// Runs each workload on the vendor's runtime, on ours and on a second instance of the vendor's, in
-// turn and in one process, so that all three meet the same machine. An argument selects by name.
-// BENCHMARK_RIVAL names a library to take the third seat, such as an earlier release of ours.
+// Runs each workload on NVIDIA's runtime, on ours, and on a second instance of NVIDIA's as a
+// control. They take turns in one process, so all three see the same conditions. An argument
+// selects workloads by name. BENCHMARK_RIVAL names a library to replace the control, such as an
+// earlier release of ours.
 #include "buffers.h"
 #include "report.h"
 
@@ -12,7 +13,7 @@
 
 namespace {
 
-// A runtime reads its settings once, so each gets an instance of its own.
+// A runtime reads its settings once, so each setting gets its own instance.
 const Contender &ours_with(const std::string &setting) {
     static std::map<std::string, Contender> instances;
     if (instances.count(setting) == 0) {
@@ -31,8 +32,8 @@ const Contender &ours_with(const std::string &setting) {
 
 Timings measure(const Workload &work, const std::array<const Contender *, LIMIT> &runtimes) {
     Timings timings;
-    // Round 0 is a warm-up, unless the work is too long to need one. The order is shuffled, so
-    // nobody always follows the same neighbour.
+    // Round 0 is a warm-up, unless the work is too long to need one. The order is shuffled, so that
+    // no runtime always runs after the same other one.
     static std::mt19937 random;
     std::array<Seat, SEATS> order = {VENDOR, OURS, CONTROL, LIMIT};
     for (int round = work.bytes >= GiB; round <= work.rounds; round++) {

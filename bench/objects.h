@@ -1,5 +1,5 @@
-// Things on the device that workloads share. They are made through the driver, so they favour
-// nobody.
+// Device objects that the workloads share. They are created through the driver, so they favour
+// neither runtime.
 #pragma once
 
 #include "contender.h"

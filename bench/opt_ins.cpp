@@ -1,4 +1,4 @@
-// Allocation under the cache, which a user must ask for.
+// Allocation with the opt-in allocation cache enabled.
 #include "buffers.h"
 #include "objects.h"
 

@@ -37,7 +37,7 @@ void print_time(double seconds) {
     printf(" %.4g %s", seconds * 1e9 / std::pow(1000, unit), std::array{"ns", "us", "ms"}.at(unit));
 }
 
-// Below a mebibyte a copy's time says more than its bandwidth.
+// Below 1 MiB, a copy's time is more informative than its bandwidth.
 void print_figure(const Workload &work, const Rounds &rounds) {
     if (!rounds.empty() && work.bytes >= MiB)
         printf(" %.1f GB/s", static_cast<double>(work.bytes) / median(rounds) / 1e9);

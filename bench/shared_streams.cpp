@@ -60,7 +60,7 @@ Timing copy_behind_kernels(const Contender &runtime, cudaMemcpyKind kind) {
     return timing;
 }
 
-// Streams share the device's queues, in which a staged copy waits for the host.
+// Streams share hardware queues, so a staged copy that waits for the host may delay other streams.
 Timing other_streams_beside_uploads(const Contender &runtime) {
     constexpr size_t SIZE = 256 * MiB;
     static std::vector<CUstream> streams;

@@ -1,4 +1,4 @@
-// Large copies whose host side is more than a run of present pages.
+// Large copies whose host memory is not contiguous and resident: new pages, files, pitched rows.
 #include "buffers.h"
 #include "objects.h"
 
@@ -24,7 +24,7 @@ Timing into_untouched_pages(const Contender &runtime, size_t size) {
 
 constexpr size_t FILE_SIZE = 512 * MiB;
 
-// In the working folder, since the usual temporary one is often memory, which cannot be cold.
+// Uses the working directory: /tmp is often a tmpfs, whose pages cannot be evicted for a cold read.
 int file_of_source() {
     const int file = open(".", O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     require(file >= 0 && write(file, buffers(FILE_SIZE).source, FILE_SIZE) == FILE_SIZE &&

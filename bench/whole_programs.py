@@ -15,9 +15,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-# The vendor's runtime sits twice, the second time as a control.
+# NVIDIA's runtime runs twice, the second time as a control.
 SEATS = ["vendor", "lite", "vendor"]
-# Processes differ by a few percent in their memory's layout alone, so each seat has several.
+# Memory layout alone changes a process's speed by a few percent, so each seat has several.
 WORKERS_PER_SEAT = 3
 SOAK_CYCLES = 10_000
 PROGRAMS = Path(__file__).parent / "programs"
@@ -142,7 +142,7 @@ def pytorch(bench: Bench, model_folder: str) -> None:
         rounds = turns_each * WORKERS_PER_SEAT
         bench.row(name, rounds, lambda seat, n: seats[seat][n % WORKERS_PER_SEAT].do(work))
 
-    # First, so that each process's load pays for setting up the ring, as a user's would.
+    # Runs first, so that each process's load pays for the staging set-up, as a user's would.
     row("PyTorch, loading a model of 3 GB", "load", 1, warm_up=False)
     row("PyTorch, each token from that model", "generate", 4)
     row("PyTorch, .cuda() of 256 MiB", "upload", 3)

@@ -13,7 +13,7 @@ constexpr size_t GiB = 1 << 30;
 struct Timing {
     double seconds = 0;
     double cpu_seconds = 0;   // of the whole process; 0 if that includes unrelated work
-    std::vector<double> each; // the single operations, where their spread matters
+    std::vector<double> each; // the time of each operation, where the spread matters
 };
 
 // Each function runs one short burst and checks its result.
@@ -34,7 +34,7 @@ Workloads contended_workloads();
 Workloads shared_stream_workloads();
 Workloads opt_in_workloads();
 
-// The other end of contended_workloads, in a process of its own.
+// Runs in each of the competing processes that contended_workloads starts.
 void serve_as_neighbour(const Contender &vendor, const Contender &ours, int mailbox_file);
 
 std::string amount(size_t bytes);

@@ -46,7 +46,7 @@ static int describe_machine(void) {
     return count;
 }
 
-/* One stream uploads, and another downloads once an event says that it may. */
+/* One stream uploads, and another waits on an event and then downloads. */
 static void copy_on_streams(void *memory) {
     cudaStream_t streams[STREAMS];
     cudaEvent_t uploaded = NULL;

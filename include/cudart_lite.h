@@ -5,7 +5,7 @@
 #ifndef CUDART_LITE_H
 #define CUDART_LITE_H
 
-/* Works after NVIDIA's headers too. */
+/* This header may also be included after NVIDIA's headers. */
 #ifndef CUDART_VERSION
 #include "cuda_runtime_compat.h"
 #endif
@@ -14,17 +14,18 @@
 extern "C" {
 #endif
 
-/* Lets `device` reach the memory of `peer`, or stops it; the other direction is separate.
-   Succeeds if access is already as asked, and leaves the thread's device and context alone.
-   Enabling starts both devices, or fails with cudaErrorPeerAccessUnsupported and starts neither. */
+/* Enables or disables access from `device` to the memory of `peer`, in that direction only.
+   Succeeds if access is already in that state, and does not change the thread's device or context.
+   Enabling initialises both devices, or fails with cudaErrorPeerAccessUnsupported and initialises
+   neither. */
 cudaError_t cudartLiteSetPeerAccess(int device, int peer, int enabled);
 
-/* Reads a process-wide counter, such as "ring.copies"; the docs list them by topic.
-   An unknown name gives cudaErrorInvalidValue. */
+/* Reads a process-wide counter, such as "ring.copies"; the docs list them by topic. Returns
+   cudaErrorInvalidValue for an unknown name. */
 cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value);
 
-/* Starts the runtime if need be. Gives null if that worked; else the cause in words, with its fix.
-   The text is for people, may change between releases, and stays valid. */
+/* Initialises the runtime if needed. Returns NULL on success, or a message with the cause and its
+   fix. The message is meant for people, may change between releases, and stays valid. */
 const char *cudartLiteExplainStart(void);
 
 #ifdef __cplusplus

@@ -5,7 +5,7 @@ install(TARGETS cudart_lite_command DESTINATION ${INSTALL_ROOT}bin)
 install(FILES docs/cudart-lite.1 DESTINATION ${INSTALL_ROOT}share/man/man1)
 install(FILES LICENSE DESTINATION ${INSTALL_ROOT}share/doc/cudart-lite)
 install(DIRECTORY include/ DESTINATION ${INSTALL_ROOT}include)
-# In a folder of their own, where they hide NVIDIA's headers only from those who ask.
+# The shims get their own folder, so they replace NVIDIA's headers only for builds that opt in.
 install(DIRECTORY compat/include/ DESTINATION ${INSTALL_ROOT}include/cudart-lite)
 
 foreach(major 12 13)
@@ -44,7 +44,7 @@ if(PROJECT_IS_TOP_LEVEL)
   else()
     set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE amd64)
   endif()
-  # A build needs the glibc that it was made against.
+  # A build needs at least the glibc version that it was built against.
   execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE host_glibc)
   string(REGEX MATCH "[0-9]+[.][0-9]+" host_glibc "${host_glibc}")
   set(OLDEST_GLIBC ${host_glibc} CACHE STRING "The glibc that the packages ask for")

@@ -9,7 +9,7 @@ endif()
 set(CMAKE_C_COMPILER ${ARCH}-linux-gnu-gcc)
 set(OLDEST_GLIBC 2.17 CACHE STRING "")
 
-# Debian's GCC looks in its own glibc's folders even under --sysroot, so they are overruled.
+# Debian's GCC searches its own glibc's folders even with --sysroot, so override the search paths.
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=include
   OUTPUT_VARIABLE compiler_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
 set(CMAKE_C_FLAGS_INIT "--sysroot=${SYSROOT} -B${SYSROOT}/usr/lib64 -nostdinc \

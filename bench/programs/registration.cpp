@@ -1,4 +1,4 @@
-// Registers and unregisters the given number of units, each like one of PyTorch's. Prints the
+// Registers and unregisters the given number of fatbins, each like one of PyTorch's. Prints the
 // seconds and the bytes of heap that this takes. It needs no driver.
 #include "unit_library.h"
 #include "which_runtime.h"
@@ -10,10 +10,10 @@
 #include <sys/mman.h>
 #include <vector>
 
-// PyTorch's units lie in a library that is loaded after many others.
+// PyTorch's fatbins are in a library that is loaded after many others.
 constexpr int LIBRARIES = 100;
 constexpr size_t KERNELS_EACH = 48;
-// Templates that every unit instantiates have one stub between them.
+// A template kernel that every translation unit instantiates has a single stub.
 constexpr size_t SHARED_KERNELS = 2;
 constexpr size_t STUB_SIZE = 16;
 

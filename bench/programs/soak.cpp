@@ -1,5 +1,6 @@
-// soak FATBIN CYCLES [reload]: each cycle is a short-lived thread that makes, uses and destroys one
-// of everything; with `reload`, its kernel too. Five times it prints what the process holds.
+// soak FATBIN CYCLES [reload]: each cycle is a short-lived thread that creates, uses and destroys
+// one object of every kind; with `reload`, the fatbin is registered afresh too. Prints the
+// process's resource use five times.
 #include "../unit.h"
 #include "which_runtime.h"
 
@@ -81,7 +82,7 @@ static void print_holdings() {
     size_t available = 0;
     size_t total = 0;
     size_t resident_pages = 0;
-    // The runtime's own answer would count its cache as free.
+    // Asks the driver, since cudaMemGetInfo counts the allocation cache as free.
     MUST(cudaFree(nullptr) || DRIVER(cuMemGetInfo, CUDA_VERSION)(&available, &total));
     std::ifstream("/proc/self/statm") >> resident_pages >> resident_pages;
     printf("%zu %zu %zu %ld %ld\n", resident_pages * getpagesize() >> 10,

@@ -1,4 +1,4 @@
-// Prints the seconds for one turn of a loop in which Thrust allocates vectors and scratch space.
+// Prints the seconds per iteration of a loop in which Thrust allocates vectors and scratch space.
 #include "which_runtime.h"
 
 #include <chrono>

@@ -103,7 +103,7 @@ def main() -> None:
     print("ready", flush=True)
     for line in sys.stdin:
         seconds = getattr(worker, line.strip())()
-        # OpenMP's threads spin on every core for a while, into the next process's turn.
+        # OpenMP's threads spin on every core for a while, which would slow the next process.
         time.sleep(0.05 if "load" in line else 0)
         print(seconds, flush=True)
 

@@ -1,4 +1,4 @@
-// Room for units in a library's static storage, which is where nvcc's wrappers lie.
+// Space for fatbin wrappers in a library's static storage, which is where nvcc puts them.
 #pragma once
 
 #include "../unit.h"

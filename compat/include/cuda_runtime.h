@@ -1,5 +1,5 @@
-/* Stands in for NVIDIA's header of this name, in host code. It has the overloads that NVIDIA's
-   gives a host compiler and no more, since another one could change what a call means. */
+/* Replaces NVIDIA's header of this name in host code. It has exactly the overloads that NVIDIA's
+   declares for a host compiler, since an extra one could change overload resolution. */
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 

@@ -7,7 +7,7 @@
 #include <cuda_runtime_compat.h>
 #include <limits.h>
 
-/* Code that is shared with the device carries these, and they mean nothing on the host. */
+/* Code shared between host and device uses these qualifiers, which mean nothing on the host. */
 #ifndef __host__
 #define __host__
 #define __device__

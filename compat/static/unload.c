@@ -1,9 +1,9 @@
-/* A plug-in that carries its own copy of the runtime takes it along when it is closed. The shared
-   library needs none of this, since it is never unloaded. */
+/* dlclose on a plug-in that links the runtime statically unloads the runtime too, so it must clean
+   up first. The shared library is never unloaded and does not need this. */
 #include "cache/cache.h"
 
-/* The priority puts it after the plug-in's own destructors, which may still call us. It also runs
-   at exit, when other threads may be in the middle of a copy: then what they use is left alone. */
+/* Priority 101 runs this after the plug-in's own destructors, which may still call the runtime. It
+   also runs at exit, when other threads may be copying; anything in use is then left alone. */
 __attribute__((destructor(101))) static void unload(void) {
     if (!runtime.ready || runtime.forked)
         return;

@@ -1,4 +1,4 @@
-/* Handles and the types that every topic uses. */
+/* Handles and types that the other headers share. */
 #ifndef CUDA_RUNTIME_COMPAT_BASE_H
 #define CUDA_RUNTIME_COMPAT_BASE_H
 

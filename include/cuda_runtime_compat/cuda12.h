@@ -1,4 +1,4 @@
-/* What CUDA 12 has, and 13 dropped or changed. Needs CUDA_COMPAT_MAJOR to be 12. */
+/* The parts of CUDA 12 that CUDA 13 removed or changed. Requires CUDA_COMPAT_MAJOR to be 12. */
 #ifndef CUDA_RUNTIME_COMPAT_CUDA12_H
 #define CUDA_RUNTIME_COMPAT_CUDA12_H
 
@@ -14,7 +14,8 @@
 #define cudaCooperativeLaunchMultiDeviceNoPreSync 0x01
 #define cudaCooperativeLaunchMultiDeviceNoPostSync 0x02
 
-/* The library exports the plain names too, in forms that no program for CUDA 12 declares. */
+/* CUDA 12 programs call the versioned names. The library exports the unversioned ones too, but with
+   signatures that no CUDA 12 program declares. */
 #define cudaGetDeviceProperties cudaGetDeviceProperties_v2
 #define cudaSignalExternalSemaphoresAsync cudaSignalExternalSemaphoresAsync_v2
 #define cudaStreamGetCaptureInfo cudaStreamGetCaptureInfo_v2

@@ -1,4 +1,4 @@
-/* OpenGL, EGL and VDPAU, whose handles appear as the plain types that they are. */
+/* OpenGL, EGL and VDPAU interop. Their handles are declared by their underlying C types. */
 #ifndef CUDA_RUNTIME_COMPAT_GRAPHICS_H
 #define CUDA_RUNTIME_COMPAT_GRAPHICS_H
 

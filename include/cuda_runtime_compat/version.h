@@ -1,5 +1,6 @@
-/* Which major is declared: 13, unless CUDA_COMPAT_MAJOR is defined as 12. It must be that of the
-   library that the program links, since some functions and structs differ under one name. */
+/* Selects the major version to declare: 13, unless CUDA_COMPAT_MAJOR is defined as 12. It must
+   match the linked library, since some functions and structs differ between versions but keep their
+   names. */
 #ifndef CUDA_RUNTIME_COMPAT_VERSION_H
 #define CUDA_RUNTIME_COMPAT_VERSION_H
 

@@ -35,7 +35,8 @@ bool block_exists(const Block *block) {
     return block_identify(&now) && now.id == block->id;
 }
 
-/* A small pinned block shares its page, whose protection a real free would leave too. */
+/* Makes pinned pages readable and writable again. A block that covers no whole page is skipped: it
+   shares its page, whose protection a real free would not reset either. */
 bool block_restore(const Block *block) {
     Block now = {.address = block->address};
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);

@@ -1,4 +1,4 @@
-/* An allocation of device or pinned memory that the cache knows, and the driver's view of it. */
+/* A block of device or pinned memory in the allocation cache, and driver calls on such blocks. */
 #ifndef CACHE_BLOCK_H
 #define CACHE_BLOCK_H
 
@@ -11,8 +11,8 @@ typedef enum {
     PINNED_MEMORY
 } MemoryKind;
 
-/* What must be equal for one block to serve in place of another. Sizes are not rounded, because the
-   driver checks each copy against the size that was asked for. */
+/* A block can be reused only for a request of the same shape. Sizes are not rounded up, because the
+   driver checks each copy against the requested size. */
 typedef struct {
     ContextId context;
     size_t size;
@@ -29,9 +29,9 @@ typedef enum {
 typedef struct Block {
     uintptr_t address;
     BlockShape shape;
-    unsigned long long id; /* the driver's, which unlike an address never recurs */
+    unsigned long long id; /* the driver's buffer ID; unlike an address, it is never reused */
     int device;
-    unsigned syncs_memops; /* the pointer attribute, as it was at first */
+    unsigned syncs_memops; /* CU_POINTER_ATTRIBUTE_SYNC_MEMOPS when the block was allocated */
     BlockState state;
     struct Block *newer, *older; /* while idle */
 } Block;
@@ -40,11 +40,11 @@ bool same_shape(const BlockShape *one, const BlockShape *other);
 
 Status driver_allocate(const BlockShape *shape, void **memory);
 Status driver_free(MemoryKind kind, void *memory);
-/* Fills in what the driver knows of a new allocation. */
+/* Fills in the driver's attributes for a new allocation. */
 bool block_identify(Block *block);
-/* Undoes what the program may have changed in the block. Returns false if that cannot be done. */
+/* Resets any properties that the program changed. Returns false if that is not possible. */
 bool block_restore(const Block *block);
-/* False once the memory has gone behind our back: with its context, or by another call. */
+/* False if the memory was freed outside the cache: with its context, or by another call. */
 bool block_exists(const Block *block);
 
 #endif

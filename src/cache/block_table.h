@@ -1,4 +1,4 @@
-/* The cache's blocks by address, and the idle ones by age. The caller serialises all of these. */
+/* Indexes the allocation cache's blocks by address, and the idle ones by age. Not thread-safe. */
 #ifndef CACHE_BLOCK_TABLE_H
 #define CACHE_BLOCK_TABLE_H
 
@@ -11,8 +11,8 @@ typedef struct {
 
 extern IdleBlocks idle_blocks;
 
-/* Enters a copy, in place of any that it overlaps, which cannot exist any more. Without memory it
-   enters nothing, and the allocation is simply never cached. */
+/* Adds a copy of the record, and drops any that overlap it, which must be stale. If out of memory
+   it adds nothing, and the allocation is never cached. */
 void table_add(const Block *block);
 /* Finds the block that contains the address, unless that block no longer exists. */
 Block *table_find(uintptr_t address);

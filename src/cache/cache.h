@@ -1,5 +1,5 @@
-/* Keeps freed device and pinned blocks for reuse, under CUDART_LITE_MALLOC_CACHE. Without that
-   setting, each of these passes straight to the driver or does nothing. */
+/* The allocation cache: keeps freed device and pinned blocks for reuse. Unless
+   CUDART_LITE_MALLOC_CACHE is set, these functions call the driver directly or do nothing. */
 #ifndef CACHE_CACHE_H
 #define CACHE_CACHE_H
 
@@ -9,15 +9,15 @@
 Status cache_allocate(void **memory, size_t size, MemoryKind kind, unsigned flags);
 Status cache_free(void *memory, MemoryKind kind);
 
-/* The address is in a block that the program has freed, though the driver still knows it. */
+/* True if the address is in a cached block: freed by the program, still allocated in the driver. */
 bool cache_holds(const void *address);
 /* The block that contains this address will not be cached. */
 void cache_disown(const void *address);
-/* Of the current context's device. */
+/* Returns the bytes cached on the current context's device. */
 size_t cached_device_bytes(void);
 
-/* Gives every idle block back to the driver. True even if there was none, since another thread may
-   just have done so; false if the cache is off or out of reach. */
+/* Frees every idle block. Returns true even if there was none, since another thread may just have
+   freed them. Returns false if the cache is off or cannot free memory now. */
 bool cache_empty(void);
 
 #endif

@@ -1,6 +1,7 @@
-/* A synchronise would not do: it spoils any capture in the context, makes pools release memory, and
-   leaves out peers. So one byte is allocated and really freed. That takes microseconds as long as
-   another, the anchor, keeps the driver from giving up the page that both come from. */
+/* Gets the implicit synchronisation of a free by allocating one byte and really freeing it. A
+   context synchronise is no substitute: it invalidates any capture in the context, makes memory
+   pools release memory, and does not wait for peers. The free takes only microseconds as long as a
+   second allocation, the anchor, keeps the driver from releasing the page that they share. */
 #include "cache/settle.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ static void forget_dead_anchors(void) {
     }
 }
 
-/* Without one, settling is only slower. */
+/* Failure is harmless: without an anchor, settling is only slower. */
 static void add_anchor(const BlockShape *shape) {
     void *memory = NULL;
     Anchor *anchor = malloc(sizeof *anchor);

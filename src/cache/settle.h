@@ -4,9 +4,9 @@
 
 #include "cache/block.h"
 
-/* The shape gives the kind of memory, and the context, which must be current. */
+/* Uses the shape's kind of memory and its context, which must be current. */
 Status settle_as_free_would(BlockShape shape);
-/* Frees the little that settling keeps allocated. */
+/* Frees the one-byte allocations that are kept to make settling fast. */
 void release_anchors(void);
 
 #endif

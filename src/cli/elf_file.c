@@ -24,7 +24,7 @@ typedef struct {
     bool damaged;
 } Tables;
 
-/* Copies, because a damaged file may put anything at an odd address. */
+/* Copies the data out, because a damaged file may have misaligned structures. */
 static bool read_at(const ElfFile *file, size_t offset, void *to, size_t size) {
     memset(to, 0, size);
     if (offset > file->size || size > file->size - offset)
@@ -52,7 +52,7 @@ static const char *string_at(Tables *tables, size_t offset) {
     return "";
 }
 
-/* False unless both the entry and what it describes lie in the file. */
+/* Returns false unless both the program header and its segment lie within the file. */
 static bool segment(const ElfFile *file, size_t index, Elf64_Phdr *entry) {
     return read_at(file, file->header.e_phoff + index * sizeof *entry, entry, sizeof *entry) &&
            (entry->p_filesz == 0 ||
@@ -91,7 +91,8 @@ static void read_dynamic(Tables *tables, size_t start, List *needed) {
             append(needed, string_at(tables, tables->strings + entry.d_un.d_val));
 }
 
-/* Only a hash table tells. GNU's covers the last symbols, and marks the end of each chain. */
+/* ELF records the number of dynamic symbols only in a hash table. A GNU hash table covers the last
+   symbols and marks the end of each chain, so follow the last chain to its end. */
 static size_t count_symbols(Tables *tables) {
     if (!tables->gnu_hash)
         return tables->hash ? word_at(tables, tables->hash, 1) : 0;
@@ -110,8 +111,8 @@ static size_t count_symbols(Tables *tables) {
             last++;
         return last + 1;
     }
-    /* With nothing exported the table is empty. Linkers put the strings straight after the symbols.
-     */
+    /* With no exports the hash table is empty. Use the distance to the next table instead: linkers
+       put the strings or the symbol versions right after the symbols. */
     const size_t next =
         tables->symbol_versions > tables->symbols && tables->symbol_versions < tables->strings
             ? tables->symbol_versions
@@ -190,7 +191,7 @@ ElfResult elf_parse(const unsigned char *bytes, size_t size, ElfFile *file) {
 ElfResult elf_open(const char *path, ElfFile *file) {
     struct stat facts;
     *file = (ElfFile){0};
-    /* Without O_NONBLOCK, a FIFO would hold the command up. */
+    /* Without O_NONBLOCK, opening a FIFO would hang. */
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return ELF_UNREADABLE;

@@ -1,5 +1,5 @@
-/* Reads what the loader would of an ELF file, trusting none of it. Section headers are not used,
-   since they may be stripped. */
+/* Reads an untrusted ELF file's dynamic linking information. Section headers are not used, since
+   they may be stripped. */
 #ifndef CLI_ELF_FILE_H
 #define CLI_ELF_FILE_H
 
@@ -19,9 +19,9 @@ typedef struct {
     const unsigned char *bytes;
     size_t size;
     Elf64_Ehdr header;
-    const char *interpreter; /* null if it names none */
-    List needed;             /* libraries */
-    /* Only names of the runtime's kind: those that begin with cuda or __cuda. */
+    const char *interpreter; /* NULL if there is no PT_INTERP */
+    List needed;             /* DT_NEEDED libraries */
+    /* Only CUDA runtime symbols: those that begin with cuda or __cuda. */
     List imports, import_versions, exports;
 } ElfFile;
 

@@ -37,7 +37,8 @@ Obstacle find_obstacle(const Survey *survey, int major) {
         return (Obstacle){
             "missing_imports",
             format("imports %s, which cudart-lite lacks; try a later release", some_of(&lacking))};
-    /* Calls by those names would reach that runtime, with handles and errors that are ours. */
+    /* Any function that we lack would resolve to that runtime, and be mixed with our handles and
+       error state. */
     for (size_t i = 0; i < need->runtimes.count; i++) {
         ElfFile runtime;
         elf_open(need->runtimes.items[i], &runtime);

@@ -5,8 +5,8 @@
 #include "survey.h"
 
 typedef struct {
-    const char *code;   /* for scripts; null when nothing stands in the way */
-    const char *reason; /* follows the program's name, and ends with the fix */
+    const char *code;   /* for scripts; NULL if there is no obstacle */
+    const char *reason; /* printed after the program's name; ends with the fix */
 } Obstacle;
 
 /* `major` is 0 if it is not known. */

@@ -1,14 +1,14 @@
-/* Where our libraries are. They are found from the command's own file, so a prefix can move. */
+/* Finds our libraries relative to this executable, so that an installation can be moved. */
 #ifndef CLI_INSTALLATION_H
 #define CLI_INSTALLATION_H
 
 #include "elf_file.h"
 
-/* Null for a major that is not installed. */
+/* Returns NULL if that major version is not installed. */
 const char *our_library(int major);
-/* The names that our library of that major does not export. */
+/* Returns those of `names` that our library for that major version does not export. */
 List names_we_lack(int major, const List *names);
-/* The loader that runs this command. */
+/* Returns the path of this command's dynamic loader. */
 const char *our_loader(void);
 
 #endif

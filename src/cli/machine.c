@@ -13,7 +13,7 @@ enum {
     TIMED_COPIES = 4
 };
 
-/* Only functions that are the same in both majors are called. */
+/* Only functions that are the same in CUDA 12 and 13 are called. */
 static void *library;
 #define CALL(function, ...) \
     (__extension__(__typeof__(function) *) dlsym(library, #function))(__VA_ARGS__)
@@ -30,7 +30,7 @@ static double seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Differs at each offset and for each pair, so bytes that are stale or misplaced are seen. */
+/* The pattern varies with the offset and the device pair, to expose stale or misplaced bytes. */
 static unsigned char pattern_at(size_t offset, const Link *link) {
     return (unsigned char)(offset % 251 + offset / 65521 + (size_t)link->from * 16 +
                            (size_t)link->to);
@@ -52,8 +52,7 @@ static cudaError_t copy_across(Link *link, void **source, void **target) {
     TRY(cudaMalloc, target, PATTERN_BYTES);
     TRY(cudaMemset, *target, 0, PATTERN_BYTES);
     double elapsed = 0;
-    /* The first is a warm-up. Each is checked, since a later one could mend what an earlier spoilt.
-     */
+    /* Round 0 is a warm-up. Every round is checked, since a later copy could hide corruption. */
     for (int round = 0; round <= TIMED_COPIES; round++) {
         const double start = seconds();
         TRY(cudaMemcpyPeer, *target, link->to, *source, link->from, PATTERN_BYTES);
@@ -78,7 +77,8 @@ static void try_link(Link *link) {
 }
 
 static cudaError_t describe_device(int device, DeviceFacts *facts) {
-    /* The fields that are read lie alike in both majors, and 12 writes no more than fits. */
+    /* The fields read here have the same offsets in CUDA 12 and 13, and what CUDA 12 writes fits in
+       this struct. */
     struct cudaDeviceProp properties;
     char bus_id[32] = "";
     TRY(cudaGetDeviceProperties, &properties, device);

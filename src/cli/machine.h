@@ -1,4 +1,4 @@
-/* What our own library finds on this machine. */
+/* The driver, devices and peer links that our library finds on this machine. */
 #ifndef CLI_MACHINE_H
 #define CLI_MACHINE_H
 
@@ -13,8 +13,8 @@ typedef struct {
 typedef struct {
     int from, to;
     bool direct;       /* peer access is possible */
-    bool tried;        /* the rest is set only by a copy */
-    const char *error; /* null if every call succeeded */
+    bool tried;        /* a test copy was made; only then are the fields below set */
+    const char *error; /* NULL if every call succeeded */
     size_t wrong_bytes;
     double gigabytes_per_second;
 } Link;
@@ -27,7 +27,7 @@ typedef struct {
     Link *links; /* each ordered pair, by `from` and then `to` */
 } Machine;
 
-/* With `major` 0, uses the latest library that the driver can serve. */
+/* If `major` is 0, uses the newest major version that the driver supports. */
 Machine examine_machine(int major, bool try_links);
 
 #endif

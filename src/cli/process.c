@@ -27,7 +27,7 @@ const char *find_program(const char *name) {
 }
 
 static _Noreturn void become(const char *const arguments[], const char *setting, int output) {
-    /* Moved clear first, since any of the standard descriptors may have been closed. */
+    /* Moves the pipe above descriptor 2 first: it may have reused a closed standard descriptor. */
     const int kept = fcntl(output, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     const int nothing = open("/dev/null", O_RDWR);
     if (kept < 0 || nothing < 0)

@@ -1,13 +1,13 @@
-/* Finding programs, and asking them things. */
+/* Finds programs and captures their output. */
 #ifndef CLI_PROCESS_H
 #define CLI_PROCESS_H
 
 #include "text.h"
 
-/* As execvp would find it, or null. */
+/* Searches as execvp does. Returns NULL if the program is not found. */
 const char *find_program(const char *name);
-/* What the program prints, split at `separator`. It gets no input, and its errors are dropped.
-   `setting` is one more NAME=VALUE for its environment, or null. */
+/* Runs a program and returns its stdout, split at `separator`. Its stdin and stderr are /dev/null.
+   `setting` is an extra NAME=VALUE for its environment, or NULL. */
 List output_of(const char *const arguments[], const char *setting, char separator);
 
 #endif

@@ -11,7 +11,7 @@ static bool is_python(const char *path) {
     const char *name = base_name(path);
     if (!starts_with(name, "python"))
         return false;
-    /* As in python3.13t, and not python3-config. */
+    /* Accepts python3.13t, but not python3-config. */
     name += strlen("python");
     return name[strspn(name, "0123456789.td")] == '\0';
 }
@@ -40,7 +40,7 @@ const char *python_behind(const char *program) {
     return NULL;
 }
 
-/* A folder's name may hold the characters of a pattern. */
+/* The folder's name is escaped, since it may contain glob characters. */
 static List files_matching(const char *folder, const char *pattern) {
     List files = {0};
     glob_t found;
@@ -54,7 +54,7 @@ static List files_matching(const char *folder, const char *pattern) {
 }
 
 List ask_for_search_path(const char *interpreter) {
-    /* The first, empty item keeps apart whatever the start-up prints. */
+    /* The empty first item separates the paths from anything that Python prints at start-up. */
     const char *const command[] = {
         interpreter, "-c", "import sys; sys.stdout.write('\\0'.join(['', *sys.path]))", NULL};
     return output_of(command, NULL, '\0');
@@ -65,7 +65,7 @@ List guess_search_path(const char *interpreter) {
 }
 
 void survey_packages(List folders, Survey *survey) {
-    /* NVIDIA's wheels, copies that other wheels carry, and a conda environment. */
+    /* NVIDIA's wheels, copies bundled in other wheels, and a conda environment. */
     static const char *const PLACES[] = {"nvidia/*/lib", "torch/lib", "*.libs",
                                          "../../../conda-meta/../lib"};
     for (size_t i = 0; i < folders.count; i++) {

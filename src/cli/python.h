@@ -1,12 +1,13 @@
-/* Python loads the runtime late, so its environment's packages say which one it will be. */
+/* Python loads the CUDA runtime with dlopen, so its installed packages show which one it will
+   use. */
 #ifndef CLI_PYTHON_H
 #define CLI_PYTHON_H
 
 #include "survey.h"
 
-/* The interpreter that the program is, or that its first lines name. Else null. */
+/* Returns the program if it is a Python interpreter, or the one that its shebang names, or NULL. */
 const char *python_behind(const char *program);
-/* Starts the interpreter once, to ask. */
+/* Runs the interpreter once to get its sys.path. */
 List ask_for_search_path(const char *interpreter);
 /* Runs nothing, and so finds only the packages that are installed beside the interpreter. */
 List guess_search_path(const char *interpreter);

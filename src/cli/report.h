@@ -6,7 +6,7 @@
 
 typedef struct {
     Machine machine;
-    const char *file; /* null if none was named */
+    const char *file; /* NULL if none was named */
     Survey survey;
     List majors, missing_imports;
     List problem_codes, problems;

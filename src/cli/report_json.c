@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-/* The length of the UTF-8 character here, or 0 if there is none. */
+/* Returns the length of the UTF-8 character at `at`, or 0 if it is invalid. */
 static int character_length(const unsigned char *at) {
     const int length = *at < 0x80   ? 1
                        : *at < 0xc2 ? 0
@@ -13,14 +13,14 @@ static int character_length(const unsigned char *at) {
     for (int i = 1; i < length; i++)
         if ((at[i] & 0xc0) != 0x80)
             return 0;
-    /* Overlong forms, surrogates, and beyond the last plane. */
+    /* Rejects overlong forms, surrogates, and code points above U+10FFFF. */
     const bool barred =
         length > 2 && ((*at == 0xe0 && at[1] < 0xa0) || (*at == 0xed && at[1] > 0x9f) ||
                        (*at == 0xf0 && at[1] < 0x90) || (*at == 0xf4 && at[1] > 0x8f));
     return barred ? 0 : length;
 }
 
-/* A path may hold any byte, and JSON may not. */
+/* A path may contain any byte, but JSON must be valid UTF-8. */
 static void print_string(const char *before, const char *text) {
     printf("%s%s", before, text ? "\"" : "null");
     if (!text)

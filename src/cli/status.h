@@ -1,4 +1,4 @@
-/* The command's own exit statuses. Those of `run` are as env's, out of a program's usual way. */
+/* The command's exit statuses. `run` uses 125 to 127, as env does, since programs rarely do. */
 #ifndef CLI_STATUS_H
 #define CLI_STATUS_H
 

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From libcudart.so.13, libcudart.so.11.0 or a wheel's libcudart.faf08d9a.so.13. Else 0. */
+/* Returns the major version in a name such as libcudart.so.13, libcudart.so.11.0 or a wheel's
+   libcudart.faf08d9a.so.13, or 0 for any other name. */
 static int major_in(const char *name) {
     const char *suffix = strstr(name, ".so.");
     if (!suffix || (!starts_with(name, "libcudart.") && !starts_with(name, "libcudart-")))
@@ -25,7 +26,7 @@ void survey_runtime(const char *path, Survey *survey) {
     }
 }
 
-/* Gives whether the file links a shared runtime. */
+/* Returns true if the file links to a shared CUDA runtime. */
 static bool note_needs(const ElfFile *file, Survey *survey) {
     bool links = false;
     for (size_t i = 0; i < file->needed.count; i++) {
@@ -41,7 +42,8 @@ static bool note_needs(const ElfFile *file, Survey *survey) {
     return links;
 }
 
-/* An archive's names may be stripped, but its table of error names and of calls stays. */
+/* Detects a static runtime by its strings: its symbols may be stripped, but its tables of error
+   names and function names remain. */
 static void note_static_runtime(const ElfFile *file, Survey *survey) {
     if (contains(&file->exports, "cudaMalloc") || !elf_mentions(file, "cudaErrorCudartUnloading") ||
         !elf_mentions(file, "libcuda.so.1"))
@@ -53,8 +55,8 @@ static void note_static_runtime(const ElfFile *file, Survey *survey) {
         survey->carried_major = 13;
 }
 
-/* The loader's own search is the truth. Tracing maps the libraries and runs none of their code, and
-   the loader is ours, never one that the file names. */
+/* Asks the dynamic loader which libraries it would load, as ldd does. Tracing maps them but runs
+   none of their code. It always uses this command's loader, never one that the file names. */
 static void survey_libraries(const char *loader, const char *path, Survey *survey) {
     const char *const command[] = {loader, realpath(path, NULL), NULL};
     const List lines = output_of(command, "LD_TRACE_LOADED_OBJECTS=1", '\n');

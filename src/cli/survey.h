@@ -1,4 +1,4 @@
-/* What a program, with the libraries that it loads, asks of a CUDA runtime. Nothing is run. */
+/* Finds what a program and its libraries need from a CUDA runtime, without running them. */
 #ifndef CLI_SURVEY_H
 #define CLI_SURVEY_H
 
@@ -11,7 +11,7 @@ enum {
 typedef struct {
     bool wanted;
     List imports;
-    List runtimes; /* the files that would answer without us */
+    List runtimes; /* the runtime libraries that it would load without cudart-lite */
 } Need;
 
 typedef enum {
@@ -22,18 +22,18 @@ typedef enum {
 
 typedef struct {
     Need needs[MAJORS];
-    StaticRuntime carried; /* by the file itself */
+    StaticRuntime carried; /* linked statically into the file itself */
     int carried_major;     /* 0 if unknown */
-    bool foreign_loader;   /* not glibc's, or none, so that nothing can be preloaded */
+    bool foreign_loader;   /* the loader is absent or not glibc's, so nothing can be preloaded */
     bool address_sanitizer;
 } Survey;
 
 ElfResult survey_file(const char *path, Survey *survey);
-/* Takes note of a copy of the runtime, if that is what the name says. */
+/* Records `path` as a CUDA runtime if its file name is that of one. */
 void survey_runtime(const char *path, Survey *survey);
-/* The majors that are wanted, as text. */
+/* Returns the major versions that are needed, as strings. */
 List wanted_majors(const Survey *survey);
-/* 0 unless exactly one is wanted. */
+/* Returns the major version that is needed, or 0 unless there is exactly one. */
 int only_major(const Survey *survey);
 
 #endif

@@ -23,7 +23,7 @@ char *format(const char *pattern, ...) {
     return text;
 }
 
-/* The room doubles whenever the count reaches a power of two. */
+/* The capacity doubles whenever the count reaches a power of two. */
 void append(List *list, const char *item) {
     if ((list->count & (list->count - 1)) == 0) {
         const size_t room = list->count ? 2 * list->count : 1;

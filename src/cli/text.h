@@ -10,12 +10,12 @@ typedef struct {
     size_t count;
 } List;
 
-/* These end the command if memory runs out. */
+/* These exit if memory runs out. */
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 void append(List *list, const char *item);
 
 bool contains(const List *list, const char *item);
-/* The first few, and how many more there are. */
+/* Formats the first few items, and says how many more there are. */
 const char *some_of(const List *list);
 List split(const char *text, char separator);
 

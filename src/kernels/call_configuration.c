@@ -8,7 +8,7 @@ typedef struct Entry {
     struct Entry *below;
 } Entry;
 
-/* The top lives in thread storage, so only nested launches allocate. */
+/* The top entry is thread-local, so only nested launches allocate. */
 static _Thread_local struct {
     Entry top;
     bool occupied;

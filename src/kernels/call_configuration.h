@@ -1,4 +1,4 @@
-/* Carries what stands between <<< and >>> to the kernel's stub. It is a stack for each thread,
+/* Passes the <<<...>>> launch configuration to the kernel's stub. Each thread has a stack of them,
    because evaluating one launch's arguments can launch other kernels. */
 #ifndef KERNELS_CALL_CONFIGURATION_H
 #define KERNELS_CALL_CONFIGURATION_H

@@ -40,7 +40,7 @@ static Status load_handle(Symbol *symbol) {
     return cudaSuccess;
 }
 
-/* `symbol` may be null. A failure is not remembered, since it may be a passing lack of memory. */
+/* `symbol` may be NULL. A failure is not cached, since it may be a temporary lack of memory. */
 static Status load(Fatbin *fatbin, Symbol *symbol) {
     if (runtime.forked)
         return cudaErrorInitializationError;
@@ -56,7 +56,7 @@ Status load_fatbin(Fatbin *fatbin) {
     return load(fatbin, NULL);
 }
 
-/* Completes a view whose handle is null. */
+/* Loads the symbol and fills in the view's handle, which is still NULL. */
 static Status load_symbol(const void *address, SymbolView *view) {
     Symbol *symbol = registry_hold_symbol(address);
     if (!symbol)
@@ -116,9 +116,9 @@ Status locate_variable(const void *symbol, CUdeviceptr *address, size_t *size) {
 void consider_new_fatbins(void) {
     CUmoduleLoadingMode mode = CU_MODULE_LAZY_LOADING;
     driver.cuModuleGetLoadingMode(&mode);
-    /* A fatbin stays listed while it loads, so no other thread gets ahead of eager loading. */
+    /* A fatbin stays listed while it loads, so other threads wait for eager loading too. */
     for (Fatbin *fatbin = registry_hold_new(); fatbin; fatbin = registry_hold_new()) {
-        /* One that cannot load harms nothing until it is used, which then reports why. */
+        /* A load failure is ignored here, and reported when the fatbin is first used. */
         if (mode == CU_MODULE_EAGER_LOADING || fatbin->has_managed)
             load_fatbin(fatbin);
         registry_mark_considered(fatbin);

@@ -6,21 +6,23 @@
 
 /* Fails with cudaErrorInvalidDeviceFunction, writing nothing, unless the stub is registered. */
 Status kernel_for_stub(const void *stub, CUkernel *kernel);
-/* Takes whatever is not a registered stub for a driver handle, which the driver will judge. */
+/* Treats anything but a registered stub as a driver handle, and leaves the driver to validate
+   it. */
 Status kernel_for_entry(const void *entry, CUkernel *kernel);
-/* The same, loaded into the current context. */
+/* Like kernel_for_entry, but returns the kernel's CUfunction in the current context. */
 Status function_for_entry(const void *entry, CUfunction *function);
-/* Gives null for a kernel that the program loaded itself. */
+/* Returns NULL for a kernel that the program loaded itself. */
 const void *stub_for_kernel(CUkernel kernel);
 /* Finds a variable in the current context. */
 Status locate_variable(const void *symbol, CUdeviceptr *address, size_t *size);
 
-/* Also fills the slots of its managed variables. */
+/* Also sets the host-side pointers to the fatbin's managed variables. */
 Status load_fatbin(Fatbin *fatbin);
 
 void consider_new_fatbins(void);
 
-/* Loads what may not wait for its first use: everything in eager mode, else managed variables. */
+/* Loads the fatbins that cannot wait for first use: all of them under eager loading, otherwise
+   those with managed variables. */
 static inline void preload_fatbins(void) {
     if (atomic_load_explicit(&new_fatbins, memory_order_acquire))
         consider_new_fatbins();

@@ -5,10 +5,11 @@
 
 typedef struct {
     ElfW(Addr) start, end;
-    unsigned long long files_opened, files_closed; /* by the loader, when this was seen */
+    unsigned long long files_opened, files_closed; /* the dynamic loader's counts at lookup time */
 } Segment;
 
-/* Units come by the hundred from one library, which may lie far down the loader's list. */
+/* Caches the last lookup: one library may register hundreds of fatbins, and be far down the dynamic
+   loader's list. */
 static Segment last_found;
 
 static bool covers(const Segment *segment, const FatbinWrapper *wrapper) {
@@ -33,7 +34,7 @@ static bool find_segment(const struct dl_phdr_info *file, const FatbinWrapper *w
     return false;
 }
 
-/* Compares inside the loader's callback, where no file can be unmapped. */
+/* Compares inside the dl_iterate_phdr callback, during which no library can be unmapped. */
 static int holds_unchanged(struct dl_phdr_info *file, size_t info_size, void *data) {
     const FatbinOrigin *origin = data;
     (void)info_size;

@@ -13,12 +13,12 @@ typedef struct {
 typedef struct {
     const FatbinWrapper *wrapper;
     FatbinWrapper as_registered;
-    bool came_from_a_file; /* not so for code that was compiled while the program ran */
+    bool came_from_a_file; /* false for code compiled at run time */
 } FatbinOrigin;
 
-/* The caller serialises both of these. */
+/* Neither function is thread-safe. */
 FatbinOrigin fatbin_origin(const FatbinWrapper *wrapper);
-/* True if the file that held `earlier` has been closed, or `newcomer` now lies in its place. */
+/* True if the library that held `earlier` was unloaded, or `newcomer` is now at its address. */
 bool origin_is_gone(const FatbinOrigin *earlier, const FatbinOrigin *newcomer);
 
 #endif

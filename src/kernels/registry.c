@@ -19,7 +19,8 @@ static void unlock(void) {
     pthread_mutex_unlock(&registry_lock);
 }
 
-/* A forked child unregisters as it exits, so it needs the registry whole and unlocked. */
+/* A forked child unregisters its fatbins at exit, so it needs the registry consistent and
+   unlocked. */
 static void guard_forks(void) {
     pthread_atfork(lock, unlock, unlock);
 }
@@ -62,8 +63,9 @@ static Symbol *new_member(Fatbin *fatbin, const char *name, SymbolKind kind) {
     return symbol;
 }
 
-/* Units that share a template register one address, and the first of them wins. But a plug-in that
-   was closed without unregistering must give way to the one that took its place. */
+/* Translation units that instantiate the same template register the same address, and the first
+   wins. The exception is a plug-in that was closed without unregistering: its stale entry gives way
+   to the library now at that address. */
 static void evict_stale(const void *address, const Fatbin *newcomer) {
     for (Symbol *holder = symbol_table_find(address);
          holder && holder->fatbin != newcomer &&
@@ -129,7 +131,7 @@ static void unload(Fatbin *fatbin) {
 void registry_remove(Fatbin *fatbin) {
     if (!fatbin)
         return;
-    /* A forked child has no driver, and the load lock may have been held at the fork. */
+    /* A forked child cannot use the driver, and the load lock may have been held at the fork. */
     if (!runtime.forked)
         unload(fatbin);
     lock();

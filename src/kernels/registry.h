@@ -1,4 +1,5 @@
-/* What nvcc's host code has registered. Registering never touches the driver. */
+/* The fatbins, kernels and variables that nvcc's host code has registered. Registering never calls
+   the driver. */
 #ifndef KERNELS_REGISTRY_H
 #define KERNELS_REGISTRY_H
 
@@ -7,45 +8,47 @@
 #include "runtime/runtime.h"
 
 typedef struct Fatbin {
-    /* A lock of its own, because loading can compile for seconds and can call dlopen, whose
-       constructors register in turn. It is taken before the registry's lock, never after. */
+    /* Each fatbin has its own lock, because loading can JIT-compile for seconds and can call
+       dlopen, whose constructors register more fatbins. Take it before the registry's lock, never
+       after. */
     pthread_mutex_t load_lock;
     FatbinOrigin origin;
-    Status barred;     /* why it cannot load: it was refused, incomplete or unregistered */
-    CUlibrary library; /* null until loaded */
+    Status barred;     /* set if it must not load: refused, incomplete or unregistered */
+    CUlibrary library; /* NULL until loaded */
     Symbol *symbols;
     bool has_managed;
 
-    unsigned users; /* the registration, and each thread that is loading from it */
+    unsigned users; /* reference count: the registration, plus each thread loading from it */
     struct Fatbin *next_new;
-    struct Fatbin **link_to_new; /* null unless it is in the list of new fatbins */
+    struct Fatbin **link_to_new; /* NULL unless it is in the list of new fatbins */
 } Fatbin;
 
-/* For want of memory. nvcc's code cannot be told, so it is reported when an address is not found.
- */
+/* Set if a registration ran out of memory. nvcc's generated code cannot receive an error, so it is
+   reported later, when a lookup fails. */
 extern atomic_bool registration_was_lost;
 
-/* Gives null without memory; the other registration calls ignore a null fatbin. */
+/* Returns NULL if out of memory; the other registration calls ignore a NULL fatbin. */
 Fatbin *registry_add(const void *wrapper);
-/* A managed variable's `address` is that of its slot, which loading fills. */
+/* For a managed variable, `address` is the host-side pointer that loading fills in. */
 void registry_add_symbol(Fatbin *fatbin, void *address, const char *name, SymbolKind kind);
 void registry_complete(Fatbin *fatbin);
-/* Bars the fatbin that is being registered from loading, if `handle` is that one. */
+/* If `handle` is the fatbin that this thread is registering, prevents it from ever loading. */
 void registry_refuse(const void *handle);
 void registry_remove(Fatbin *fatbin);
 
-/* Makes a loaded managed variable known by its address. */
+/* Adds a loaded managed variable to the symbol table under its address. */
 void registry_publish(Symbol *symbol, const void *address);
 
-/* Lets the stub of a loaded kernel be found from its handle. */
+/* Adds the reverse mapping, from a loaded kernel's handle to its stub. */
 Status registry_add_way_back(Fatbin *fatbin, CUkernel kernel, const void *stub);
 
-/* Each gives null, or something that stays valid until registry_release of its fatbin. */
+/* These return NULL, or an object that stays valid until registry_release is called on its
+   fatbin. */
 Symbol *registry_hold_symbol(const void *address);
 Fatbin *registry_hold_new(void);
 void registry_release(Fatbin *fatbin);
 
-/* New fatbins are those not yet considered for loading ahead of use. */
+/* Fatbins that preload_fatbins has not looked at yet. */
 extern _Atomic(Fatbin *) new_fatbins;
 void registry_mark_considered(Fatbin *fatbin);
 

@@ -1,5 +1,5 @@
-/* A chained hash table under a sequence lock. Neither symbols nor outgrown bucket arrays return to
-   the allocator, so a reader that overlaps a change reads valid memory, notices, and retries. */
+/* A chained hash table under a sequence lock. Symbols and old bucket arrays are never freed, so a
+   reader that races with a change still reads valid memory, then notices the change and retries. */
 #include "kernels/symbol_table.h"
 
 #include <sched.h>
@@ -62,7 +62,7 @@ static void push(const Buckets *table, Symbol *symbol) {
     atomic_store_explicit(head, symbol, memory_order_release);
 }
 
-/* Without memory the chains just get longer. */
+/* If allocation fails, the chains just get longer. */
 static void grow(void) {
     Buckets *old = buckets;
     const size_t count = 2 * old->count;

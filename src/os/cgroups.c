@@ -57,7 +57,7 @@ void visit_cgroups(const char *root, const char *controller, CgroupVisitor *visi
             snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s%s%s/", root, version_2 ? "" : "/",
                      version_2 ? "" : controller, group) >= LONGEST_PATH)
             continue;
-        /* In a container the lower folders may not be there at all. */
+        /* Walks up to the mount point. In a container the deeper directories may not exist. */
         char *mount_end = folder + strlen(folder) - strlen(group) - 1;
         for (char *last = NULL; (last = strrchr(mount_end, '/'));) {
             *last = '\0';

@@ -10,11 +10,12 @@ enum {
 
 typedef void CgroupVisitor(const char *folder, bool version_2, void *data);
 
-/* Visits the process's group and its ancestors, since any of them may hold the limit. `root` is put
-   before each absolute path. */
+/* Visits the process's cgroup and its ancestors, since any of them may set the limit. `root` is
+   prefixed to each absolute path. */
 void visit_cgroups(const char *root, const char *controller, CgroupVisitor *visit, void *data);
 
-/* Returns the file, still open, or -1 with an empty text. */
+/* Reads the file into `text` and returns its open descriptor. On failure, returns -1 and empties
+   `text`. */
 int open_cgroup_file(const char *folder, const char *name, char text[CGROUP_TEXT_SIZE]);
 void close_if_open(int file);
 /* Returns -1 if the file is missing or sets no limit. */

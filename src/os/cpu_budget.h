@@ -11,9 +11,10 @@ typedef struct {
     cpu_set_t sets[MOST_CPUS / CPU_SETSIZE];
 } CpuMask;
 
-/* The CPUs that this thread's work can keep busy: at least 1. It may open files. */
+/* Returns how many CPUs this thread's affinity and cgroup quota allow, at least 1. May open
+   files. */
 int usable_cpus(void);
-/* Closes the quota's file. */
+/* Closes the cgroup quota file that usable_cpus keeps open. */
 void cpu_budget_close(void);
 
 #endif

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Version 2 has "quota period" in one file, and version 1 a file for each. No limit is "max" in the
-   one and -1 in the other. */
+/* cgroup v2 has "quota period" in one file, and v1 has a file for each. Unlimited is "max" in v2
+   and -1 in v1. */
 static CpuQuota quota_in(const char *folder, bool version_2) {
     char text[CGROUP_TEXT_SIZE];
     char *rest = NULL;
@@ -33,7 +33,7 @@ CpuQuota find_cpu_quota(const char *root) {
     return tightest;
 }
 
-/* The kernel names any one lock in a range, so look on both sides of it. */
+/* F_GETLK reports one arbitrary lock in the range, so recurse on both sides of it. */
 static long count_locks(int file, off_t first, off_t end) {
     struct flock lock = {
         .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = first, .l_len = end - first};
@@ -43,9 +43,10 @@ static long count_locks(int file, off_t first, off_t end) {
     return 1 + count_locks(file, first, lock.l_start) + count_locks(file, lock.l_start + 1, end);
 }
 
-/* Each process holds a shared lock on one byte of the quota's file. That needs no write access,
-   hinders nobody, and ends with the process. Data loaders and shells, which never copy, do not
-   count. It is taken anew each time, since closing any descriptor of the file drops it. */
+/* Processes count each other by holding a shared lock on one byte of the quota file each. That
+   needs no write access, blocks nobody, and is released at exit. Processes that never copy, such as
+   data loaders and shells, are not counted. The lock is retaken on every call, since closing any
+   descriptor of the file drops it. */
 long claim_share_of(CpuQuota quota) {
     if (quota.file < 0)
         return quota.cpus;

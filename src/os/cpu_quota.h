@@ -1,15 +1,15 @@
-/* The limit that cgroups put on this process's CPU time, and who else draws on it. */
+/* The cgroup CPU quota of this process, and its division among the processes that share it. */
 #ifndef OS_CPU_QUOTA_H
 #define OS_CPU_QUOTA_H
 
 typedef struct {
     long cpus; /* LONG_MAX if there is no limit */
-    int file;  /* of the tightest limit, left open; or -1 */
+    int file;  /* open descriptor of the tightest limit's file, or -1 */
 } CpuQuota;
 
-/* `root` stands before each absolute path. */
+/* `root` is prefixed to each absolute path. */
 CpuQuota find_cpu_quota(const char *root);
-/* Divides the quota among the processes that have called this and are alive: at least 1. */
+/* Divides the quota among the live processes that have called this. Returns at least 1. */
 long claim_share_of(CpuQuota quota);
 
 #endif

@@ -53,7 +53,7 @@ static MemoryUse memory_in_use(void) {
     return (MemoryUse){bytes[SIZE], bytes[RESIDENT] - bytes[SHARED], bytes[DATA]};
 }
 
-/* A process's task folder has a link for each thread, and two more. */
+/* The link count of /proc/PID/task is the number of threads plus two. */
 static rlim_t threads_of_this_user(void) {
     glob_t folders;
     rlim_t threads = 0;
@@ -68,7 +68,7 @@ static rlim_t threads_of_this_user(void) {
     return threads;
 }
 
-/* The machine's count of threads is quicker to get than the user's, and usually settles it. */
+/* Tries the machine-wide thread count first: it is cheaper than the user's, and usually enough. */
 static bool threads_fit(int threads) {
     struct sysinfo machine = {0};
     const rlim_t limit = limit_on(RLIMIT_NPROC);
@@ -81,7 +81,8 @@ typedef struct {
     bool granted;
 } Request;
 
-/* The group's own figure counts the page cache, which would give way, so ours stands in for it. */
+/* Uses this process's anonymous memory as the usage, since the cgroup's own figure includes
+   reclaimable page cache. */
 static void check_group_memory(const char *folder, bool version_2, void *data) {
     Request *request = data;
     const long limit =

@@ -1,15 +1,16 @@
-/* Keeps us from using up a limit that the program needs: we take at most a sixteenth of what is
-   left of it. */
+/* Keeps the runtime from exhausting a resource limit that the program needs: it takes at most a
+   sixteenth of what is left. */
 #ifndef OS_HEADROOM_H
 #define OS_HEADROOM_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Checks the limits on address space, data and threads, and the cgroups' on memory and tasks.
-   `root` is put before the cgroups' paths. */
+/* Checks RLIMIT_AS, RLIMIT_DATA, RLIMIT_NPROC and the cgroup limits on memory and tasks. `root` is
+   prefixed to the cgroup paths. */
 bool has_headroom(const char *root, size_t resident_bytes, int threads);
-/* For a descriptor that was just opened, and so was the lowest free one. */
+/* Checks RLIMIT_NOFILE. `file` must be newly opened, so that its number estimates how many
+   descriptors are in use. */
 bool can_keep_descriptor(int file);
 
 #endif

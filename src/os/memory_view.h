@@ -1,5 +1,5 @@
-/* What decides, for each thread, which pages it may touch and where its new pages go. A thread that
-   copies for another takes on that one's view. */
+/* A thread's memory protection key rights and NUMA policy, which decide what pages it may access
+   and where its new pages go. A worker thread adopts those of the thread that it copies for. */
 #ifndef OS_MEMORY_VIEW_H
 #define OS_MEMORY_VIEW_H
 

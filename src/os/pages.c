@@ -27,7 +27,7 @@ static uintptr_t within_page(uintptr_t address) {
     return address % (uintptr_t)sysconf(_SC_PAGESIZE);
 }
 
-/* An asynchronous msync does nothing but check. */
+/* With MS_ASYNC, msync only checks that the range is mapped. */
 bool is_mapped(uintptr_t start, size_t size) {
     return syscall(SYS_msync, start - within_page(start), size + within_page(start), MS_ASYNC) == 0;
 }
@@ -37,7 +37,8 @@ bool populate(uintptr_t start, size_t size, bool write) {
                    write ? POPULATE_WRITE : POPULATE_READ) == 0;
 }
 
-/* Reads on from where the last call stopped. Each line begins as "1000-2000 rw". */
+/* Continues reading /proc/self/maps where the last call stopped. Lines start like "1000-2000
+   rw". */
 static bool find_in_listing(FILE *maps, MappingQuery *found) {
     char line[256];
     for (bool at_start = true; fgets(line, sizeof line, maps); at_start = strchr(line, '\n')) {
@@ -60,12 +61,12 @@ static bool is_accessible(FILE *maps, uintptr_t start, uintptr_t end, bool write
     const bool can_populate = populate(0, 0, write);
     for (uintptr_t next = start; next < end;) {
         MappingQuery mapping = {.size = sizeof mapping, .address = next};
-        /* The query, from Linux 6.11, is far quicker than the listing. */
+        /* The PROCMAP_QUERY ioctl (Linux 6.11 and later) is much faster than parsing the file. */
         if (ioctl(fileno(maps), QUERY_MAPPING, &mapping) != 0 && !find_in_listing(maps, &mapping))
             return false;
         next = mapping.end < end ? mapping.end : end;
-        /* The last page also shows a protection key, and a file that is shorter than its mapping.
-         */
+        /* Faulting in the last page also detects a protection key that denies access, and a file
+           that is shorter than its mapping. */
         if (!(mapping.access & (write ? WRITABLE : READABLE)) ||
             (can_populate && !populate(next - 1, 1, write)))
             return false;

@@ -1,4 +1,4 @@
-/* What the kernel can tell about a range of the program's memory, which must not wrap around. */
+/* Asks the kernel about a range of the program's memory. The range must not wrap around. */
 #ifndef OS_PAGES_H
 #define OS_PAGES_H
 
@@ -7,11 +7,11 @@
 #include <stdint.h>
 
 bool is_mapped(uintptr_t start, size_t size);
-/* Faults the pages in with one call. Returns false where an access would raise a signal, and before
-   Linux 5.14. */
+/* Faults the pages in with one system call. Returns false if an access would raise a signal, and
+   always before Linux 5.14. */
 bool populate(uintptr_t start, size_t size, bool write);
-/* True if the program handles SIGSEGV or SIGBUS and an access may raise one, or if that cannot be
-   told. It may open a file. */
+/* True if the program handles SIGSEGV or SIGBUS and accessing the range may raise one, or if that
+   cannot be determined. May open a file. */
 bool may_reach_fault_handler(uintptr_t start, size_t size, bool write);
 
 #endif

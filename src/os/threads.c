@@ -35,7 +35,7 @@ static void add_cpus_of(Threads *threads, pid_t thread) {
         sched_setaffinity(threads->ids[i], sizeof mask, mask.sets);
 }
 
-/* A caller above the normal priority does not lift ours with it. */
+/* Raises our threads to the caller's priority, but no higher than normal (nice 0). */
 static bool match_priority_of_caller(Threads *threads) {
     const int callers = getpriority(PRIO_PROCESS, 0);
     const int nice = callers > 0 ? callers : 0;
@@ -48,7 +48,7 @@ static bool match_priority_of_caller(Threads *threads) {
     return true;
 }
 
-/* The main thread stands for the process: it is the one that nice, taskset and ionice set. */
+/* The main thread represents the process, since it is the one that nice, taskset and ionice set. */
 bool threads_serve_caller(Threads *threads) {
     pthread_mutex_lock(&threads->lock);
     if (threads->count == 0) {
@@ -70,7 +70,8 @@ static bool shed_inheritance(const Threads *threads, int policy) {
     setpriority(PRIO_PROCESS, 0, threads->nice);
     const bool process_is_idle = sched_getscheduler(getpid()) == SCHED_IDLE;
     sched_setscheduler(0, process_is_idle ? SCHED_IDLE : policy, &(struct sched_param){0});
-    /* Some sandboxes refuse those calls, so judge by the outcome. */
+    /* Some sandboxes refuse these calls, so check the resulting priority instead of their
+       results. */
     return getpriority(PRIO_PROCESS, 0) <= threads->nice &&
            (process_is_idle || sched_getscheduler(0) != SCHED_IDLE);
 }

@@ -1,5 +1,5 @@
-/* Our own threads. They take their priority and CPUs from the process and from the threads that
-   they work for, and nothing from the one that happens to start them. */
+/* The runtime's own threads. Their priority and CPU affinity come from the process and from the
+   threads that they work for, not from whichever thread happens to start them. */
 #ifndef OS_THREADS_H
 #define OS_THREADS_H
 
@@ -30,17 +30,16 @@ typedef struct {
 } ThreadRole;
 
 void threads_init(Threads *threads);
-/* Gives them the calling thread's CPUs too, and its priority if that is higher. Returns false if
-   the priority cannot be raised, since they would then hold the caller up. Call it before starting
-   any.
- */
+/* Adds the calling thread's CPUs to our threads' affinity, and raises their priority to match its.
+   Returns false if the priority cannot be raised, since they would then delay the caller. Call this
+   before starting any thread. */
 bool threads_serve_caller(Threads *threads);
 /* Returns false if the thread cannot be started with the priority that it should have. */
 bool threads_start(Threads *threads, ThreadRole role);
-/* Waits for all of them to end. None can be started afterwards. */
+/* Joins all the threads. No more can be started afterwards. */
 void threads_join(Threads *threads);
 
-/* Blocks all but the faults that this thread's own accesses raise. */
+/* Blocks all signals except SIGSEGV and SIGBUS, which this thread's own accesses raise. */
 void block_signals(sigset_t *previous);
 
 #endif

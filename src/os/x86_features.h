@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* Takes a bit of ECX in CPUID's leaf 7. The answer is kept: asking is slow in a virtual machine. */
+/* Tests a bit of ECX in CPUID leaf 7. The result is cached: CPUID is slow in a virtual machine. */
 static inline bool has_x86_feature(unsigned bit) {
     static atomic_llong known = -1;
     if (known < 0) {

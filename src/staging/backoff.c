@@ -12,7 +12,7 @@ void backoff_note(Backoff *backoff, bool paid) {
             backoff->losses_in_a_row = backoff->skips_left = 0;
         return;
     }
-    /* One loss may be chance. */
+    /* A single loss may be noise, so skipping starts with the second. */
     if (before > 0)
         backoff->skips_left = FEWEST_SKIPS << (before - 1);
     if (before <= MOST_DOUBLINGS)

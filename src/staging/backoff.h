@@ -1,18 +1,18 @@
-/* Leaves copies to the driver for a while after staging has not paid, and for longer after each try
-   that does no better. */
+/* When staging does not pay off, the next few copies fall back to the driver. Their number doubles
+   with each retry that does no better. */
 #ifndef STAGING_BACKOFF_H
 #define STAGING_BACKOFF_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* Threads may race on these, which only shifts the next try. */
+/* Races on these fields are harmless: they only shift the next retry. */
 typedef struct {
     atomic_int losses_in_a_row, skips_left;
 } Backoff;
 
 void backoff_note(Backoff *backoff, bool paid);
-/* Counts the copy as skipped, if it should be. */
+/* Returns true if this copy should fall back to the driver, and counts it as skipped. */
 bool backoff_skips(Backoff *backoff);
 
 #endif

@@ -7,18 +7,19 @@
 enum {
     SMALLEST_CHUNK = 512 << 10,
     CHUNKS_IN_BUFFER = 4,
-    MOST_CHUNKS = 1 << 15 /* The driver keeps about 9 KB for each. */
+    MOST_CHUNKS = 1 << 15 /* The driver keeps about 9 KB per chunk. */
 };
 
 struct Chain {
     CUgraph graph;
     CUgraphExec exec;
     ChainShape shape;
-    CUgraphNode nodes[]; /* in order */
+    CUgraphNode nodes[]; /* in execution order */
 };
 
-/* Each chunk costs the device some microseconds, but only one side is at work on the first and on
-   the last. So chunks are large in the middle and shrink towards both ends. */
+/* Chunks are large in the middle of a copy and shrink towards both ends. Each chunk costs the
+   device a few microseconds, but the host and the device cannot overlap on the first or last
+   one. */
 static Box chunk_at(const Plan *plan, size_t offset) {
     const size_t size = volume_of(plan->box);
     const size_t buffer = (size_t)plan->capacity * UNIT;
@@ -90,7 +91,7 @@ typedef struct {
     Chain *chain;
     const Plan *plan;
     Pass pass;
-    unsigned count; /* of the nodes so far */
+    unsigned count; /* nodes written so far */
 } Writer;
 
 static const CUgraphNode *node_before(const Writer *writer, const CUgraphNode *node) {
@@ -128,7 +129,8 @@ static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
     for (size_t offset = 0; offset < size;) {
         const Box chunk = chunk_at(plan, offset);
         const size_t end = units_in(offset + volume_of(chunk));
-        /* An upload needs the chunk to be filled, and a download its place to be emptied. */
+        /* An upload waits until the host has filled this chunk. A download waits until the host has
+           drained the part of the staging buffer that this chunk will overwrite. */
         const size_t needed = plan->upload ? end : end - smaller(end, plan->capacity);
         CUstreamBatchMemOpParams signals[] = {report(plan, STARTED + offset / UNIT),
                                               await_host(plan, needed)};
@@ -137,7 +139,8 @@ static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
         TRY(put_copy(&writer, offset, chunk));
         offset += volume_of(chunk);
     }
-    /* Later work in the stream must find a download's bytes in the program's memory. */
+    /* A download's graph ends only after the host has copied out every byte, since later work in
+       the stream may read the destination. */
     CUstreamBatchMemOpParams ending[] = {report(plan, STARTED + units_in(size)),
                                          await_host(plan, units_in(size)), report(plan, FINISHED)};
     return plan->fed && !plan->upload ? put_signals(&writer, ending, 3)
@@ -163,8 +166,8 @@ ChainShape chain_shape(const Chain *chain) {
     return chain->shape;
 }
 
-/* Even the same address may be another allocation by now, so a pitched chain is updated too. The
-   driver does that only by way of the graph that it was made from. */
+/* A pitched chain needs updating too, since the same address may now belong to another allocation.
+   The driver can update it only through cuGraphExecUpdate on the original graph. */
 Status chain_update(Chain *chain, const Plan *plan) {
     CUgraphExecUpdateResultInfo outcome;
     if (chain->shape.capacity == 0)

@@ -1,5 +1,6 @@
-/* The device's side of a copy, as a graph: report progress and wait for the host, copy a chunk, and
-   so on. One launch queues all of it, so no other thread's work can fall inside. */
+/* A chain is the device side of a staged copy, as a linear CUDA graph: report progress and wait for
+   the host, copy a chunk, and repeat. One launch queues the whole copy, so other threads' work
+   cannot land in the middle of it. */
 #ifndef STAGING_CHAIN_H
 #define STAGING_CHAIN_H
 
@@ -11,17 +12,18 @@ typedef struct {
     Region device;
     Box box;
     bool upload;
-    bool contextless; /* the device's memory is, which rules out a graph made for other memory */
-    bool fed; /* the host works while the graph runs; else it takes all the bytes afterwards */
+    bool contextless; /* pool or VMM memory, which cannot reuse a graph built for other memory */
+    bool fed; /* the host copies while the graph runs; if false, it copies everything afterwards */
     char *buffer;
-    unsigned capacity;    /* of the buffer, in units */
-    CUdeviceptr progress; /* the device's address of the Progress */
+    unsigned capacity;    /* of the buffer, in UNITs */
+    CUdeviceptr progress; /* device address of the Progress struct */
 } Plan;
 
-/* A chain can serve any other copy of its shape. It has no padding, so memcmp compares two. */
+/* A chain can be reused for any copy of the same shape. No padding, so memcmp can compare two. */
 typedef struct {
     size_t chunks, upload, contextless;
-    /* Zero for a copy of one row. The driver cannot move one of several rows elsewhere. */
+    /* These are zero for a one-row copy. The driver cannot retarget a multi-row copy node, so such
+       a chain is tied to its device address and layout. */
     size_t capacity;
     Region device;
     Box box;
@@ -30,15 +32,15 @@ typedef struct {
 typedef struct Chain Chain;
 
 ChainShape shape_of_plan(const Plan *plan);
-/* Needs the plan's context to be current. Returns NULL on any failure. */
+/* The plan's context must be current. Returns NULL on failure. */
 Chain *chain_build(const Plan *plan);
 ChainShape chain_shape(const Chain *chain);
 /* After a failure the chain must not be launched until an update has succeeded. */
 Status chain_update(Chain *chain, const Plan *plan);
 Status chain_launch(const Chain *chain, CUstream stream);
-/* A launch in progress still runs to its end. Both take NULL. */
+/* A launch in progress still completes. This and chain_forget accept NULL. */
 void chain_destroy(Chain *chain);
-/* For one whose context has ended, and has taken the executable graph along. */
+/* Frees a chain whose context was destroyed, and its executable graph with it. */
 void chain_forget(Chain *chain);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A long chain takes megabytes of the driver's heap, so one at a time is kept. */
+/* Only one long chain is cached, since each takes megabytes of the driver's heap. */
 enum {
     LONG_CHAIN = 128
 };

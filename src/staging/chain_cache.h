@@ -1,4 +1,4 @@
-/* The chains that a lane has built. Updating one is quicker, and needs no other thread. */
+/* Caches a lane's chains. Updating one is faster than building one, and needs no helper thread. */
 #ifndef STAGING_CHAIN_CACHE_H
 #define STAGING_CHAIN_CACHE_H
 
@@ -12,9 +12,9 @@ typedef struct {
     Chain *kept[KEPT_CHAINS]; /* the most recently used first */
 } ChainCache;
 
-/* Returns a kept chain that is now ready for this plan, or NULL. */
+/* Returns a cached chain, updated for this plan, or NULL. */
 Chain *chain_cache_reuse(ChainCache *cache, const Plan *plan);
-/* Builds a chain in place of the one that is least worth keeping. Returns NULL on any failure. */
+/* Builds and caches a chain, evicting another if needed. Returns NULL on failure. */
 Chain *chain_cache_build(ChainCache *cache, const Plan *plan);
 void chain_cache_clear(ChainCache *cache, void (*dispose)(Chain *));
 unsigned chain_cache_count(const ChainCache *cache);

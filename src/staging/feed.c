@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-/* About what one thread copies while another waits for its turn on a CPU. */
+/* Roughly what one thread copies in a scheduler time slice. */
 enum {
     TIME_SLICE_UNITS = (32 << 20) / UNIT
 };
@@ -24,7 +24,8 @@ void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity
     feed->progress = progress;
 }
 
-/* Not even an upload's source is read before the start, since earlier work may write it. */
+/* No work is available until the graph starts, even for an upload: earlier work in the stream may
+   still write the source. */
 static unsigned end_of_work(const Feed *feed) {
     const Progress *progress = feed->progress;
     const unsigned device = progress ? progress->device : NOT_STARTED;
@@ -40,7 +41,7 @@ bool feed_can_bear_a_stall(const Feed *feed) {
     return feed->next + TIME_SLICE_UNITS < feed->units;
 }
 
-/* Returns how many units, which never run past the buffer's end. */
+/* Returns the number of units claimed. A piece never wraps around the end of the staging buffer. */
 static unsigned claim(Feed *feed, unsigned *first) {
     unsigned count = 0;
     *first = feed->next;
@@ -58,7 +59,7 @@ static unsigned char lap_of(unsigned unit) {
     return (unsigned char)(unit / LARGEST_CAPACITY % UCHAR_MAX + 1);
 }
 
-/* Pieces end in any order. Whoever closes a gap tells the device. */
+/* Pieces finish in any order. The thread that fills a gap advances the host's progress word. */
 static void publish(Feed *feed, Progress *progress, unsigned first, unsigned count) {
     for (unsigned unit = first; unit < first + count; unit++)
         feed->moved[unit % LARGEST_CAPACITY] = lap_of(unit);

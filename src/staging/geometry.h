@@ -1,5 +1,5 @@
-/* The shape of a copy: a box of bytes, of which a plain run is the case with one row. An offset
-   counts the box's bytes as if they were packed. */
+/* Every copy is described as a 3D box of bytes; a 1D copy is a box with one row. Offsets count the
+   box's bytes as if they were packed, without gaps. */
 #ifndef STAGING_GEOMETRY_H
 #define STAGING_GEOMETRY_H
 
@@ -10,7 +10,7 @@ typedef struct {
     size_t width, height, depth;
 } Box;
 
-/* Where a box lies in memory. */
+/* The address and layout of a box in memory. */
 typedef struct {
     uintptr_t start;
     size_t pitch, rows_per_slice;
@@ -24,10 +24,12 @@ static inline size_t volume_of(Box box) {
     return box.width * box.height * box.depth;
 }
 
-/* The bytes from the box's first to its last, or 0 if the addresses would wrap around. */
+/* Returns the size from the box's first byte to its last, gaps included, or 0 on address
+   overflow. */
 size_t span_of(Region region, Box box);
 uintptr_t address_of(Region region, Box box, size_t offset);
-/* The largest box of at most `limit` bytes whose bytes are the whole's next from `offset`. */
+/* Returns the largest box of at most `limit` bytes that covers the next bytes of `whole`, starting
+   at `offset`. */
 Box part_at(Box whole, size_t offset, size_t limit);
 
 #endif

@@ -61,7 +61,8 @@ bool helper_start(Helper *helper, Threads *threads) {
     return helper->started;
 }
 
-/* Returns the link that points at the errand, or else the queue's last, which is null. */
+/* Returns the link that points to the errand or, if it is not queued, the queue's final NULL
+   link. */
 static Errand **link_to(Helper *helper, const Errand *errand) {
     Errand **link = &helper->queue;
     while (*link && *link != errand)
@@ -80,7 +81,7 @@ void helper_post(Helper *helper, Errand *errand) {
     pthread_cond_signal(&helper->posted);
 }
 
-/* Most take less time than this thread would take to wake again. */
+/* Spins first, since most errands finish sooner than this thread could sleep and wake again. */
 void helper_run(Helper *helper, Errand *errand) {
     helper_post(helper, errand);
     for (const int64_t start = now_ns(); errand->pending && now_ns() - start < USUAL_ERRAND_NS;)
@@ -115,7 +116,8 @@ void helper_cancel(Helper *helper, Errand *errand) {
     pthread_mutex_unlock(&helper->lock);
 }
 
-/* A helper that has not even begun is getting no CPU, so the caller does the errand itself. */
+/* If the helper thread is idle yet has not picked up the errand, it is getting no CPU time, so the
+   caller runs the errand itself. */
 void helper_finish(Helper *helper, Errand *errand) {
     pthread_mutex_lock(&helper->lock);
     const bool taken_back = !helper->busy && withdraw(helper, errand);

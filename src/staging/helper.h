@@ -1,6 +1,7 @@
-/* A thread for each device that makes the engine's driver calls, all but the launch. There are two
-   reasons. The driver's small allocations would keep the caller's heap from shrinking. And once a
-   copy is launched, another thread may hold the driver's lock while it waits for the caller. */
+/* One helper thread per device makes driver calls ("errands") for staged copies, though never the
+   launch. There are two reasons. The driver's small allocations would keep the caller's heap from
+   shrinking. And after the launch, another thread may hold the driver's lock while it waits for the
+   copy, so a driver call by the caller could deadlock. */
 #ifndef STAGING_HELPER_H
 #define STAGING_HELPER_H
 
@@ -10,10 +11,10 @@
 #include <stdatomic.h>
 
 typedef struct Errand {
-    void (*run)(void *data); /* with the context current, and unseen by any capture */
+    void (*run)(void *data); /* runs with `context` current, invisible to stream capture */
     void *data;
     CUcontext context;
-    atomic_bool pending; /* queued or running; this and the link change under the helper's lock */
+    atomic_bool pending; /* queued or running; this and `next` change under the helper's lock */
     struct Errand *next;
 } Errand;
 
@@ -26,19 +27,20 @@ typedef struct {
 } Helper;
 
 void helper_init(Helper *helper);
-/* Starts the thread unless it is running. */
+/* Starts the thread unless it is already running. */
 bool helper_start(Helper *helper, Threads *threads);
-/* Has the errand run, and waits for it. A failure may leave it not run. */
+/* Runs the errand on the helper thread and waits for it. After a failure it may not have run. */
 void helper_run(Helper *helper, Errand *errand);
 
-/* Does nothing if the errand is still pending. It must stay valid for as long as the helper. */
+/* Queues the errand, unless it is already pending. It must stay valid as long as the helper
+   does. */
 void helper_post(Helper *helper, Errand *errand);
-/* Drops the errand if it has not begun, and else waits for it for a bounded time. */
+/* Removes the errand from the queue or, if it is already running, waits for it with a timeout. */
 void helper_cancel(Helper *helper, Errand *errand);
-/* Sees that a posted errand is done, unless the helper stays stuck in the driver. */
+/* Waits for a posted errand to complete. Times out if the helper thread is stuck in the driver. */
 void helper_finish(Helper *helper, Errand *errand);
 
-/* Makes the thread end. Returns false, and does not, if it has work. */
+/* Tells the thread to exit. If it has work, does nothing and returns false. */
 bool helper_close(Helper *helper);
 /* Runs an errand on the calling thread. */
 void run_errand(const Errand *errand);

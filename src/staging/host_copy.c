@@ -10,7 +10,8 @@
 
 #include <immintrin.h>
 
-/* The hardware's prefetcher stops at each page, so a core reads fastest from several at once. */
+/* The hardware prefetcher stops at page boundaries, so a core reads fastest from several pages at
+   once. */
 enum {
     LINE = 64,
     LANES = 4,
@@ -21,8 +22,9 @@ enum {
     SHORTEST_LANE = 4096
 };
 
-/* Demoting moves a line to the cache that all cores share, where a device reads it fastest and
-   memory is spared two trips. Without it the line is better off in memory than in one core. */
+/* CLDEMOTE moves a line to the shared last-level cache, where the device reads it fastest, and
+   saves a write to and a read from DRAM. Without CLDEMOTE, non-temporal stores are better than
+   leaving the line in one core's private cache. */
 __attribute__((target("avx2,prfchw,cldemote"))) static void
 copy_lanes(char *to, const char *from, size_t lanes, size_t lane_size, Stores stores) {
     for (size_t along = 0; along < lane_size; along += LINE) {

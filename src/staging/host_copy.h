@@ -1,13 +1,13 @@
-/* memcpy, with the stores that suit whoever reads the bytes next. */
+/* A memcpy that picks its store instructions according to who reads the data next. */
 #ifndef STAGING_HOST_COPY_H
 #define STAGING_HOST_COPY_H
 
 #include <stddef.h>
 
 typedef enum {
-    FOR_THE_CACHE, /* the program is about to read them */
-    FOR_MEMORY,    /* bypassing the cache saves reading each line first */
-    FOR_THE_DEVICE /* which reads them from the shared cache */
+    FOR_THE_CACHE, /* cached: the program is about to read the data */
+    FOR_MEMORY,    /* non-temporal: avoids reading each destination line first */
+    FOR_THE_DEVICE /* cached, then demoted: the device reads from the shared cache */
 } Stores;
 
 void host_copy(char *to, const char *from, size_t size, Stores stores);

@@ -6,16 +6,18 @@
 #include <sys/resource.h>
 
 enum {
-    SAMPLE_OFFSET = 2 << 20, /* past a header that the program may have touched */
+    SAMPLE_OFFSET = 2 << 20, /* skips any header that the program may have touched */
     SMALLEST_UNCACHED = 16 << 20,
     SMALLEST_DEMOTED = 64 << 20,
-    /* In units. Threads that fault in neighbouring pages would queue for one page table's lock. */
+    /* Piece sizes, in UNITs. Pieces that fault are larger, since threads that fault in neighbouring
+       pages contend for the same page table lock. */
     USUAL_PIECE = 2,
     FAULTING_PIECE = 32
 };
 
-/* mincore would not do: it calls a cached page of a file present, mapped or not. A page that must
-   be read from disk does not count, since read-ahead works best if threads keep close together. */
+/* Detects an unmapped page by counting minor faults. mincore cannot: it reports a file page in the
+   page cache as present, mapped or not. Major faults are ignored, since disk read-ahead works best
+   when the threads stay close together. */
 static bool would_fault(const HostSide *host, uintptr_t address) {
     struct rusage before = {0};
     struct rusage after = {0};
@@ -28,7 +30,7 @@ static bool would_fault(const HostSide *host, uintptr_t address) {
 HostSide describe_host_side(Region region, Box box, Region staged, bool is_source) {
     const size_t size = span_of(staged, box);
     HostSide host = {region, box, staged, size, is_source, false, 0, view_of_this_thread()};
-    /* Only without gaps, since those between rows are not ours to touch. */
+    /* Probe only contiguous memory: the gaps between rows must not be touched. */
     if (span_of(region, box) == volume_of(box))
         host.faults = would_fault(&host, region.start + smaller(volume_of(box) / 2, SAMPLE_OFFSET));
     if (span_of(region, box) == size && size == volume_of(box)) {
@@ -39,7 +41,8 @@ HostSide describe_host_side(Region region, Box box, Region staged, bool is_sourc
     return host;
 }
 
-/* Stores for the device can halve a thread's speed, and pay only where memory is the limit. */
+/* Demoting stores can halve a thread's speed, so they pay off only when memory bandwidth is the
+   limit. */
 static Stores stores_for(const HostSide *host, bool in_crowd) {
     const size_t size = host->size;
     if (host->is_source)
@@ -47,7 +50,7 @@ static Stores stores_for(const HostSide *host, bool in_crowd) {
     return size < SMALLEST_UNCACHED ? FOR_THE_CACHE : FOR_MEMORY;
 }
 
-/* The bytes of the box that come before this staged one. */
+/* Converts an offset in the staged layout, which may have gaps, to an offset in the packed box. */
 static size_t packed_offset(const HostSide *host, size_t offset) {
     const size_t line = offset / host->staged.pitch;
     const size_t row = line % host->staged.rows_per_slice;

@@ -1,4 +1,4 @@
-/* The program's pageable memory, as one side of a copy through the ring. */
+/* The pageable host memory of a staged copy. */
 #ifndef STAGING_HOST_SIDE_H
 #define STAGING_HOST_SIDE_H
 
@@ -9,18 +9,18 @@
 
 typedef struct {
     Region region;
-    Box box;       /* one row if there are no gaps here or in the buffer */
-    Region staged; /* how the box lies among the bytes that pass through the buffer, from 0 */
-    size_t size;   /* of those */
+    Box box;       /* one row if neither this memory nor the staging buffer has gaps */
+    Region staged; /* layout of the box in the staged bytes, starting at 0 */
+    size_t size;   /* number of staged bytes, gaps included */
     bool is_source;
-    bool faults;          /* its pages seem not to be in the page tables yet */
+    bool faults;          /* the pages appear not to be faulted in yet */
     unsigned piece_units; /* the most that one thread should take at a time */
     MemoryView view;      /* of the calling thread */
 } HostSide;
 
 HostSide describe_host_side(Region region, Box box, Region staged, bool is_source);
-/* Moves the staged bytes from `offset` on into the staging memory, or out of it. `in_crowd` says
-   that many threads are doing so. */
+/* Copies `size` staged bytes, starting at `offset`, into or out of the staging buffer. `in_crowd`
+   means that enough threads are copying for memory bandwidth to be the limit. */
 void stage_bytes(const HostSide *host, size_t offset, char *staging, size_t size, bool in_crowd);
 
 #endif

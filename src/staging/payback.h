@@ -1,5 +1,6 @@
-/* Puts off a costly set-up until the traffic seen would have paid for it. A program that then stops
-   has lost no more than the set-up, and one that goes on has lost about as much. */
+/* Defers a costly set-up until the traffic so far would have paid for it. A program that then stops
+   copying loses at most the set-up cost, and one that continues has lost about as much by
+   waiting. */
 #ifndef STAGING_PAYBACK_H
 #define STAGING_PAYBACK_H
 
@@ -11,12 +12,12 @@ typedef struct {
     atomic_size_t seen;
 } Payback;
 
-/* True from the call that reaches the price. */
+/* Adds to the traffic. Returns true once the total has reached `price`. */
 static inline bool payback_add(Payback *payback, size_t traffic, size_t price) {
     return payback->seen >= price || (payback->seen += traffic) >= price;
 }
 
-/* After a set-up that failed, so that not every copy pays for another try. */
+/* Call after a failed set-up, so that not every copy pays for a retry. */
 static inline void payback_restart(Payback *payback) {
     payback->seen = 0;
 }

@@ -23,7 +23,8 @@ static char *map_aligned(size_t size) {
     if (mapping == MAP_FAILED)
         return NULL;
     char *memory = mapping + (-(uintptr_t)mapping & (HUGE_PAGE_SIZE - 1));
-    /* Shared with a child, a page could be copied on our next write and leave the device behind. */
+    /* After a fork, copy-on-write could give us a new page while the device still uses the old
+       one. */
     if (madvise(memory, size, MADV_DONTFORK) != 0) {
         munmap(mapping, size + HUGE_PAGE_SIZE);
         return NULL;
@@ -50,8 +51,8 @@ static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
     }
 }
 
-/* Nothing is undone after a failure, since unpinning would wait for the whole device. The next try
-   goes on from there. */
+/* A failure is not rolled back, since unpinning would synchronise the whole device. The next
+   attempt resumes where this one stopped. */
 static bool pin(Pool *pool, ContextId id) {
     CUdeviceptr on_device = 0;
     if (!pool->memory && has_headroom("", pool->shape.size, 0))
@@ -73,7 +74,7 @@ bool pool_lock(Pool *pool) {
     return atomic_compare_exchange_strong(&pool->taken, &none, ALL_SLOTS);
 }
 
-/* The driver forgets the memory when the context that pinned it ends. */
+/* Memory that the driver no longer knows is free for reuse: the context that pinned it is gone. */
 static bool is_free_for(const Pool *pool, CUcontext context) {
     return !pool->memory || is_unknown_to_driver((uintptr_t)pool->memory) ||
            (pool->context_id == 0 && pool->context == context);
@@ -101,8 +102,9 @@ bool pool_pin(Pool *pools, int count, PoolShape shape) {
     return false;
 }
 
-/* Slots cannot change hands during a copy, so each leaves some for those that may follow: for as
-   many as have lately run at once, or else a quarter. */
+/* A copy keeps its slots until it ends, so it leaves some for copies that may follow. It takes an
+   even share among as many copies as recently ran at once, and at most three quarters of the free
+   slots. */
 static unsigned share_of(Pool *pool, unsigned free_slots) {
     const unsigned users = ++pool->users;
     const unsigned lately = pool->crowd;
@@ -114,7 +116,8 @@ static unsigned share_of(Pool *pool, unsigned free_slots) {
     return (unsigned)smaller(even > 0 ? even : 1, (3 * free_slots + 3) / 4);
 }
 
-/* Returns the first run of `wanted` free slots, or else the longest, as a bit for each. */
+/* Returns a bit mask of the first run of `wanted` free slots or, if there is none, the longest
+   run. */
 static unsigned find_run(unsigned free_slots, unsigned wanted) {
     unsigned starts = free_slots;
     unsigned length = 1;

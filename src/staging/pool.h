@@ -1,5 +1,5 @@
-/* Pinned memory of one context, in slots. A copy owns a run of slots from before its launch to its
-   end, so two copies never wait for each other's. */
+/* One context's staging buffer, divided into slots. A copy owns a run of consecutive slots from
+   before its launch until it ends, so two copies never wait for each other's slots. */
 #ifndef STAGING_POOL_H
 #define STAGING_POOL_H
 
@@ -11,7 +11,7 @@ enum {
     MOST_SLOTS = 16
 };
 
-/* The last unit of the memory holds the words of progress. */
+/* The last UNIT of the buffer holds the Progress structs. */
 typedef struct {
     size_t size;
     unsigned slot_count, slot_units;
@@ -19,11 +19,12 @@ typedef struct {
 
 typedef struct Pool Pool;
 
-/* A run of slots. It belongs to whoever holds the first, and keeps that slot's graphs. */
+/* The run of slots that one copy uses. There is one Lane per slot, which caches graphs; a copy uses
+   the Lane of its first slot. */
 typedef struct {
     Pool *pool;
     char *buffer;
-    unsigned slots, capacity; /* a bit for each slot; the buffer's size in units */
+    unsigned slots, capacity; /* bit mask of the slots; size of the buffer in UNITs */
     unsigned overlaps_before;
     Progress *progress;
     CUdeviceptr progress_on_device;
@@ -37,28 +38,28 @@ struct Pool {
     PoolShape shape;
     char *memory;
     CUevent probe;              /* never recorded, so calls on it wait for nothing */
-    _Atomic Status fault;       /* that has ended the context's work */
-    unsigned graphs;            /* in all lanes; only the helper uses it */
-    atomic_size_t device_bytes; /* that the driver has set aside for our graphs */
-    atomic_uint taken;          /* a bit for each slot */
+    _Atomic Status fault;       /* the sticky error that ended the context's work, if any */
+    unsigned graphs;            /* total over all lanes; used only by the helper thread */
+    atomic_size_t device_bytes; /* device memory that the driver reserved for our graphs */
+    atomic_uint taken;          /* bit mask of the slots in use */
     atomic_uint users;
-    atomic_uint overlaps; /* copies that began during another */
-    atomic_uint crowd;    /* the most users since a copy last ran alone, and those turned away */
+    atomic_uint overlaps; /* copies that began while another was running */
+    atomic_uint crowd;    /* peak users since a copy last ran alone, plus copies refused */
     Lane lanes[MOST_SLOTS];
 };
 
 /* Returns the pool that is pinned in this context, or NULL. */
 Pool *pool_find(Pool *pools, int count, ContextId context);
-/* Pins one for the current context, reusing the memory of a context that is gone. Only the helper
-   calls it. */
+/* Pins a pool for the current context, reusing the memory of a destroyed context if there is one.
+   Only the helper thread calls this. */
 bool pool_pin(Pool *pools, int count, PoolShape shape);
-/* Takes up to a fair share of the slots for so many units. Returns NULL at once if none is free. */
+/* Takes enough slots for `units`, up to a fair share. Never waits: returns NULL if none is free. */
 Lane *pool_take(Pool *pool, size_t units);
 void pool_give(Lane *lane);
 
-/* Takes every slot for good, unless one is in use. */
+/* Takes every slot, to keep copies out. Returns false if any is in use. */
 bool pool_lock(Pool *pool);
-/* Frees what a locked pool holds. */
+/* Frees a locked pool's resources. */
 void pool_release(Pool *pool);
 
 #endif

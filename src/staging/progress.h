@@ -1,5 +1,6 @@
-/* The two words of mapped memory through which the host and a launched graph talk. They count units
-   of the copy's bytes. Unit n passes through place n % capacity of the copy's buffer. */
+/* The host and a launched graph synchronise through two words of mapped memory. Both count the
+   copy's progress in units of UNIT bytes. Unit n passes through position n % capacity of the copy's
+   staging buffer. */
 #ifndef STAGING_PROGRESS_H
 #define STAGING_PROGRESS_H
 
@@ -10,14 +11,14 @@
 enum {
     UNIT = 64 << 10,
     LARGEST_CAPACITY = 512,
-    /* The device's word is STARTED plus the units that it has moved, and at last FINISHED. */
+    /* The device's word is STARTED plus the number of units it has copied, and finally FINISHED. */
     NOT_STARTED = 0,
     STARTED = 1,
     FINISHED = 1 << 30
 };
 
 typedef struct {
-    alignas(128) atomic_uint host; /* units moved, with none missing among them */
+    alignas(128) atomic_uint host; /* units copied by the host, up to the first unfinished one */
     alignas(128) atomic_uint device;
 } Progress;
 

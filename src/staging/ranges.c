@@ -7,7 +7,7 @@ enum {
     UNUSABLE = -1
 };
 
-/* Addresses that are reserved, with nothing behind them, have a range but no type. */
+/* An address that is reserved but not mapped has a range size but no memory type. */
 static int memory_type(uintptr_t address) {
     CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                         CU_POINTER_ATTRIBUTE_RANGE_SIZE,
@@ -39,7 +39,7 @@ bool is_pageable_range(uintptr_t start, size_t size) {
 }
 
 typedef struct {
-    CUcontext context; /* null for pools and for memory mapped by hand */
+    CUcontext context; /* NULL for memory pools and VMM mappings (cuMemMap) */
     unsigned type, managed, access;
     int device;
     CUdeviceptr range_start, mapping_start;
@@ -66,8 +66,7 @@ bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, in
     Placement at;
     if (size == 0)
         return false;
-    /* An allocation's size counts reserved addresses with nothing behind them: visit each mapping.
-     */
+    /* The range size includes reserved but unmapped addresses, so check each mapping. */
     const CUdeviceptr end = start + size;
     for (CUdeviceptr next = start; next < end; next = at.mapping_start + at.mapping_size) {
         if (!locate(next, &at) || at.type != CU_MEMORYTYPE_DEVICE || at.managed ||

@@ -1,4 +1,4 @@
-/* Tells whether memory is of the ordinary sorts that staging handles. */
+/* Checks whether memory is of a kind that staging can handle. */
 #ifndef STAGING_RANGES_H
 #define STAGING_RANGES_H
 
@@ -8,13 +8,14 @@
 
 bool is_unknown_to_driver(uintptr_t address);
 bool is_pinned(const void *address);
-/* Managed memory is not, since it may be on the host. */
+/* False for managed memory, which may be resident on the host. */
 bool is_on_device(uintptr_t address);
 
-/* For these two the range must not wrap around. An empty one is neither. */
+/* In the next two functions the range must not wrap around. Both return false for an empty
+   range. */
 bool is_pageable_range(uintptr_t start, size_t size);
-/* Readable and writable memory of the current context, which is `context` on `device`. That of a
- * pool, or mapped by hand, is contextless. */
+/* True for readable and writable device memory of the current context, which must be `context` on
+   `device`. Sets `contextless` for memory from a memory pool or a VMM mapping. */
 bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device,
                            bool *contextless);
 

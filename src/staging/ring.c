@@ -1,5 +1,5 @@
-/* Whatever is unusual, or fails before the launch, goes to the driver, whose answer is then the
-   vendor runtime's by construction. */
+/* Any copy that is unusual, or that fails before the launch, falls back to the driver. Its result
+   then matches NVIDIA's runtime by construction. */
 #include "staging/ring.h"
 
 #include "os/clock.h"
@@ -7,25 +7,27 @@
 #include "staging/ranges.h"
 
 enum {
-    /* Pinning the ring and starting the workers takes about as long as the ring saves on this much.
-     */
+    /* Staging this many bytes saves about as much time as it takes to pin the staging buffer and
+       start the worker threads. */
     PRICE = 128 << 20,
     LARGEST_SKIPPED = 128 << 20,
-    /* The CPUs may be busy for a moment only, which a much longer copy outlasts. */
+    /* Backing off skips only copies up to this multiple of the size that got no help. The CPUs may
+       be busy only briefly, and a much longer copy would outlast that. */
     LIKE_SIZE_FACTOR = 4,
-    SMALLEST_FOR_ONE_WORKER = 8 << 20, /* Below it, the graph costs more than one worker saves. */
+    SMALLEST_FOR_ONE_WORKER = 8 << 20, /* Below this, the graph costs more than one worker saves. */
     WIDE_ROW = 4 << 10,
     PAYS_FOR_A_GRAPH = 16 << 20,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
     STALLED_NS = 150000,
-    /* The stream counts as busy for a moment after the graph's last word. */
+    /* The stream still reports busy for a moment after the graph writes FINISHED. */
     RETIREMENT_NS = 4000
 };
 
-/* 30 MiB, which leaves 2 for small downloads. */
+/* 30 MiB, which leaves 2 MiB of a 32 MiB total for small downloads. */
 static const PoolShape RING = {.size = 30 << 20, .slot_count = MOST_SLOTS, .slot_units = 30};
 
-/* A handler that ran while this thread held a piece might never return, or wait for the copy. */
+/* Signals are blocked while this thread holds a piece: a handler might never return, or might wait
+   for the copy. */
 static size_t help(Feed *feed) {
     sigset_t previous;
     block_signals(&previous);
@@ -34,7 +36,7 @@ static size_t help(Feed *feed) {
     return moved;
 }
 
-/* The caller moves bytes too, so a copy ends even if no worker gets a CPU. */
+/* The calling thread copies too, so the copy finishes even if no worker thread gets a CPU. */
 static Status follow(Transfer *transfer, Feed *feed, size_t *moved_by_caller) {
     const Progress *progress = transfer->lane->progress;
     int64_t busy = now_ns();
@@ -54,7 +56,7 @@ static Status follow(Transfer *transfer, Feed *feed, size_t *moved_by_caller) {
         }
         const int64_t stalled = now_ns() - busy;
         TRY(transfer_check(transfer, stalled));
-        /* Sleeping for a worker that seems stalled frees a CPU for it. */
+        /* If a worker thread seems stalled, sleep to free a CPU for it. */
         pause_after(stalled, stalled < STALLED_NS ? PACE_SPIN
                              : feed->helpers > 0  ? PACE_SLEEP
                                                   : transfer->pace);
@@ -69,7 +71,8 @@ static void note_help(Staging *staging, size_t size, size_t moved_by_caller) {
     backoff_note(&staging->crowding, helped);
 }
 
-/* Alone, the caller is slower than the driver on copies that fit a large cache. */
+/* Without help from workers, staging is slower than the driver for copies that fit a large
+   cache. */
 static bool skips_for_crowding(Staging *staging, size_t size) {
     return size <= LARGEST_SKIPPED && size / LIKE_SIZE_FACTOR <= staging->unhelped_size &&
            backoff_skips(&staging->crowding);
@@ -88,14 +91,16 @@ static Outcome run_launched(Transfer *transfer, Feed *feed) {
     const Status status = follow(transfer, feed, &moved_by_caller);
     feed_close(feed);
     const bool started = progress->device != NOT_STARTED;
-    /* If the graph has survived the failure, it must not block its stream. */
+    /* If the graph is still running after the failure, release it so that it does not block its
+       stream. */
     if (status != 0)
         progress->host = feed->units;
     if (transfer->ordering.blocking)
         transfer_end_flush(transfer);
     if (transfer->ordering.blocking && !transfer->upload)
         linger(RETIREMENT_NS);
-    /* Other copies would take the workers' time, and yet are better off in the ring. */
+    /* Only a copy that ran alone counts towards backing off. Concurrent copies share the workers,
+       so each gets less help, but staging still pays off for them. */
     if (status == 0 && workers_have_one_feed(&staging->workers))
         note_help(staging, volume_of(transfer->box), moved_by_caller);
     return (Outcome){started ? ROUTE_RING : ROUTE_UNAVAILABLE, true, status};
@@ -109,14 +114,16 @@ static Region staged_layout(const Transfer *transfer) {
                      : (Region){0, box.width, box.height};
 }
 
-/* Each new address takes a new graph, and on wide rows the driver is nearly as quick as that. */
+/* A pitched copy needs a new graph for each new address. With wide rows, the driver is nearly as
+   fast as a staged copy that must first build its graph. */
 static bool pays_only_with_a_kept_graph(const Transfer *transfer) {
     const Box box = transfer->device_box;
     return box.width != volume_of(box) && box.width >= WIDE_ROW &&
            volume_of(box) < PAYS_FOR_A_GRAPH;
 }
 
-/* The workers are told before the launch, which may not return until they have fed all of it. */
+/* Wakes the worker threads before the launch, which may block until they have fed the whole
+   copy. */
 static Outcome run_in_lane(Transfer *transfer, Feed *feed) {
     Lane *lane = transfer->lane;
     Workers *workers = &transfer->staging->workers;
@@ -136,7 +143,7 @@ static Outcome run_in_lane(Transfer *transfer, Feed *feed) {
     return (Outcome){.route = ROUTE_UNAVAILABLE};
 }
 
-/* A copy never waits for slots: meanwhile, later work would get ahead of it in the stream. */
+/* A copy never waits for slots, since later work could overtake it in the stream meanwhile. */
 static Outcome run_in_pool(Transfer *transfer, Pool *pool) {
     Workers *workers = &transfer->staging->workers;
     transfer->lane = pool_take(pool, units_in(volume_of(transfer->device_box)));
@@ -152,7 +159,8 @@ static bool is_pageable(Region region, Box box) {
     return is_pageable_range(region.start, span_of(region, box));
 }
 
-/* A graph for one row can be reused at any address, so a download takes narrow gaps along. */
+/* A download with narrow gaps between rows is copied as one row, gaps included, because a one-row
+   graph can be reused at any address. */
 static Box box_for_device(const Transfer *transfer) {
     const size_t size = volume_of(transfer->box);
     const size_t span = span_of(transfer->device_region, transfer->box);
@@ -167,7 +175,7 @@ static bool find_host_side(Transfer *transfer, const Copy *copy) {
     return transfer->upload || (copy->direction != UPLOAD && is_pageable(copy->to, copy->box));
 }
 
-/* Returns ROUTE_UNCOUNTED if the ring should take the copy, or else the reason why not. */
+/* Returns ROUTE_UNCOUNTED if the copy should be staged, or the reason for falling back. */
 static Route judge(Transfer *transfer, int workers, bool automatic) {
     Staging *staging = transfer->staging;
     const size_t size = volume_of(transfer->box);
@@ -183,7 +191,7 @@ static Route judge(Transfer *transfer, int workers, bool automatic) {
     if ((automatic && (too_few || skips_for_crowding(staging, size))) ||
         !threads_serve_caller(&staging->threads))
         return ROUTE_CROWDED;
-    /* The handler expects the fault on the calling thread, and may jump out of the copy. */
+    /* The program's fault handler expects to run on the calling thread, and may longjmp out. */
     if (may_reach_fault_handler(transfer->host_region.start,
                                 span_of(transfer->host_region, transfer->box), !transfer->upload))
         return ROUTE_HOST_RANGE;
@@ -201,7 +209,7 @@ Outcome ring_copy(Transfer *transfer, const Copy *copy) {
     if (route != ROUTE_UNCOUNTED)
         return (Outcome){.route = route};
     Pool *pool = transfer_set_up(transfer, &transfer->device->ring, RING, workers);
-    /* A program whose waits sleep wants little CPU time spent, which waking workers is not. */
+    /* A program that asks for blocking waits wants low CPU use, so wake fewer worker threads. */
     const size_t thrifty = volume_of(copy->box) / BYTES_FOR_EACH_THRIFTY_WORKER;
     const int engaged = transfer->pace == PACE_SLEEP ? (int)smaller(thrifty, workers) : workers;
     if (pool && workers_engage(&staging->workers, engaged))

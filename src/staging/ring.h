@@ -1,10 +1,10 @@
-/* Large copies, in either direction, which workers pass through a ring of pinned memory. */
+/* Large uploads and downloads, which worker threads pass through a pinned staging buffer. */
 #ifndef STAGING_RING_H
 #define STAGING_RING_H
 
 #include "staging/transfer.h"
 
-/* Takes a transfer that holds only the engine, the box and the ordering. */
+/* `transfer` needs only its `staging`, its boxes and its `ordering` filled in. */
 Outcome ring_copy(Transfer *transfer, const Copy *copy);
 
 #endif

@@ -6,9 +6,9 @@
 #include "staging/ranges.h"
 
 enum {
-    /* Pinning the buffers takes about as long as they save on this many copies. */
+    /* Staging this many copies saves about as much time as it takes to pin the buffers. */
     PRICE = 256,
-    /* Below this, a graph costs what the pinned buffer saves. */
+    /* Below this size, the graph costs as much as the pinned buffer saves. */
     SMALLEST_ASYNC_BY_DEFAULT = 32 << 10,
     /* From this size up, the driver is quicker unless the destination is in the cache. */
     SMALLEST_NEEDING_CACHE = 2 << 10,
@@ -19,8 +19,8 @@ enum {
 static const PoolShape BUFFERS = {
     .size = 2 << 20, .slot_count = 7, .slot_units = LARGEST_SMALL_DOWNLOAD / UNIT};
 
-/* Asking the driver would slow a queued copy to pinned memory by a twentieth, so pages that it knew
-   are remembered. If that goes stale, the driver merely has a copy that we could have sped up. */
+/* Remembers pages that the driver knows, since querying it would slow an asynchronous copy to
+   pinned memory by 5%. A stale entry is harmless: that copy just falls back to the driver. */
 static bool is_pageable(Staging *staging, uintptr_t address) {
     const uintptr_t page = address / PAGE;
     _Atomic uintptr_t *known = &staging->pinned_pages[page % REMEMBERED_PAGES];
@@ -48,7 +48,8 @@ bool may_be_small_download(Staging *staging, const Copy *copy) {
     return is_pageable(staging, copy->to.start);
 }
 
-/* A download to pageable memory always blocks, but one to pinned memory only in this form. */
+/* For blocking calls only. A download to pageable memory always blocks, but one to our pinned
+   buffer blocks only through the driver's synchronous call. */
 static Outcome download_blocking(const Transfer *transfer) {
     transfer_shorten_hold(transfer);
     const Status status =
@@ -57,7 +58,8 @@ static Outcome download_blocking(const Transfer *transfer) {
     return (Outcome){.handled = true, .status = status};
 }
 
-/* A wait after a plain copy would also cover what other threads queue in between. */
+/* Uses a graph, since a copy followed by a synchronise would also wait for work that other threads
+   queue between the two. */
 static Outcome download_by_graph(Transfer *transfer) {
     const Progress *progress = transfer->lane->progress;
     if (!transfer_prepare(transfer, false) || !transfer_launch(transfer)) {
@@ -92,11 +94,11 @@ static int64_t time_to_write(volatile char *byte, char value) {
     return now_ns() - start;
 }
 
-/* A second write shows what the first would have taken, had it found its byte in the cache. */
+/* Copies to the destination, and first tests whether it is in the CPU cache by timing two writes to
+   one byte: the second is always a cache hit. */
 static void hand_over(const Transfer *transfer, char *to) {
     const size_t size = transfer->box.width;
-    /* The driver's own copy leaves its destination out of the cache, so the next one says nothing.
-     */
+    /* Skip the test after a fallback: the driver's copy leaves the destination uncached. */
     if (size >= SMALLEST_NEEDING_CACHE &&
         !atomic_exchange(&transfer->staging->skipped_last, false)) {
         const char middle = transfer->lane->buffer[size / 2];
@@ -110,7 +112,7 @@ static void hand_over(const Transfer *transfer, char *to) {
 static bool can_stage(Transfer *transfer) {
     if (!transfer->ordering.blocking)
         return transfer_locate(transfer) == ROUTE_UNCOUNTED;
-    /* Of the two default streams, only this one can be capturing. */
+    /* Of the two default streams, only the per-thread one can be capturing. */
     if (transfer->ordering.stream == CU_STREAM_PER_THREAD && may_be_capturing(CU_STREAM_PER_THREAD))
         return false;
     return is_on_device(transfer->device_region.start) &&

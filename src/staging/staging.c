@@ -10,7 +10,7 @@ static size_t size_for(int device_count) {
     return sizeof(Staging) + (size_t)device_count * sizeof(StagingDevice);
 }
 
-/* Mapped, so that the many pages which a program never uses cost it nothing. */
+/* Uses mmap, so that the many pages a program never touches cost nothing. */
 Staging *staging_create(int device_count, WorkerSettings settings) {
     Staging *staging = mmap(NULL, size_for(device_count), PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -25,7 +25,8 @@ Staging *staging_create(int device_count, WorkerSettings settings) {
     return staging;
 }
 
-/* A copy is no cancellation point, and a thread that ended in one would keep its slots. */
+/* Disables cancellation: a copy is not a cancellation point, and a thread cancelled during one
+   would never release its slots. */
 Outcome staging_copy(Staging *staging, const Copy *copy) {
     const bool large = volume_of(copy->box) >= SMALLEST_RING_COPY;
     if (!large && !may_be_small_download(staging, copy))
@@ -63,7 +64,8 @@ static bool lock_device(StagingDevice *device) {
     return helper_close(&device->helper);
 }
 
-/* The state itself stays: at exit another thread may be about to find every slot taken. */
+/* The Staging struct is not freed. At exit another thread may be starting a copy, and must find
+   every slot taken. */
 void staging_close(Staging *staging) {
     StagingDevice *const end = staging->devices + staging->device_count;
     for (StagingDevice *device = staging->devices; device < end; device++)

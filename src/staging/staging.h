@@ -1,5 +1,6 @@
-/* Copies between pageable memory and a device by way of pinned buffers of our own. Each copy is one
-   operation in its stream, as the driver's own is. This is the engine's only entry. */
+/* Copies between pageable memory and a device through our own pinned staging buffers. Like the
+   driver's copies, each is a single operation in its stream. This is the only public header of the
+   staging engine. */
 #ifndef STAGING_STAGING_H
 #define STAGING_STAGING_H
 
@@ -8,8 +9,8 @@
 
 enum {
     LARGEST_SMALL_DOWNLOAD = 256 << 10,
-    /* From this size up the driver's own pageable copies wait for earlier work, as the ring does.
-     */
+    /* From this size up, the driver's pageable copies wait for earlier work, as staged copies
+       do. */
     SMALLEST_RING_COPY = 4 << 20,
     AUTOMATIC_WORKERS = -1
 };
@@ -17,7 +18,7 @@ enum {
 typedef enum {
     UPLOAD,
     DOWNLOAD,
-    EITHER_WAY /* the addresses tell */
+    EITHER_WAY /* inferred from the addresses */
 } Direction;
 
 /* The box must fit each region's pitch and slices. */
@@ -29,10 +30,10 @@ typedef struct {
 } Copy;
 
 typedef enum {
-    ROUTE_UNCOUNTED, /* too small for the ring, and left to the driver */
+    ROUTE_UNCOUNTED, /* no counter applies; from an internal check, it means "can be staged" */
     ROUTE_RING,
     ROUTE_SMALL_DOWNLOAD,
-    /* Why the ring did not move a copy that was large enough. */
+    /* Reasons why a large copy fell back to the driver. */
     ROUTE_DISABLED,
     ROUTE_HOST_RANGE,
     ROUTE_DEVICE_RANGE,
@@ -46,11 +47,11 @@ typedef enum {
 
 typedef struct {
     Route route;
-    bool handled; /* if not, nothing has been queued, and the driver should have the copy */
+    bool handled; /* if false, nothing was queued, and the caller must fall back to the driver */
     Status status;
 } Outcome;
 
-/* Each returns a number of workers, where 0 turns its path off, or AUTOMATIC_WORKERS. They are
+/* Each returns a number of worker threads (0 disables that path) or AUTOMATIC_WORKERS. They are
    functions so that a setting can be read as late as the path's first copy. */
 typedef struct {
     int (*for_ring)(void);
@@ -59,19 +60,19 @@ typedef struct {
 
 typedef struct Staging Staging;
 
-/* Returns NULL without memory. Nothing is pinned or started until copies call for it. */
+/* Returns NULL if out of memory. Pins no memory and starts no threads until copies need them. */
 Staging *staging_create(int device_count, WorkerSettings settings);
-/* Needs a current context. Once it returns, nothing touches either side any more. */
+/* Needs a current context. After it returns, a staged copy no longer touches source or
+   destination. */
 Outcome staging_copy(Staging *staging, const Copy *copy);
-/* A copy that needs set-up takes its place in the stream some time after its call began. A front
-   calls this before other work, which then cannot get in ahead of such a copy, or free what it
-   uses.
- */
+/* Waits for copies that are still in set-up to be launched. Such a copy enters its stream some time
+   after its call began, so API entry points call this first: otherwise they could overtake the copy
+   or free what it uses. */
 void staging_let_copies_launch(const Staging *staging);
-/* The device memory that the driver has set aside for our graphs, on the current context's device.
- */
+/* Returns the memory that the driver has reserved for our graphs on the current context's
+   device. */
 size_t staging_device_bytes(const Staging *staging);
-/* Stops the threads and frees the buffers for good, unless a copy is in progress. */
+/* Permanently stops the threads and frees the staging buffers, unless a copy is in progress. */
 void staging_close(Staging *staging);
 
 #endif

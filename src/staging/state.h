@@ -1,4 +1,4 @@
-/* The engine's state, which its own files share. */
+/* State shared by the files of the staging engine. */
 #ifndef STAGING_STATE_H
 #define STAGING_STATE_H
 
@@ -13,29 +13,30 @@ enum {
     REMEMBERED_PAGES = 256
 };
 
-/* The ring, or small downloads. Pinning dies with its context, so each context has its own pool. */
+/* The state of one path: large copies or small downloads. Memory stays pinned only as long as its
+   context lives, so each context has its own pool. */
 typedef struct {
     Payback traffic;
     Pool pools[CONTEXTS_PER_DEVICE];
 } Path;
 
 typedef struct {
-    atomic_int coherent; /* 0 until asked, then 1 for yes or -1 for no */
+    atomic_int coherent; /* uses the host's page tables: 1 yes, -1 no, 0 not yet queried */
     Helper helper;
     Path ring, small;
 } StagingDevice;
 
 struct Staging {
-    atomic_int preparing; /* copies that have needed the helper and are not launched yet */
+    atomic_int preparing; /* copies that needed the helper thread and have not launched yet */
     _Atomic int64_t hold_until_ns;
     WorkerSettings settings;
     _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* destinations that need no staging */
     Threads threads;
-    Backoff crowding;            /* of the ring, while its workers get no CPU */
-    atomic_size_t unhelped_size; /* of the last copy that they did not help with */
-    Backoff coldness;            /* of small downloads, while their destinations are not cached */
-    Backoff new_graphs;          /* of pitched copies, while each needs a graph built */
-    atomic_bool skipped_last;    /* the last small download that might have been staged */
+    Backoff crowding;            /* for large copies, while the workers get no CPU */
+    atomic_size_t unhelped_size; /* size of the last copy that the workers did not help with */
+    Backoff coldness;            /* for small downloads, while destinations are not cached */
+    Backoff new_graphs;          /* for pitched copies, while each needs a new graph */
+    atomic_bool skipped_last;    /* the last eligible small download fell back to the driver */
     Workers workers;
     int device_count;
     StagingDevice devices[];

@@ -6,7 +6,8 @@
 #include "staging/ranges.h"
 
 enum {
-    /* Bounds on holding other calls back, since the driver may be waiting for one of them. */
+    /* Other API calls are held back only this long, since the driver may be waiting for one of
+       them. */
     LONGEST_PREPARATION_NS = 250000000,
     LONGEST_LAUNCH_NS = 2000000,
     CHECK_INTERVAL_NS = 10000000,
@@ -132,8 +133,8 @@ Pool *transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int worke
     return pool && pool->fault == CUDA_SUCCESS ? pool : NULL;
 }
 
-/* A fault ends a graph without a word from it. The error of a fault stays, so one that does not
-   come twice is no reason to give up a graph that is still running. */
+/* A GPU fault aborts the graph without updating its progress word, so poll for one. Faults are
+   sticky: an error that does not repeat is not a fault, and the graph is still running. */
 static void check_for_fault(void *data) {
     Pool *pool = data;
     if (driver.cuEventQuery(pool->probe) != CUDA_SUCCESS)
@@ -158,10 +159,9 @@ typedef struct {
     Chain *built;
 } Build;
 
-/* The driver sets device memory aside for graphs a page at a time, and keeps it. Any other change
-   in what is free is somebody else's doing. Asking can be slow, so it is done only if a page may be
-   due.
- */
+/* Builds a chain, and tracks the device memory that the driver reserves for graphs. The driver
+   takes it one page at a time and never returns it, so any other change in free memory is not ours.
+   cuMemGetInfo can be slow, so it is called only when a new page may be needed. */
 static void build(void *data) {
     Build *wanted = data;
     Lane *lane = wanted->lane;
@@ -174,7 +174,7 @@ static void build(void *data) {
     pool->graphs += grows && wanted->built;
     if (may_take_a_page && before - free_device_memory() == DEVICE_PAGE)
         pool->device_bytes += DEVICE_PAGE;
-    /* Only here can neither be running. */
+    /* Safe to write here: this is the helper thread, so neither errand can be running. */
     lane->check = (Errand){.run = check_for_fault, .data = pool, .context = context};
     lane->flush = (Errand){.run = flush_kernel_output, .data = pool, .context = context};
 }
@@ -192,8 +192,8 @@ bool transfer_prepare(Transfer *transfer, bool fed) {
     return transfer->chain != NULL;
 }
 
-/* A capture that began during the set-up would be spoilt by the launch, where the driver's copy
- * joins it. */
+/* Checks for capture again after a set-up. A graph launch would invalidate a capture that began
+   meanwhile, whereas the driver's own copy is captured normally. */
 bool transfer_launch(Transfer *transfer) {
     CUstream stream = transfer->ordering.stream;
     transfer_shorten_hold(transfer);
@@ -223,7 +223,7 @@ void transfer_end_flush(const Transfer *transfer) {
     helper_finish(&transfer->device->helper, &transfer->lane->flush);
 }
 
-/* No errand should be left, since the program may now end the context. */
+/* Cancels any pending errand, since the program may destroy the context once the copy returns. */
 void transfer_end(Transfer *transfer) {
     release_others(transfer);
     if (transfer->checked)

@@ -1,4 +1,4 @@
-/* One copy on its way: getting a lane and a graph, launching, and following it to its end. */
+/* The steps of one staged copy: get a lane and a graph, launch it, and wait for it to finish. */
 #ifndef STAGING_TRANSFER_H
 #define STAGING_TRANSFER_H
 
@@ -9,12 +9,12 @@ typedef struct {
     Staging *staging;
     Region host_region, device_region;
     Box box;
-    Box device_box; /* what the device moves: the box, or one row from its first byte to its last */
+    Box device_box; /* what the device copies: `box`, or one row that includes its gaps */
     bool upload;
-    bool contextless; /* the device's memory is */
+    bool contextless; /* the device memory is from a memory pool or a VMM mapping */
     Ordering ordering;
 
-    /* Of the stream. */
+    /* The stream's context and device. */
     CUcontext context;
     ContextId context_id;
     int ordinal;
@@ -23,30 +23,33 @@ typedef struct {
 
     Lane *lane;
     Chain *chain;
-    bool holds_others; /* it is counted in the engine's `preparing` */
-    int64_t check_ns;  /* how long it may go without progress before the next check for a fault */
+    bool holds_others; /* counted in Staging.preparing, so other API calls wait */
+    int64_t check_ns;  /* time without progress at which to check for a fault next */
     bool checked;
 } Transfer;
 
-/* Fills in the stream's context. Returns ROUTE_UNCOUNTED if the device's side can be staged, or
-   else the reason why not. */
+/* Fills in the stream's context. Returns ROUTE_UNCOUNTED if the device side can be staged, or the
+   reason for falling back. */
 Route transfer_locate(Transfer *transfer);
-/* The same for a copy that one blocking driver call will make and judge. It checks no range. */
+/* Like transfer_locate, but uses the current context and checks no range. For a copy made by one
+   blocking driver call, which validates its own arguments. */
 Route transfer_use_current_context(Transfer *transfer);
-/* Returns the context's pool on this path, pinning it and starting threads if need be, or NULL. */
+/* Returns the context's pool for this path, or NULL. Pins it and starts threads if needed. */
 Pool *transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers);
-/* Readies a graph for the transfer's lane. `fed` is as in Plan. */
+/* Reuses or builds a graph for the transfer's lane. See Plan for `fed`. */
 bool transfer_prepare(Transfer *transfer, bool fed);
 /* If it fails, nothing was queued. */
 bool transfer_launch(Transfer *transfer);
-/* Call it while there is no progress. Returns the error that has ended the graph, if any. */
+/* Call while the copy is making no progress. Returns the error that aborted the graph, if any. */
 Status transfer_check(Transfer *transfer, int64_t stalled_ns);
-/* Call it before the driver call that queues the copy, which may block for long. */
+/* Call before the driver call that queues the copy. That call may block for a long time, and other
+   API calls must not be held back for all of it. */
 void transfer_shorten_hold(const Transfer *transfer);
-/* Has what earlier kernels printed written out, as a blocking copy does, and waits for that. */
+/* A blocking copy flushes earlier kernels' printf output. These start that flush and wait for
+   it. */
 void transfer_begin_flush(const Transfer *transfer);
 void transfer_end_flush(const Transfer *transfer);
-/* Every transfer ends with this, however far it got. */
+/* Must be called for every transfer, however far it got. */
 void transfer_end(Transfer *transfer);
 
 #endif

@@ -9,7 +9,7 @@ enum {
     LONGEST_TURN_NS = 500000,
     UNATTENDED_NAP_NS = 500000,
     ATTENDED_NAP_NS = 10000000,
-    /* Each wake-up costs the waker microseconds, so the work is shared. */
+    /* Waking a thread takes microseconds, so woken workers help to wake the rest. */
     WOKEN_BY_CALLER = 4,
     WOKEN_BY_WORKER = 2
 };
@@ -37,7 +37,7 @@ static bool is_unattended(const Feed *feed) {
     return is_open(feed) && !feed->attended;
 }
 
-/* Looks from the feed after `last` on, so that copies take turns. */
+/* Starts searching after `last`, so that concurrent copies are served round-robin. */
 static Feed *find_feed(Workers *workers, bool (*wanted)(const Feed *), const Feed *last) {
     const unsigned taken = workers->taken;
     const unsigned later = last ? taken & ~1U << (last - workers->feeds) : 0;
@@ -49,13 +49,15 @@ static Feed *find_feed(Workers *workers, bool (*wanted)(const Feed *), const Fee
     return NULL;
 }
 
-/* Nobody would wake them between two chunks of a copy whose caller is inside the launch. */
+/* Workers poll longer while a caller is blocked in its launch, since it cannot wake them between
+   chunks. */
 static int64_t idle_patience(Workers *workers) {
     return find_feed(workers, is_unattended, NULL) ? UNATTENDED_NAP_NS : IDLE_POLL_NS;
 }
 
-/* A worker that loses its CPU while it holds a piece stalls the copy. So it offers the CPU between
-   pieces: if anybody else wants it, the worker loses it then, and the caller does the work. */
+/* A worker preempted while it holds a piece stalls the copy, so it yields between pieces. If
+   another thread wants the CPU, the worker loses it while holding nothing, and the caller does the
+   work. */
 static void help_until_idle(Workers *workers, MemoryView *view) {
     int64_t busy = now_ns();
     int64_t offered = busy;
@@ -74,8 +76,8 @@ static void help_until_idle(Workers *workers, MemoryView *view) {
     }
 }
 
-/* A caller cannot wake anybody while it is inside the launch, or inside a signal handler. So as
-   long as a feed is open, a sleeping worker also looks for work now and then. */
+/* While any feed is open, sleeping workers also wake periodically to look for work: a caller cannot
+   wake them while it is blocked in the launch or running a signal handler. */
 static bool await_wake_call(Workers *workers) {
     struct timespec end;
     if (!find_feed(workers, is_open, NULL))
@@ -104,7 +106,7 @@ static void work(void *data) {
     }
 }
 
-/* The caller moves bytes too, so it needs a CPU of its own. */
+/* The calling thread copies too, so one CPU is left for it. */
 int workers_allowed(int setting) {
     if (setting >= 0)
         return setting;
@@ -112,7 +114,7 @@ int workers_allowed(int setting) {
     return spare_cpus < DEFAULT_WORKERS ? spare_cpus : DEFAULT_WORKERS;
 }
 
-/* A batch thread that wakes displaces nobody, least of all the caller. */
+/* With SCHED_BATCH a waking worker does not preempt other threads, in particular the caller. */
 void workers_start(Workers *workers, Threads *threads, int allowed) {
     const ThreadRole role = {"cudart-copy", SCHED_BATCH, work, workers};
     pthread_mutex_lock(&workers->start_lock);

@@ -1,5 +1,5 @@
-/* Threads that help with the feeds of every device. They never call the driver, so they go on while
-   a caller is stuck in it. */
+/* Worker threads, which do the host side of staged copies for all devices. They never call the
+   driver, so they keep running while a caller is blocked in it. */
 #ifndef STAGING_WORKERS_H
 #define STAGING_WORKERS_H
 
@@ -16,18 +16,19 @@ typedef struct {
     sem_t wake_calls;
     pthread_mutex_t start_lock;
     atomic_int started, awake, most_awake;
-    atomic_int most_wanted; /* at the last try to start more */
+    atomic_int most_wanted; /* the number requested at the last attempt to start more */
     atomic_bool stopping;
-    atomic_uint taken; /* a bit for each feed */
+    atomic_uint taken; /* bit mask of the feeds in use */
     Feed feeds[MOST_FEEDS];
 } Workers;
 
 void workers_init(Workers *workers);
-/* How many may work for this thread now, by the setting or else by the CPUs to spare. */
+/* Returns how many workers the calling thread may use: the setting, or by default the spare
+   CPUs. */
 int workers_allowed(int setting);
-/* Starts those that are missing. */
+/* Starts more worker threads, up to `allowed` in total. */
 void workers_start(Workers *workers, Threads *threads, int allowed);
-/* Sets how many may be awake. Returns false if there is none at all. */
+/* Sets how many workers may be awake at once. Returns false if none has been started. */
 bool workers_engage(Workers *workers, int allowed);
 
 /* Returns NULL if every feed is in use. */
@@ -35,9 +36,10 @@ Feed *workers_take_feed(Workers *workers);
 /* The feed must be closed. */
 void workers_give_feed(Workers *workers, const Feed *feed);
 bool workers_have_one_feed(const Workers *workers);
-/* Call it after opening a feed, and when there is work. They go back to sleep by themselves. */
+/* Call after opening a feed, and whenever it has work. Idle workers go back to sleep on their
+   own. */
 void workers_wake(Workers *workers);
-/* Makes them end. No copy may be in progress. */
+/* Tells the worker threads to exit. No copy may be in progress. */
 void workers_stop(Workers *workers);
 
 #endif

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum {
-    BRIEF_WAIT_NS = 30000,     /* always spun out, since sleeping would more than double it */
+    BRIEF_WAIT_NS = 30000,     /* always spin this long: a sleep would more than double the wait */
     SHORTEST_SLEEP_NS = 10000, /* the kernel adds its timer slack, normally 50 us */
     LONGEST_SLEEP_NS = 500000,
     WAITED_PER_SLEEP = 8
@@ -31,8 +31,8 @@ static void cpu_relax(void) {
 #endif
 }
 
-/* Sleeps for a small share of the time waited so far, which bounds the added delay. The wrapper
-   would be a cancellation point. */
+/* Sleeps for a fraction of the time waited so far, which bounds the added latency. Uses a raw
+   system call because glibc's wrapper is a cancellation point. */
 static void doze(int64_t waited_ns) {
     const int64_t share = SHORTEST_SLEEP_NS + waited_ns / WAITED_PER_SLEEP;
     const struct timespec pause = {0, share < LONGEST_SLEEP_NS ? share : LONGEST_SLEEP_NS};

@@ -1,4 +1,4 @@
-/* What a thread does between two polls. */
+/* How a thread waits between two polls: spin, yield or sleep. */
 #ifndef WAIT_PACE_H
 #define WAIT_PACE_H
 

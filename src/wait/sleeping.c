@@ -9,7 +9,7 @@
 typedef struct Flagged {
     ContextId context; /* 0 once the program has set flags of its own */
     int primary_of;
-    bool on_device; /* for want of cuCtxSetFlags, which came with 12.1 */
+    bool on_device; /* set on the device, since cuCtxSetFlags is missing before 12.1 */
     struct Flagged *next;
 } Flagged;
 
@@ -75,7 +75,7 @@ void forget_sleeping_flag(void) {
     pthread_mutex_unlock(&lock);
 }
 
-/* Another runtime may have changed the flags since, for the context or for its device. */
+/* Rechecks the flags, since another runtime may have changed those of the context or its device. */
 static bool current_sleeps_by_our_flag(void) {
     ContextId context = 0;
     unsigned flags = 0;

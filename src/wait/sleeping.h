@@ -1,5 +1,5 @@
-/* Makes the driver's own waits sleep, by setting the blocking flag of a context whose program has
-   left the choice open. Every wait is then covered, and none orders anything new. */
+/* Makes the driver's waits sleep instead of spin, by setting CU_CTX_SCHED_BLOCKING_SYNC on contexts
+   that the program left at CU_CTX_SCHED_AUTO. This covers every wait and adds no new ordering. */
 #ifndef WAIT_SLEEPING_H
 #define WAIT_SLEEPING_H
 
@@ -9,10 +9,10 @@
 void make_context_sleep(int primary_of);
 /* Call it after the program has set the current context's flags itself. */
 void forget_sleeping_flag(void);
-/* True if the context has the blocking flag, and has it from us. Null is the current context. */
+/* True if the context has the blocking flag because we set it. NULL means the current context. */
 bool sleeps_by_our_flag(CUcontext context);
 
-/* How often this thread has slept so far. */
+/* Returns this thread's number of voluntary context switches. */
 long sleeps_of_this_thread(void);
 
 #endif

@@ -1,4 +1,4 @@
-// Channel descriptions from a C++ type, or from a kind.
+// Creates channel descriptors from a C++ type or a cudaChannelFormatKind.
 #ifndef CUDART_LITE_SHIM_CHANNEL_OVERLOADS_H
 #define CUDART_LITE_SHIM_CHANNEL_OVERLOADS_H
 

@@ -1,4 +1,4 @@
-// Typed kernels in place of void pointers, and the search for a block size.
+// Overloads that take typed kernel pointers, and the occupancy helpers that choose a block size.
 #ifndef CUDART_LITE_SHIM_KERNEL_OVERLOADS_H
 #define CUDART_LITE_SHIM_KERNEL_OVERLOADS_H
 
@@ -69,8 +69,7 @@ cudaError_t cudaOccupancyMaxActiveClusters(int *clusters, T *kernel,
     return cudaOccupancyMaxActiveClusters(clusters, (const void *)kernel, config);
 }
 
-// The largest block size that puts the most threads on a multiprocessor, and a grid that fills the
-// device.
+// Finds the largest block size with maximum occupancy, and a grid size that fills the device.
 template <class SharedBytes, class T>
 cudaError_t
 cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int *grid_size, int *block_size, T kernel,

@@ -1,4 +1,4 @@
-// Typed pointers in place of void pointers.
+// Overloads that take typed pointers instead of void pointers.
 #ifndef CUDART_LITE_SHIM_MEMORY_OVERLOADS_H
 #define CUDART_LITE_SHIM_MEMORY_OVERLOADS_H
 

@@ -1,4 +1,4 @@
-// Other spellings for events and graphs.
+// C++ overloads of event and graph functions.
 #ifndef CUDART_LITE_SHIM_OBJECT_OVERLOADS_H
 #define CUDART_LITE_SHIM_OBJECT_OVERLOADS_H
 

@@ -1,8 +1,8 @@
-/* The short vectors, such as float4. */
+/* The vector types, such as float4. */
 #ifndef CUDART_LITE_SHIM_VECTOR_TYPES_H
 #define CUDART_LITE_SHIM_VECTOR_TYPES_H
 
-/* The API itself needs uint3, and defines it. */
+/* uint3 is left out because the API header already defines it. */
 #define CUDART_LITE_VECTORS_BUT_3(X) X(uint, unsigned int)
 #define CUDART_LITE_NARROW_VECTORS(X) \
     X(char, signed char)              \
