@@ -1,87 +1,75 @@
 # add_runtime(TARGET MAJOR) builds the shared library TARGET and the archive TARGET_static, from
-# src/ and compat/MAJOR/, into a folder that ldconfig does not scan and no other major shares.
+# src/ and compat/cudaMAJOR/, into a folder that ldconfig does not scan and no other major shares.
 
-# exports.map is that of CUDA 13. Another major lists in exports.txt the names to add and remove.
-function(write_exports major map_file names_file)
-  file(GLOB differences compat/cuda${major}/exports.txt)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.map ${differences})
-  file(READ exports.map map)
-  string(REPLACE libcudart.so.13 libcudart.so.${major} map "${map}")
-  if(differences)
-    file(STRINGS ${differences} changes REGEX "^[-+]")
-  endif()
-  foreach(change IN LISTS changes)
-    string(SUBSTRING ${change} 1 -1 name)
-    if(change MATCHES "^-")
-      string(REPLACE "\n    ${name};" "" map "${map}")
-    else()
-      string(REPLACE "  local:" "    ${name};\n  local:" map "${map}")
-    endif()
-  endforeach()
-  file(CONFIGURE OUTPUT ${map_file} CONTENT "${map}")
-  string(REGEX MATCHALL "\n    [A-Za-z0-9_]+" names "${map}")
-  list(TRANSFORM names STRIP)
-  list(JOIN names "\n" names)
-  file(CONFIGURE OUTPUT ${names_file} CONTENT "${names}\n")
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 
-# Compiles the sources once, as TARGET_common and TARGET_own, and lists the objects in `objects`.
-function(add_objects target major)
+# Only these are optimised for speed; everything else is optimised for size.
+set(HOT_SOURCES
+  "src/api/entry|src/api/copy/mem(cpy|set)|src/api/device/device|src/api/misc/error"
+  "src/api/kernel/(launch|nvcc_hooks)|src/api/stream/(event|stream)"
+  "src/convert/(copy_request|staged_copy)|src/kernels/[a-z_]+|cuda1./kernel_rules"
+  "src/(cache|staging|wait)/[a-z_]+|src/runtime/(context|primary|thread_state|waits)")
+list(JOIN HOT_SOURCES | HOT_SOURCES)
+
+# Compiles the sources once for both libraries, and lists the objects in `objects`.
+function(add_objects target major generated)
   file(GLOB_RECURSE common CONFIGURE_DEPENDS src/*.c)
   list(FILTER common EXCLUDE REGEX "/src/cli/[^/]*$")
   file(GLOB own CONFIGURE_DEPENDS compat/cuda${major}/*.c)
   add_library(${target}_common OBJECT ${common})
-  add_library(${target}_own OBJECT ${own} ${ARGN})
-  foreach(part ${target}_common ${target}_own)
-    target_include_directories(${part} PRIVATE include src compat/cuda${major})
+  add_library(${target}_own OBJECT ${own})
+  add_library(${target}_archive_only OBJECT compat/static/unload.c ${generated}/hidden.c)
+  foreach(part ${target}_common ${target}_own ${target}_archive_only)
+    target_include_directories(${part} PRIVATE include src compat/cuda${major} ${generated})
     target_include_directories(${part} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
     target_compile_definitions(${part} PRIVATE _GNU_SOURCE CUDA_COMPAT_MAJOR=${major}
       VERSION="${PROJECT_VERSION}")
     target_compile_options(${part} PRIVATE
-      -O2 -Wpedantic -Wshadow -Wmissing-prototypes -fno-semantic-interposition -fno-plt
+      -Os -Wpedantic -Wshadow -Wmissing-prototypes -fno-semantic-interposition -fno-plt
       -ffunction-sections
       # Runtime and driver types share layouts, and are cast to each other.
-      -fno-strict-aliasing)
+      -fno-strict-aliasing
+      # objcopy cannot hide the archive's internal names in link-time code.
+      -fno-lto)
     set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endforeach()
+  set(hot ${common} ${own})
+  list(FILTER hot INCLUDE REGEX "/(${HOT_SOURCES})[.]c$")
+  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
   if(major EQUAL 12)
-    # The functions that only 13 declares are compiled too, and the linker drops them.
+    # The functions that only CUDA 13 declares are compiled too, and the linker drops them.
     target_compile_options(${target}_common PRIVATE -Wno-missing-prototypes
       "SHELL:-include cuda_runtime_compat.h" "SHELL:-include names_of_13.h")
-    set_target_properties(${target}_common PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    set_target_properties(${target}_common ${target}_archive_only PROPERTIES
+      EXPORT_COMPILE_COMMANDS OFF)
   endif()
   set(objects $<TARGET_OBJECTS:${target}_common> $<TARGET_OBJECTS:${target}_own> PARENT_SCOPE)
 endfunction()
 
 function(add_shared_library target major map_file)
-  add_objects(${target} ${major})
-  add_library(${target} SHARED ${objects})
+  add_library(${target} SHARED ${ARGN})
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${map_file}" LINKER:--no-undefined-version LINKER:--gc-sections
     LINKER:-Bsymbolic-functions LINKER:-z,defs,-z,relro,-z,now,-z,noexecstack
-    # Copy threads and queued callbacks run our code, so dlclose must not unmap it.
+    # Worker threads and queued callbacks run our code, so dlclose must not unmap it.
     LINKER:-z,nodelete)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME cudart SUFFIX .so.${major} LINK_DEPENDS ${map_file})
 endfunction()
 
-# The archive holds one object, so that everything but the API can be made local. The API is hidden,
-# as in NVIDIA's archive, so that each plug-in that carries a copy calls its own.
-function(add_archive target major names_file)
-  add_objects(${target} ${major} compat/static/unload.c)
-  foreach(part ${target}_common ${target}_own)
-    # objcopy cannot hide names that are still in the compiler's own form.
-    target_compile_options(${part} PRIVATE -fno-lto)
-    set_target_properties(${part} PROPERTIES C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
-  endforeach()
+# Like NVIDIA's, the archive holds one object, so it links wherever it stands after the first CUDA
+# call. Our internal names are made local. The API is hidden, so that each plug-in calls its own copy.
+function(add_archive runtime names_file)
+  set(target ${runtime}_static)
+  set(objects ${ARGN} $<TARGET_OBJECTS:${runtime}_archive_only>)
   separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
   list(FILTER flags EXCLUDE REGEX sanitize)
   # libgcc goes in too, because Rust links without it.
   add_custom_command(OUTPUT ${target}.o
     COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib -o ${target}.o ${objects} -lgcc
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${names_file} ${target}.o
-    DEPENDS ${target}_common ${target}_own ${objects} ${names_file}
+    DEPENDS ${runtime}_common ${runtime}_own ${runtime}_archive_only ${objects} ${names_file}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${target} STATIC ${PROJECT_BINARY_DIR}/${target}.o)
   target_link_libraries(${target} INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
@@ -96,10 +84,11 @@ endfunction()
 
 function(add_runtime target major)
   set(folder lib/cudart-lite/${major})
-  set(stem ${PROJECT_BINARY_DIR}/exports_${major})
-  write_exports(${major} ${stem}.map ${stem}.names)
-  add_shared_library(${target} ${major} ${stem}.map)
-  add_archive(${target}_static ${major} ${stem}.names)
+  set(generated ${PROJECT_BINARY_DIR}/generated/${major})
+  write_exports(${major} ${generated})
+  add_objects(${target} ${major} ${generated})
+  add_shared_library(${target} ${major} ${generated}/exports.map ${objects})
+  add_archive(${target} ${generated}/exports.names ${objects})
   foreach(library ${target} ${target}_static)
     target_include_directories(${library} INTERFACE
       $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

@@ -1,5 +1,5 @@
 /* Old names for calls about a device. */
-#include "api/entry.h"
+#include "api/forward.h"
 
 /* Unlike cudaDeviceReset, it also unbinds the context that it ends. */
 cudaError_t cudaThreadExit(void) {
@@ -15,25 +15,13 @@ cudaError_t cudaThreadSynchronize(void) {
     return cudaDeviceSynchronize();
 }
 
-cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit) {
-    LOGGED(cudaThreadGetLimit, value, limit);
-    return cudaDeviceGetLimit(value, limit);
-}
+SYNONYM(cudaThreadGetLimit, cudaDeviceGetLimit, (size_t *, value), (enum cudaLimit, limit))
 
-cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value) {
-    LOGGED(cudaThreadSetLimit, limit, value);
-    return cudaDeviceSetLimit(limit, value);
-}
+SYNONYM(cudaThreadSetLimit, cudaDeviceSetLimit, (enum cudaLimit, limit), (size_t, value))
 
-cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config) {
-    LOGGED(cudaThreadGetCacheConfig, config);
-    return cudaDeviceGetCacheConfig(config);
-}
+SYNONYM(cudaThreadGetCacheConfig, cudaDeviceGetCacheConfig, (enum cudaFuncCache *, config))
 
-cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config) {
-    LOGGED(cudaThreadSetCacheConfig, config);
-    return cudaDeviceSetCacheConfig(config);
-}
+SYNONYM(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig, (enum cudaFuncCache, config))
 
 /* These narrow a double for a device that has none. Every device that CUDA 12 runs on has them. */
 cudaError_t cudaSetDoubleForDevice(double *number) {
@@ -42,10 +30,7 @@ cudaError_t cudaSetDoubleForDevice(double *number) {
     return finish(runtime_init());
 }
 
-cudaError_t cudaSetDoubleForHost(double *number) {
-    LOGGED(cudaSetDoubleForHost, number);
-    return cudaSetDoubleForDevice(number);
-}
+SYNONYM(cudaSetDoubleForHost, cudaSetDoubleForDevice, (double *, number))
 
 /* The plain name fills the shorter struct of CUDA 11. */
 #undef cudaGetDeviceProperties

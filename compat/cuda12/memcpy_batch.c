@@ -1,31 +1,14 @@
 /* Batches of copies, which name the copy that failed. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaMemcpyBatchAsync(void **destinations, void **sources, size_t *sizes, size_t count,
-                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
-                                 size_t attribute_count, size_t *failed, cudaStream_t stream) {
-    LOGGED(cudaMemcpyBatchAsync, destinations, sources, sizes, count, attributes, attribute_starts,
-           attribute_count, failed, stream);
-    CHECK(enter_context());
-    return finish(driver.cuMemcpyBatchAsync_v12080(
-        (CUdeviceptr *)destinations, (CUdeviceptr *)sources, sizes, count,
-        (CUmemcpyAttributes *)attributes, attribute_starts, attribute_count, failed, stream));
-}
-PTSZ_TWIN(cudaMemcpyBatchAsync,
-          (void **destinations, void **sources, size_t *sizes, size_t count,
-           struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
-           size_t attribute_count, size_t *failed, cudaStream_t stream),
-          (destinations, sources, sizes, count, attributes, attribute_starts, attribute_count,
-           failed, stream))
+FORWARD_WITH_PTSZ(cudaMemcpyBatchAsync, cudaMemcpyBatchAsync_ptsz, NEEDS_CONTEXT,
+                  cuMemcpyBatchAsync_v12080, (void **, destinations, CUdeviceptr *),
+                  (void **, sources, CUdeviceptr *), (size_t *, sizes), (size_t, count),
+                  (struct cudaMemcpyAttributes *, attributes, CUmemcpyAttributes *),
+                  (size_t *, attribute_starts), (size_t, attribute_count), (size_t *, failed),
+                  (cudaStream_t, stream))
 
-cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies, size_t *failed,
-                                   unsigned long long flags, cudaStream_t stream) {
-    LOGGED(cudaMemcpy3DBatchAsync, count, copies, failed, flags, stream);
-    CHECK(enter_context());
-    return finish(driver.cuMemcpy3DBatchAsync_v12080(count, (CUDA_MEMCPY3D_BATCH_OP *)copies,
-                                                     failed, flags, stream));
-}
-PTSZ_TWIN(cudaMemcpy3DBatchAsync,
-          (size_t count, struct cudaMemcpy3DBatchOp *copies, size_t *failed,
-           unsigned long long flags, cudaStream_t stream),
-          (count, copies, failed, flags, stream))
+FORWARD_WITH_PTSZ(cudaMemcpy3DBatchAsync, cudaMemcpy3DBatchAsync_ptsz, NEEDS_CONTEXT,
+                  cuMemcpy3DBatchAsync_v12080, (size_t, count),
+                  (struct cudaMemcpy3DBatchOp *, copies, CUDA_MEMCPY3D_BATCH_OP *),
+                  (size_t *, failed), (unsigned long long, flags), (cudaStream_t, stream))

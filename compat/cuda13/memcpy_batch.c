@@ -1,27 +1,17 @@
 /* Batches of copies. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-/* A batch refuses stream 0 whichever stream that means. */
-#define UNCHANGED_TWIN(name) __typeof__(name) name##_ptsz __attribute__((alias(#name)))
+FORWARD(cudaMemcpyBatchAsync, NEEDS_CONTEXT, cuMemcpyBatchAsync_v13000,
+        (void *const *, destinations, CUdeviceptr *), (const void *const *, sources, CUdeviceptr *),
+        (const size_t *, sizes, size_t *), (size_t, count),
+        (struct cudaMemcpyAttributes *, attributes, CUmemcpyAttributes *),
+        (size_t *, attribute_starts), (size_t, attribute_count), (cudaStream_t, stream))
 
-cudaError_t cudaMemcpyBatchAsync(void *const *destinations, const void *const *sources,
-                                 const size_t *sizes, size_t count,
-                                 struct cudaMemcpyAttributes *attributes, size_t *attribute_starts,
-                                 size_t attribute_count, cudaStream_t stream) {
-    LOGGED(cudaMemcpyBatchAsync, destinations, sources, sizes, count, attributes, attribute_starts,
-           attribute_count, stream);
-    CHECK(enter_context());
-    return finish(driver.cuMemcpyBatchAsync_v13000(
-        (CUdeviceptr *)destinations, (CUdeviceptr *)sources, (size_t *)sizes, count,
-        (CUmemcpyAttributes *)attributes, attribute_starts, attribute_count, stream));
-}
-UNCHANGED_TWIN(cudaMemcpyBatchAsync);
+FORWARD(cudaMemcpy3DBatchAsync, NEEDS_CONTEXT, cuMemcpy3DBatchAsync_v13000, (size_t, count),
+        (struct cudaMemcpy3DBatchOp *, copies, CUDA_MEMCPY3D_BATCH_OP *),
+        (unsigned long long, flags), (cudaStream_t, stream))
 
-cudaError_t cudaMemcpy3DBatchAsync(size_t count, struct cudaMemcpy3DBatchOp *copies,
-                                   unsigned long long flags, cudaStream_t stream) {
-    LOGGED(cudaMemcpy3DBatchAsync, count, copies, flags, stream);
-    CHECK(enter_context());
-    return finish(
-        driver.cuMemcpy3DBatchAsync_v13000(count, (CUDA_MEMCPY3D_BATCH_OP *)copies, flags, stream));
-}
-UNCHANGED_TWIN(cudaMemcpy3DBatchAsync);
+/* A batch rejects stream 0 whichever stream that means, so the variants have nothing to change. */
+#define ALIAS(name, function) __typeof__(function) name __attribute__((alias(#function)))
+ALIAS(cudaMemcpyBatchAsync_ptsz, cudaMemcpyBatchAsync);
+ALIAS(cudaMemcpy3DBatchAsync_ptsz, cudaMemcpy3DBatchAsync);

@@ -2,8 +2,7 @@
 #ifndef API_ENTRY_H
 #define API_ENTRY_H
 
-#include "api/call_log.h"
-#include "driver/ordering.h"
+#include "api/wrapper.h"
 #include "kernels/loader.h"
 #include "runtime/context.h"
 
@@ -27,7 +26,7 @@
 #define LARGEST_BLOCK ((size_t)1 << 48)
 
 /* The first step of a call that works in a context. Others begin with runtime_init. */
-Status enter_context(void);
+INTERNAL Status enter_context(void);
 
 /* For driver calls that want to be told the context. */
 static inline Status enter_named_context(CUcontext *context) {
@@ -35,45 +34,23 @@ static inline Status enter_named_context(CUcontext *context) {
     return driver.cuCtxGetCurrent(context);
 }
 
-/* The body of a call that leaves a thread unbound when its handles say where to work. */
-#define RETURN_BINDING_IF_NEEDED(call) \
-    do {                               \
-        CHECK(runtime_init());         \
-        const Status unbound = (call); \
-        if (!lacks_context(unbound))   \
-            return finish(unbound);    \
-        CHECK(enter_context());        \
-        return finish(call);           \
+/* What must be ready before an entry point calls the driver. */
+typedef enum {
+    NEEDS_DRIVER,
+    NEEDS_CONTEXT,
+    /* Try the call without a current context, and bind one only if the driver asks for it. */
+    MAY_NEED_CONTEXT
+} Needs;
+
+/* Ends the entry point with the result of a driver call. */
+#define RETURN_WITH(needs, call)                                            \
+    do {                                                                    \
+        CHECK((needs) == NEEDS_CONTEXT ? enter_context() : runtime_init()); \
+        const Status first_try = (call);                                    \
+        if ((needs) != MAY_NEED_CONTEXT || !lacks_context(first_try))       \
+            return finish(first_try);                                       \
+        CHECK(enter_context());                                             \
+        return finish(call);                                                \
     } while (0)
-
-static inline cudaStream_t per_thread(cudaStream_t stream) {
-    return stream ? stream : cudaStreamPerThread;
-}
-
-#define UNPACK(...) __VA_ARGS__
-
-/* Defines name_ptsz, in which stream 0 is the per-thread stream. The parameter is named `stream`.
- */
-#define PTSZ_TWIN(name, parameters, arguments) PTSZ_TWIN_OF_EXPANDED(name, parameters, arguments)
-/* A step of its own, because in CUDA 12 the name may be a macro. */
-#define PTSZ_TWIN_OF_EXPANDED(name, parameters, arguments) \
-    __typeof__(name) name##_ptsz;                          \
-    cudaError_t name##_ptsz parameters {                   \
-        LOGGED(name##_ptsz, UNPACK arguments);             \
-        stream = per_thread(stream);                       \
-        return name arguments;                             \
-    }
-
-/* Defines name and name_ptds, the blocking forms of a call that uses the variable `ordering`. */
-#define BLOCKING_TWINS(name, parameters, arguments, call)             \
-    BLOCKING_FORM(name, BLOCKING_LEGACY, parameters, arguments, call) \
-    __typeof__(name) name##_ptds;                                     \
-    BLOCKING_FORM(name##_ptds, BLOCKING_PER_THREAD, parameters, arguments, call)
-#define BLOCKING_FORM(name, stream, parameters, arguments, call) \
-    cudaError_t name parameters {                                \
-        LOGGED(name, UNPACK arguments);                          \
-        const Ordering ordering = stream;                        \
-        return finish(call);                                     \
-    }
 
 #endif

@@ -4,7 +4,7 @@
 #include "cache/settle.h"
 #include "driver/unobserved.h"
 #include "observe/counters.h"
-#include "observe/log.h"
+#include "observe/current_call.h"
 #include "os/settings.h"
 
 /* Bounds the search for a shape to a small share of what a miss costs. */
@@ -77,7 +77,7 @@ Status cache_allocate(void **memory, size_t size, MemoryKind kind, unsigned flag
         return driver_allocate(&block.shape, memory);
     *memory = check_allowed() == 0 ? reuse(&block.shape) : NULL;
     /* A call that is repeated for lack of memory was counted at its first try. */
-    if (!logged_call.repeated)
+    if (!current_call.repeated)
         counter_add(*memory ? CACHE_HITS : CACHE_MISSES, 1);
     if (*memory)
         return cudaSuccess;

@@ -6,6 +6,7 @@
 #include "driver/functions.h"
 #include "driver/hand_typed.h"
 #include "major.h"
+#include "os/visibility.h"
 
 #include <cudaTypedefs.h>
 #include <stdbool.h>
@@ -58,7 +59,7 @@ struct Driver {
 };
 
 /* Once loaded, every entry can be called: one that the driver lacks answers 36. */
-extern struct Driver driver;
+extern INTERNAL struct Driver driver;
 
 /* Returns null when there is no driver. */
 void *driver_open(void);

@@ -1,171 +1,35 @@
 #include "driver/error_table.h"
 
-#define ERROR(code, text) {code, #code, text}
+#include "driver/error_list.h"
+#include "os/string_list.h"
 
-static const ErrorEntry ERRORS[] = {
-    ERROR(cudaSuccess, "no error"),
-    ERROR(cudaErrorInvalidValue, "an argument is out of range"),
-    ERROR(cudaErrorMemoryAllocation, "memory is exhausted"),
-    ERROR(cudaErrorInitializationError, "the driver could not be initialised in this process"),
-    ERROR(cudaErrorCudartUnloading, "the process is exiting and the driver has shut down"),
-    ERROR(cudaErrorProfilerDisabled, "profiling is off for this run"),
-    ERROR(cudaErrorProfilerNotInitialized, "the profiler was not set up"),
-    ERROR(cudaErrorProfilerAlreadyStarted, "the profiler is running already"),
-    ERROR(cudaErrorProfilerAlreadyStopped, "the profiler has stopped already"),
-    ERROR(cudaErrorInvalidConfiguration, "the device cannot run a launch of this shape"),
-    ERROR(cudaErrorVersionTranslation,
-          "the arguments cannot be put in a form that this driver knows"),
-    ERROR(cudaErrorInvalidPitchValue, "the pitch is out of range, or less than the width"),
-    ERROR(cudaErrorInvalidSymbol, "the address is not that of a registered device variable"),
-    ERROR(cudaErrorInvalidHostPointer, "the host pointer is not usable"),
-    ERROR(cudaErrorInvalidDevicePointer, "the device pointer is not usable"),
-    ERROR(cudaErrorInvalidTexture, "the texture is not usable"),
-    ERROR(cudaErrorInvalidTextureBinding, "the texture is bound wrongly"),
-    ERROR(cudaErrorInvalidChannelDescriptor, "the channel description names no supported format"),
-    ERROR(cudaErrorInvalidMemcpyDirection, "the kind of copy is not valid here"),
-    ERROR(cudaErrorAddressOfConstant, "the address of a constant variable was taken"),
-    ERROR(cudaErrorTextureFetchFailed, "a texture could not be read"),
-    ERROR(cudaErrorTextureNotBound, "the texture is bound to nothing"),
-    ERROR(cudaErrorSynchronizationError, "a synchronisation failed"),
-    ERROR(cudaErrorInvalidFilterSetting,
-          "linear filtering needs a texture that reads as floating point"),
-    ERROR(cudaErrorInvalidNormSetting, "this format cannot be read as normalised floating point"),
-    ERROR(cudaErrorMixedDeviceExecution, "device code and emulated code were mixed"),
-    ERROR(cudaErrorNotYetImplemented, "the call has no implementation"),
-    ERROR(cudaErrorMemoryValueTooLarge, "an emulated pointer needs more than 32 bits"),
-    ERROR(cudaErrorStubLibrary, "libcuda.so.1 is the toolkit's link-time stub, not a driver"),
-    ERROR(cudaErrorInsufficientDriver,
-          "no CUDA driver was found, or it is older than this runtime needs"),
-    ERROR(cudaErrorCallRequiresNewerDriver, "the installed driver is too old for this call"),
-    ERROR(cudaErrorInvalidSurface, "the surface is not usable"),
-    ERROR(cudaErrorDuplicateVariableName, "two device variables have one name"),
-    ERROR(cudaErrorDuplicateTextureName, "two textures have one name"),
-    ERROR(cudaErrorDuplicateSurfaceName, "two surfaces have one name"),
-    ERROR(cudaErrorDevicesUnavailable, "every device is busy or barred from use"),
-    ERROR(cudaErrorIncompatibleDriverContext,
-          "this call needs a primary context, and another kind is current"),
-    ERROR(cudaErrorMissingConfiguration, "a kernel was called without a launch configuration"),
-    ERROR(cudaErrorPriorLaunchFailure, "an earlier launch failed"),
-    ERROR(cudaErrorLaunchMaxDepthExceeded, "device-side launches are nested too deeply"),
-    ERROR(cudaErrorLaunchFileScopedTex,
-          "a kernel launched from the device uses a file-scope texture"),
-    ERROR(cudaErrorLaunchFileScopedSurf,
-          "a kernel launched from the device uses a file-scope surface"),
-    ERROR(cudaErrorSyncDepthExceeded, "a device-side synchronisation is nested too deeply"),
-    ERROR(cudaErrorLaunchPendingCountExceeded, "too many device-side launches are pending"),
-    ERROR(cudaErrorInvalidDeviceFunction, "the function is not a registered kernel"),
-    ERROR(cudaErrorNoDevice, "no CUDA device is visible"),
-    ERROR(cudaErrorInvalidDevice, "there is no device with this number"),
-    ERROR(cudaErrorDeviceNotLicensed, "the device lacks a licence"),
-    ERROR(cudaErrorSoftwareValidityNotEstablished, "the self-tests of the software did not pass"),
-    ERROR(cudaErrorStartupFailure, "the runtime could not start"),
-    ERROR(cudaErrorInvalidKernelImage, "the device code is malformed"),
-    ERROR(cudaErrorDeviceUninitialized, "the thread has no usable context"),
-    ERROR(cudaErrorMapBufferObjectFailed, "mapping the buffer failed"),
-    ERROR(cudaErrorUnmapBufferObjectFailed, "unmapping the buffer failed"),
-    ERROR(cudaErrorArrayIsMapped, "the array is still mapped"),
-    ERROR(cudaErrorAlreadyMapped, "the resource is mapped already"),
-    ERROR(cudaErrorNoKernelImageForDevice,
-          "the program holds no code for this device's architecture"),
-    ERROR(cudaErrorAlreadyAcquired, "the resource is acquired already"),
-    ERROR(cudaErrorNotMapped, "the resource is not mapped"),
-    ERROR(cudaErrorNotMappedAsArray, "the resource is mapped, but not as an array"),
-    ERROR(cudaErrorNotMappedAsPointer, "the resource is mapped, but not as a pointer"),
-    ERROR(cudaErrorECCUncorrectable, "device memory has an error that ECC cannot repair"),
-    ERROR(cudaErrorUnsupportedLimit, "the device has no such limit"),
-    ERROR(cudaErrorDeviceAlreadyInUse, "another thread has exclusive use of the device"),
-    ERROR(cudaErrorPeerAccessUnsupported, "these devices cannot reach each other's memory"),
-    ERROR(cudaErrorInvalidPtx, "the PTX did not compile"),
-    ERROR(cudaErrorInvalidGraphicsContext, "the graphics context is not usable"),
-    ERROR(cudaErrorNvlinkUncorrectable, "NVLink had an error that cannot be repaired"),
-    ERROR(cudaErrorJitCompilerNotFound, "the driver's PTX compiler is missing"),
-    ERROR(cudaErrorUnsupportedPtxVersion, "the PTX is newer than the driver"),
-    ERROR(cudaErrorJitCompilationDisabled, "compiling PTX at run time is switched off"),
-    ERROR(cudaErrorUnsupportedExecAffinity, "the device lacks this kind of execution affinity"),
-    ERROR(cudaErrorUnsupportedDevSideSync, "the device cannot synchronise from device code"),
-    ERROR(cudaErrorContained, "a device fault was contained, and the process must restart"),
-    ERROR(cudaErrorInsufficientLoaderVersion,
-          "the driver's loader is too old for this device code"),
-    ERROR(cudaErrorInvalidSource, "the kernel's source is malformed"),
-    ERROR(cudaErrorFileNotFound, "the file does not exist"),
-    ERROR(cudaErrorSharedObjectSymbolNotFound, "a shared object lacks a symbol"),
-    ERROR(cudaErrorSharedObjectInitFailed, "a shared object could not start"),
-    ERROR(cudaErrorOperatingSystem, "a system call failed"),
-    ERROR(cudaErrorInvalidResourceHandle, "the handle is not valid"),
-    ERROR(cudaErrorIllegalState, "the object is in the wrong state for this call"),
-    ERROR(cudaErrorLossyQuery, "the answer would leave out information"),
-    ERROR(cudaErrorSymbolNotFound, "nothing has this name"),
-    ERROR(cudaErrorNotReady, "the work has not finished yet"),
-    ERROR(cudaErrorIllegalAddress, "a kernel used an address that it may not"),
-    ERROR(cudaErrorLaunchOutOfResources,
-          "the launch needs more registers or other resources than there are"),
-    ERROR(cudaErrorLaunchTimeout, "a kernel ran too long and was stopped"),
-    ERROR(cudaErrorLaunchIncompatibleTexturing, "the launch mixes texturing modes"),
-    ERROR(cudaErrorPeerAccessAlreadyEnabled, "peer access is on already"),
-    ERROR(cudaErrorPeerAccessNotEnabled, "peer access is not on"),
-    ERROR(cudaErrorSetOnActiveProcess, "this cannot be changed once the device is in use"),
-    ERROR(cudaErrorContextIsDestroyed, "the context no longer exists"),
-    ERROR(cudaErrorAssert, "an assertion failed in device code"),
-    ERROR(cudaErrorTooManyPeers, "the device cannot take another peer"),
-    ERROR(cudaErrorHostMemoryAlreadyRegistered,
-          "the host range is registered already, in whole or in part"),
-    ERROR(cudaErrorHostMemoryNotRegistered, "the host range is not registered"),
-    ERROR(cudaErrorHardwareStackError, "a kernel overran or corrupted its stack"),
-    ERROR(cudaErrorIllegalInstruction, "a kernel ran an instruction that it may not"),
-    ERROR(cudaErrorMisalignedAddress, "a kernel used a misaligned address"),
-    ERROR(cudaErrorInvalidAddressSpace, "a kernel used an address from the wrong memory space"),
-    ERROR(cudaErrorInvalidPc, "a kernel jumped to a bad address"),
-    ERROR(cudaErrorLaunchFailure, "a kernel faulted"),
-    ERROR(cudaErrorCooperativeLaunchTooLarge,
-          "the blocks of a cooperative launch do not all fit at once"),
-    ERROR(cudaErrorTensorMemoryLeak, "a kernel ended without freeing its tensor memory"),
-    ERROR(cudaErrorNotPermitted, "the call is not allowed here"),
-    ERROR(cudaErrorNotSupported, "the device or system cannot do this"),
-    ERROR(cudaErrorSystemNotReady, "the system is not ready for CUDA work"),
-    ERROR(cudaErrorSystemDriverMismatch,
-          "the kernel module and the driver library differ in version"),
-    ERROR(cudaErrorCompatNotSupportedOnDevice, "forward compatibility does not cover this device"),
-    ERROR(cudaErrorMpsConnectionFailed, "the MPS server cannot be reached"),
-    ERROR(cudaErrorMpsRpcFailure, "a request to the MPS server failed"),
-    ERROR(cudaErrorMpsServerNotReady, "the MPS server is not taking clients"),
-    ERROR(cudaErrorMpsMaxClientsReached, "the MPS server has no room for another client"),
-    ERROR(cudaErrorMpsMaxConnectionsReached, "the MPS server has no room for another connection"),
-    ERROR(cudaErrorMpsClientTerminated, "the MPS server ended this client"),
-    ERROR(cudaErrorCdpNotSupported, "dynamic parallelism is not available in this configuration"),
-    ERROR(cudaErrorCdpVersionMismatch, "two versions of dynamic parallelism were mixed"),
-    ERROR(cudaErrorStreamCaptureUnsupported, "the call is not allowed during a capture"),
-    ERROR(cudaErrorStreamCaptureInvalidated, "an earlier error spoiled the capture"),
-    ERROR(cudaErrorStreamCaptureMerge, "the call would join two captures"),
-    ERROR(cudaErrorStreamCaptureUnmatched, "the capture began in another stream"),
-    ERROR(cudaErrorStreamCaptureUnjoined, "a stream forked from the capture has not rejoined it"),
-    ERROR(cudaErrorStreamCaptureIsolation,
-          "the call would make captured work depend on work outside the capture"),
-    ERROR(cudaErrorStreamCaptureImplicit,
-          "the legacy stream cannot be used while a blocking stream captures"),
-    ERROR(cudaErrorCapturedEvent, "the event was last recorded in a capture"),
-    ERROR(cudaErrorStreamCaptureWrongThread, "the capture began in another thread"),
-    ERROR(cudaErrorTimeout, "the wait ran out of time"),
-    ERROR(cudaErrorGraphExecUpdateFailure,
-          "the graph changed in a way that an update cannot follow"),
-    ERROR(cudaErrorExternalDevice, "a device outside CUDA reported a failure"),
-    ERROR(cudaErrorInvalidClusterSize, "the cluster size is not valid for this launch"),
-    ERROR(cudaErrorFunctionNotLoaded, "the function has not been loaded"),
-    ERROR(cudaErrorInvalidResourceType, "the resource is of the wrong type"),
-    ERROR(cudaErrorInvalidResourceConfiguration, "the resources cannot be divided in this way"),
-    ERROR(cudaErrorStreamDetached, "the stream's context has been destroyed"),
-    ERROR(cudaErrorGraphRecaptureFailure, "the recaptured work does not fit the graph"),
-    ERROR(cudaErrorFabricNotReady, "the fabric between devices is not ready"),
-    ERROR(cudaErrorUnknown, "an unidentified failure"),
-    ERROR(cudaErrorApiFailureBase, "an unidentified driver failure"),
-};
+#define CODE(code, text) code,
+static const unsigned short CODES[] = {EVERY_ERROR(CODE)};
+#define NAME(code, text) #code "\0"
+__extension__ static const char NAMES[] = EVERY_ERROR(NAME);
+#define TEXT(code, text) text "\0"
+__extension__ static const char TEXTS[] = EVERY_ERROR(TEXT);
 
-const ErrorEntry *find_error(Status code) {
-    for (size_t i = 0; i < sizeof ERRORS / sizeof *ERRORS; i++)
-        if ((Status)ERRORS[i].code == code)
-            return &ERRORS[i];
-    return NULL;
+static int index_of(Status status) {
+    for (int i = 0; i < (int)(sizeof CODES / sizeof *CODES); i++)
+        if (CODES[i] == status)
+            return i;
+    return -1;
+}
+
+static const char *look_up(const char *list, Status status) {
+    const int index = index_of(status);
+    return index < 0 ? NULL : nth_string(list, (size_t)index);
+}
+
+const char *error_name(Status status) {
+    return look_up(NAMES, status);
+}
+
+const char *error_text(Status status) {
+    return look_up(TEXTS, status);
 }
 
 cudaError_t to_runtime_error(Status status) {
-    return find_error(status) ? (cudaError_t)status : cudaErrorUnknown;
+    return index_of(status) < 0 ? cudaErrorUnknown : (cudaError_t)status;
 }

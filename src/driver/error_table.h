@@ -1,16 +1,12 @@
-/* The runtime's error codes, with their names and our own wording. */
+/* Looks up the runtime's error codes. */
 #ifndef DRIVER_ERROR_TABLE_H
 #define DRIVER_ERROR_TABLE_H
 
 #include "driver/driver.h"
 
-typedef struct {
-    cudaError_t code;
-    const char *name;
-    const char *text;
-} ErrorEntry;
-
-const ErrorEntry *find_error(Status code);
+/* Both return NULL for a code that the runtime does not have. */
+const char *error_name(Status status);
+const char *error_text(Status status);
 /* A code that only the driver has becomes cudaErrorUnknown. */
 cudaError_t to_runtime_error(Status status);
 

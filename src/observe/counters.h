@@ -1,30 +1,43 @@
-/* Counts how often each fast path was taken, and why a large copy went round the ring. */
+/* Counts how often each fast path was taken, and why a large copy fell back to the driver. */
 #ifndef OBSERVE_COUNTERS_H
 #define OBSERVE_COUNTERS_H
 
 #include <stdbool.h>
 
+/* clang-format off */
+#define EVERY_COUNTER(X) \
+    X(RING_COPIES, "ring.copies", "staged copies") \
+    X(RING_BYTES, "ring.bytes", "bytes in staged copies") \
+    X(BYPASS_DISABLED, "bypass.disabled", "fell back to the driver: there are no worker threads") \
+    X(BYPASS_HOST_RANGE, "bypass.host_range", \
+      "fell back to the driver: the host side was not plain pageable memory") \
+    X(BYPASS_DEVICE_RANGE, "bypass.device_range", \
+      "fell back to the driver: the other side was not all device memory of the context") \
+    X(BYPASS_CAPTURING, "bypass.capturing", "fell back to the driver: the stream was capturing") \
+    X(BYPASS_BUSY, "bypass.busy", \
+      "fell back to the driver: other copies held the staging buffer") \
+    X(BYPASS_UNAVAILABLE, "bypass.unavailable", \
+      "fell back to the driver: memory or threads were short, or earlier work had failed") \
+    X(BYPASS_EARLY, "bypass.early", \
+      "fell back to the driver: too little had been copied to start staging") \
+    X(BYPASS_CROWDED, "bypass.crowded", \
+      "fell back to the driver: the worker threads were getting no CPU time") \
+    X(BYPASS_COHERENT, "bypass.coherent", \
+      "fell back to the driver: the device reads host memory itself") \
+    X(SMALL_DOWNLOADS, "small.downloads", "small downloads through a pinned buffer") \
+    X(WAITS_PARKED, "wait.parked", "waits that slept, with CUDART_LITE_WAIT=park") \
+    X(WAITS_BLOCKED, "wait.blocked", "waits that slept, with CUDART_LITE_WAIT=block") \
+    X(CACHE_HITS, "cache.hits", "allocations from the cache") \
+    X(CACHE_MISSES, "cache.misses", "allocations that the cache could not serve")
+/* clang-format on */
+
+#define COUNTER_ID(id, name, meaning) id,
 typedef enum {
-    RING_COPIES,
-    RING_BYTES,
-    BYPASS_DISABLED,
-    BYPASS_HOST_RANGE,
-    BYPASS_DEVICE_RANGE,
-    BYPASS_CAPTURING,
-    BYPASS_BUSY,
-    BYPASS_UNAVAILABLE,
-    BYPASS_EARLY,
-    BYPASS_CROWDED,
-    BYPASS_COHERENT,
-    SMALL_DOWNLOADS,
-    WAITS_PARKED,
-    WAITS_BLOCKED,
-    CACHE_HITS,
-    CACHE_MISSES,
-    COUNTER_COUNT
+    EVERY_COUNTER(COUNTER_ID) COUNTER_COUNT
 } Counter;
 
 void counter_add(Counter counter, unsigned long long amount);
+/* Returns false if no counter has this name. */
 bool counter_read(const char *name, unsigned long long *value);
 unsigned long long counter_value(Counter counter);
 const char *counter_name(Counter counter);

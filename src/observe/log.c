@@ -2,7 +2,6 @@
 
 #include "observe/counters.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -15,7 +14,6 @@
 #include <unistd.h>
 
 atomic_bool calls_are_wrapped = true;
-_Thread_local LoggedCall logged_call;
 
 static _Atomic LogLevel chosen_level;
 static char folder[PATH_MAX]; /* where the program stood, since it may move */
@@ -75,29 +73,11 @@ void log_line(const char *format, ...) {
     errno = saved_errno;
 }
 
-Place place_of_caller(void) {
-    Place place = {"an unknown place"};
-    Dl_info found;
-    /* One byte back is inside the call, which is what addr2line should be given. */
-    const char *call = (const char *)logged_call.caller - 1;
-    if (logged_call.caller && dladdr(call, &found))
-        snprintf(place.text, sizeof place.text, "%s+%#tx%s%s", found.dli_fname,
-                 call - (const char *)found.dli_fbase, found.dli_sname ? " in " : "",
-                 found.dli_sname ? found.dli_sname : "");
-    return place;
-}
-
-void log_context(int device, bool created) {
-    const char *call = logged_call.signature ? logged_call.signature : "registration";
-    log_line("%.*s %s the primary context of device %d, called from %s", (int)strcspn(call, " "),
-             call, created ? "created" : "joined", device, place_of_caller().text);
-}
-
 /* A forked child's counters are its parent's. */
 void log_totals(void) {
     if (chosen_level < LOG_INFO || getpid() != first_process)
         return;
-    log_line("the ring carried %llu bytes in %llu copies", counter_value(RING_BYTES),
+    log_line("staged %llu bytes in %llu copies", counter_value(RING_BYTES),
              counter_value(RING_COPIES));
     for (Counter counter = RING_BYTES + 1; counter < COUNTER_COUNT; counter++)
         if (counter_value(counter))

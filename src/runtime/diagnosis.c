@@ -38,9 +38,9 @@ static int explain(char **text, Status status, void *library) {
     if (status == cudaErrorNoDevice)
         return asprintf(text, "no device is visible; check that nvidia-smi lists one and, in a "
                               "container, that the GPU is passed in");
-    const ErrorEntry *error = find_error(to_runtime_error(status));
-    return asprintf(text, "the driver %s could not start: %s (%s); %s", path, error->text,
-                    error->name,
+    const cudaError_t error = to_runtime_error(status);
+    return asprintf(text, "the driver %s could not start: %s (%s); %s", path, error_text(error),
+                    error_name(error),
                     status == cudaErrorSystemDriverMismatch
                         ? "reboot after a driver update, or remove the other copy of libcuda"
                         : "see what nvidia-smi and dmesg say");

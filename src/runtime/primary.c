@@ -1,5 +1,6 @@
 #include "runtime/primary.h"
 
+#include "observe/call_log.h"
 #include "observe/log.h"
 
 static Status is_active(int ordinal, int *active) {

@@ -27,9 +27,9 @@ typedef struct {
     Staging *staging;
 } Runtime;
 
-extern Runtime runtime;
+extern INTERNAL Runtime runtime;
 
-Status runtime_start(void);
+INTERNAL Status runtime_start(void);
 /* Null if it started. */
 const char *runtime_explain_start(void);
 

@@ -16,7 +16,7 @@ extern _Thread_local ThreadState this_thread;
    an error unread stays counted, which only costs that lookup. */
 extern atomic_size_t threads_with_error;
 
-cudaError_t record_failure(Status status);
+INTERNAL cudaError_t record_failure(Status status);
 cudaError_t clear_last_error(void);
 
 static inline bool any_thread_has_error(void) {

@@ -30,7 +30,7 @@ def test_conformance_reaches_nine_tenths_of_the_vendors_names(either):
 def test_conformance_reaches_every_name_that_cuda_13_dropped_or_changed(build, build_12, source):
     dropped = exports(build_12.library).keys() - exports(build.library).keys()
     own = " ".join(path.read_text() for path in (source / "compat/cuda12").glob("*.c"))
-    changed = set(re.findall(r"(?m)^(?:cudaError_t |WITH_SHORT_PARAMETERS\()(cuda\w+)", own))
+    changed = set(re.findall(r"(?m)^(?:cudaError_t |[A-Z_]+\()(cuda\w+)", own))
     twins = {f"{name}_ptsz" for name in changed} & exports(build_12.library).keys()
     assert len(dropped) == 30 and len(changed) > 20
     assert (dropped | changed | twins) - imported_by(conformance_programs(build_12)) == set()

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from tools import exports
 
 LAYERS = "cli api convert kernels cache runtime staging wait observe driver os".split()
 
@@ -51,7 +52,14 @@ def test_no_source_is_compiled_for_one_major_alone(source):
         )
 
 
-def test_each_entry_point_logs_itself_with_its_own_parameters(source):
+def test_grep_finds_every_export(either, source):
+    files = [*source.glob("src/api/**/*.c"), *source.glob(f"compat/cuda{either.major}/*.[ch]")]
+    files += source.glob(f"include/cuda_runtime_compat/cuda{either.major}.h")
+    words = set(re.findall(r"\w+", " ".join(path.read_text() for path in files)))
+    assert exports(either.library).keys() - words == set()
+
+
+def test_each_hand_written_entry_point_logs_itself_with_its_own_parameters(source):
     unlogged, count = set(), 0
     for path in [*source.glob("src/api/**/*.c"), *source.glob("compat/cuda1?/*.c")]:
         definition = r"(?m)^cudaError_t\s+(_*cuda[A-Z]\w+)\(([^()]*)\) \{\s+([^;]*);"
@@ -61,9 +69,11 @@ def test_each_entry_point_logs_itself_with_its_own_parameters(source):
                 *re.findall(r"(\w+)(?:,|$)", parameters.replace("void", "", parameters == "void")),
             ]
             count += 1
+            if name.endswith("_ptsz"):
+                words.insert(0, name.removesuffix("_ptsz"))
             if not first.startswith("LOGGED") or re.findall(r"\w+", first)[1:] != words:
                 unlogged.add(name)
-    assert count > 350 and unlogged == {
+    assert count > 150 and unlogged == {
         "__cudaPopCallConfiguration",
         "__cudaRegisterHostVar",
         "__cudaRegisterUnifiedTable",

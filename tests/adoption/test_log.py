@@ -3,10 +3,11 @@
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
-from tools import output_of
+from tools import exports, output_of
 
 
 @pytest.fixture(scope="module")
@@ -95,14 +96,34 @@ def test_info_tells_what_was_done(either, log):
         text.count("primary context") == 1
         and "cudaMalloc created the primary context of device 0" in text
     )
-    assert text.count(f"the ring carried {5 << 20} bytes in 1 copies") == 1
-    assert "bypass.host_range = 1: went round the ring" in text and "cudaMemcpy(" not in text
+    assert text.count(f"staged {5 << 20} bytes in 1 copies") == 1
+    assert "bypass.host_range = 1: fell back to the driver" in text and "cudaMemcpy(" not in text
 
 
 def test_trace_has_each_outer_call_with_its_time(log):
     calls = re.findall(r"\] (cuda\w+)\(.*\) = cuda\w+ in [\d.]+ us", log("trace"))
     assert calls[:4] == ["cudaMalloc", "cudaMallocHost", "cudaMemcpy", "cudaMemcpy"]
     assert len(calls) == 11 and "cudaGetLastError" in calls
+
+
+# With no usable driver, a call returns before it follows any pointer.
+CALL_EACH = """import ctypes, sys
+library = ctypes.CDLL(sys.argv[1])
+for name in sys.argv[2:]:
+    getattr(library, name)(*[ctypes.c_size_t(0)] * 40)
+"""
+
+
+def test_every_call_is_logged_under_its_name_with_the_program_as_its_caller(either):
+    returns_no_error = r"__cuda|cudartLite|cudaSubgrid|cudaGetError|cudaCreateChannelDesc"
+    names = [name for name in exports(either.library) if not re.match(returns_no_error, name)]
+    command = [sys.executable, "-c", CALL_EACH, either.library, *names]
+    env = either.environment("lite", "stub") | {"CUDART_LITE_LOG": "trace"}
+    text = either.attempt(command, env=env).stderr
+    calls = re.findall(r"\] (cuda\w+)\(.*\) = cuda\w+ in ", text)
+    assert len(names) > 400 and calls == [name.removesuffix("_ptsz") for name in names]
+    callers = re.findall(r"called from (\S+)\+", text)
+    assert len(callers) > 400 and not [each for each in callers if "libcudart" in each]
 
 
 def test_each_process_can_have_its_own_file(log, tmp_path):

@@ -1,5 +1,5 @@
 /* Copies of one run of bytes. */
-#include "api/entry.h"
+#include "api/variants.h"
 #include "convert/copy_request.h"
 
 static Status copy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
@@ -8,14 +8,6 @@ static Status copy(void *to, const void *from, size_t size, enum cudaMemcpyKind 
     return size ? copy_bytes(to, from, size, kind, ordering) : cudaSuccess;
 }
 
-BLOCKING_TWINS(cudaMemcpy, (void *to, const void *from, size_t size, enum cudaMemcpyKind kind),
-               (to, from, size, kind), copy(to, from, size, kind, ordering))
-
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-                            cudaStream_t stream) {
-    LOGGED(cudaMemcpyAsync, to, from, size, kind, stream);
-    return finish(copy(to, from, size, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpyAsync,
-          (void *to, const void *from, size_t size, enum cudaMemcpyKind kind, cudaStream_t stream),
-          (to, from, size, kind, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy, cudaMemcpy_ptds, cudaMemcpyAsync, cudaMemcpyAsync_ptsz,
+                          copy(to, from, size, kind, ordering), (void *, to), (const void *, from),
+                          (size_t, size), (enum cudaMemcpyKind, kind))

@@ -1,5 +1,5 @@
 /* Copies of rectangles, in pitched memory and in arrays. */
-#include "api/entry.h"
+#include "api/variants.h"
 #include "convert/copy_request.h"
 
 static Status copy_2d(CopySide to, CopySide from, size_t width, size_t height,
@@ -8,64 +8,31 @@ static Status copy_2d(CopySide to, CopySide from, size_t width, size_t height,
     return width && height ? copy_rectangle(to, from, width, height, kind, ordering) : cudaSuccess;
 }
 
-BLOCKING_TWINS(cudaMemcpy2D,
-               (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                size_t height, enum cudaMemcpyKind kind),
-               (to, to_pitch, from, from_pitch, width, height, kind),
-               copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind,
-                       ordering))
+DEFINE_BLOCKING_AND_ASYNC(
+    cudaMemcpy2D, cudaMemcpy2D_ptds, cudaMemcpy2DAsync, cudaMemcpy2DAsync_ptsz,
+    copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind, ordering),
+    (void *, to), (size_t, to_pitch), (const void *, from), (size_t, from_pitch), (size_t, width),
+    (size_t, height), (enum cudaMemcpyKind, kind))
 
-cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                              size_t width, size_t height, enum cudaMemcpyKind kind,
-                              cudaStream_t stream) {
-    LOGGED(cudaMemcpy2DAsync, to, to_pitch, from, from_pitch, width, height, kind, stream);
-    return finish(copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind,
-                          ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpy2DAsync,
-          (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-           size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
-          (to, to_pitch, from, from_pitch, width, height, kind, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy2DToArray, cudaMemcpy2DToArray_ptds, cudaMemcpy2DToArrayAsync,
+                          cudaMemcpy2DToArrayAsync_ptsz,
+                          copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind,
+                                  ordering),
+                          (cudaArray_t, to), (size_t, x), (size_t, y), (const void *, from),
+                          (size_t, pitch), (size_t, width), (size_t, height),
+                          (enum cudaMemcpyKind, kind))
 
-BLOCKING_TWINS(cudaMemcpy2DToArray,
-               (cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
-                size_t height, enum cudaMemcpyKind kind),
-               (to, x, y, from, pitch, width, height, kind),
-               copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind, ordering))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy2DFromArray, cudaMemcpy2DFromArray_ptds,
+                          cudaMemcpy2DFromArrayAsync, cudaMemcpy2DFromArrayAsync_ptsz,
+                          copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind,
+                                  ordering),
+                          (void *, to), (size_t, pitch), (cudaArray_const_t, from), (size_t, x),
+                          (size_t, y), (size_t, width), (size_t, height),
+                          (enum cudaMemcpyKind, kind))
 
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
-                                     size_t pitch, size_t width, size_t height,
-                                     enum cudaMemcpyKind kind, cudaStream_t stream) {
-    LOGGED(cudaMemcpy2DToArrayAsync, to, x, y, from, pitch, width, height, kind, stream);
-    return finish(
-        copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpy2DToArrayAsync,
-          (cudaArray_t to, size_t x, size_t y, const void *from, size_t pitch, size_t width,
-           size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
-          (to, x, y, from, pitch, width, height, kind, stream))
-
-BLOCKING_TWINS(cudaMemcpy2DFromArray,
-               (void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
-                size_t height, enum cudaMemcpyKind kind),
-               (to, pitch, from, x, y, width, height, kind),
-               copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind, ordering))
-
-cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t x,
-                                       size_t y, size_t width, size_t height,
-                                       enum cudaMemcpyKind kind, cudaStream_t stream) {
-    LOGGED(cudaMemcpy2DFromArrayAsync, to, pitch, from, x, y, width, height, kind, stream);
-    return finish(
-        copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpy2DFromArrayAsync,
-          (void *to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
-           size_t height, enum cudaMemcpyKind kind, cudaStream_t stream),
-          (to, pitch, from, x, y, width, height, kind, stream))
-
-BLOCKING_TWINS(cudaMemcpy2DArrayToArray,
-               (cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
-                size_t from_y, size_t width, size_t height, enum cudaMemcpyKind kind),
-               (to, to_x, to_y, from, from_x, from_y, width, height, kind),
-               copy_2d(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height,
-                       kind, ordering))
+DEFINE_BLOCKING(cudaMemcpy2DArrayToArray, cudaMemcpy2DArrayToArray_ptds,
+                copy_2d(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height,
+                        kind, ordering),
+                (cudaArray_t, to), (size_t, to_x), (size_t, to_y), (cudaArray_const_t, from),
+                (size_t, from_x), (size_t, from_y), (size_t, width), (size_t, height),
+                (enum cudaMemcpyKind, kind))

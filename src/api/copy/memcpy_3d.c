@@ -1,5 +1,5 @@
 /* Copies of boxes, within a device and between two. */
-#include "api/entry.h"
+#include "api/variants.h"
 #include "convert/staged_copy.h"
 #include "runtime/primary.h"
 
@@ -50,24 +50,10 @@ static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering or
     return ORDERED(ordering, cuMemcpy3DPeer, cuMemcpy3DPeerAsync, &across);
 }
 
-BLOCKING_TWINS(cudaMemcpy3D, (const struct cudaMemcpy3DParms *parameters), (parameters),
-               copy_box(parameters, ordering))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy3D, cudaMemcpy3D_ptds, cudaMemcpy3DAsync,
+                          cudaMemcpy3DAsync_ptsz, copy_box(parameters, ordering),
+                          (const struct cudaMemcpy3DParms *, parameters))
 
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *parameters, cudaStream_t stream) {
-    LOGGED(cudaMemcpy3DAsync, parameters, stream);
-    return finish(copy_box(parameters, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpy3DAsync, (const struct cudaMemcpy3DParms *parameters, cudaStream_t stream),
-          (parameters, stream))
-
-BLOCKING_TWINS(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *parameters), (parameters),
-               copy_box_across(parameters, ordering))
-
-cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *parameters,
-                                  cudaStream_t stream) {
-    LOGGED(cudaMemcpy3DPeerAsync, parameters, stream);
-    return finish(copy_box_across(parameters, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpy3DPeerAsync,
-          (const struct cudaMemcpy3DPeerParms *parameters, cudaStream_t stream),
-          (parameters, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy3DPeer, cudaMemcpy3DPeer_ptds, cudaMemcpy3DPeerAsync,
+                          cudaMemcpy3DPeerAsync_ptsz, copy_box_across(parameters, ordering),
+                          (const struct cudaMemcpy3DPeerParms *, parameters))

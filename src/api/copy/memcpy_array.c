@@ -1,5 +1,5 @@
 /* The deprecated copies that treat an array as one run of bytes, which wraps from row to row. */
-#include "api/entry.h"
+#include "api/variants.h"
 #include "convert/channel_format.h"
 #include "convert/copy_request.h"
 #include "staging/geometry.h"
@@ -52,41 +52,20 @@ static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyK
     return cudaSuccess;
 }
 
-BLOCKING_TWINS(cudaMemcpyToArray,
-               (cudaArray_t to, size_t x, size_t y, const void *from, size_t size,
-                enum cudaMemcpyKind kind),
-               (to, x, y, from, size, kind),
-               copy_run(in_array(to, x, y), pitched(from, 0), size, kind, ordering))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpyToArray, cudaMemcpyToArray_ptds, cudaMemcpyToArrayAsync,
+                          cudaMemcpyToArrayAsync_ptsz,
+                          copy_run(in_array(to, x, y), pitched(from, 0), size, kind, ordering),
+                          (cudaArray_t, to), (size_t, x), (size_t, y), (const void *, from),
+                          (size_t, size), (enum cudaMemcpyKind, kind))
 
-cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,
-                                   size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    LOGGED(cudaMemcpyToArrayAsync, to, x, y, from, size, kind, stream);
-    return finish(copy_run(in_array(to, x, y), pitched(from, 0), size, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpyToArrayAsync,
-          (cudaArray_t to, size_t x, size_t y, const void *from, size_t size,
-           enum cudaMemcpyKind kind, cudaStream_t stream),
-          (to, x, y, from, size, kind, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpyFromArray, cudaMemcpyFromArray_ptds, cudaMemcpyFromArrayAsync,
+                          cudaMemcpyFromArrayAsync_ptsz,
+                          copy_run(pitched(to, 0), in_array(from, x, y), size, kind, ordering),
+                          (void *, to), (cudaArray_const_t, from), (size_t, x), (size_t, y),
+                          (size_t, size), (enum cudaMemcpyKind, kind))
 
-BLOCKING_TWINS(cudaMemcpyFromArray,
-               (void *to, cudaArray_const_t from, size_t x, size_t y, size_t size,
-                enum cudaMemcpyKind kind),
-               (to, from, x, y, size, kind),
-               copy_run(pitched(to, 0), in_array(from, x, y), size, kind, ordering))
-
-cudaError_t cudaMemcpyFromArrayAsync(void *to, cudaArray_const_t from, size_t x, size_t y,
-                                     size_t size, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    LOGGED(cudaMemcpyFromArrayAsync, to, from, x, y, size, kind, stream);
-    return finish(copy_run(pitched(to, 0), in_array(from, x, y), size, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpyFromArrayAsync,
-          (void *to, cudaArray_const_t from, size_t x, size_t y, size_t size,
-           enum cudaMemcpyKind kind, cudaStream_t stream),
-          (to, from, x, y, size, kind, stream))
-
-BLOCKING_TWINS(cudaMemcpyArrayToArray,
-               (cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
-                size_t from_y, size_t size, enum cudaMemcpyKind kind),
-               (to, to_x, to_y, from, from_x, from_y, size, kind),
-               copy_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind,
-                        ordering))
+DEFINE_BLOCKING(cudaMemcpyArrayToArray, cudaMemcpyArrayToArray_ptds,
+                copy_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind,
+                         ordering),
+                (cudaArray_t, to), (size_t, to_x), (size_t, to_y), (cudaArray_const_t, from),
+                (size_t, from_x), (size_t, from_y), (size_t, size), (enum cudaMemcpyKind, kind))

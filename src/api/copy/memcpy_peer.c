@@ -1,5 +1,5 @@
 /* 1D copies between two devices. */
-#include "api/entry.h"
+#include "api/variants.h"
 #include "runtime/primary.h"
 
 static Status copy_between(void *to, int to_device, const void *from, int from_device, size_t size,

@@ -1,4 +1,4 @@
-#include "api/entry.h"
+#include "api/variants.h"
 #include "convert/copy_descriptor.h"
 
 static Status fill(void *memory, int value, size_t size, Ordering ordering) {
@@ -18,28 +18,15 @@ static Status fill_rows(void *memory, size_t pitch, int value, size_t width, siz
                    (unsigned char)value, width, height);
 }
 
-BLOCKING_TWINS(cudaMemset, (void *memory, int value, size_t size), (memory, value, size),
-               fill(memory, value, size, ordering))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemset, cudaMemset_ptds, cudaMemsetAsync, cudaMemsetAsync_ptsz,
+                          fill(memory, value, size, ordering), (void *, memory), (int, value),
+                          (size_t, size))
 
-cudaError_t cudaMemsetAsync(void *memory, int value, size_t size, cudaStream_t stream) {
-    LOGGED(cudaMemsetAsync, memory, value, size, stream);
-    return finish(fill(memory, value, size, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemsetAsync, (void *memory, int value, size_t size, cudaStream_t stream),
-          (memory, value, size, stream))
-
-BLOCKING_TWINS(cudaMemset2D, (void *memory, size_t pitch, int value, size_t width, size_t height),
-               (memory, pitch, value, width, height),
-               fill_rows(memory, pitch, value, width, height, ordering))
-
-cudaError_t cudaMemset2DAsync(void *memory, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream) {
-    LOGGED(cudaMemset2DAsync, memory, pitch, value, width, height, stream);
-    return finish(fill_rows(memory, pitch, value, width, height, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemset2DAsync,
-          (void *memory, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream),
-          (memory, pitch, value, width, height, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemset2D, cudaMemset2D_ptds, cudaMemset2DAsync,
+                          cudaMemset2DAsync_ptsz,
+                          fill_rows(memory, pitch, value, width, height, ordering),
+                          (void *, memory), (size_t, pitch), (int, value), (size_t, width),
+                          (size_t, height))
 
 static Status fill_box(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
                        Ordering ordering) {
@@ -61,14 +48,6 @@ static Status fill_box(struct cudaPitchedPtr box, int value, struct cudaExtent e
     return cudaSuccess;
 }
 
-BLOCKING_TWINS(cudaMemset3D, (struct cudaPitchedPtr box, int value, struct cudaExtent extent),
-               (box, value, extent), fill_box(box, value, extent, ordering))
-
-cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr box, int value, struct cudaExtent extent,
-                              cudaStream_t stream) {
-    LOGGED(cudaMemset3DAsync, box, value, extent, stream);
-    return finish(fill_box(box, value, extent, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemset3DAsync,
-          (struct cudaPitchedPtr box, int value, struct cudaExtent extent, cudaStream_t stream),
-          (box, value, extent, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemset3D, cudaMemset3D_ptds, cudaMemset3DAsync,
+                          cudaMemset3DAsync_ptsz, fill_box(box, value, extent, ordering),
+                          (struct cudaPitchedPtr, box), (int, value), (struct cudaExtent, extent))

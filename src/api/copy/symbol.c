@@ -1,6 +1,6 @@
 /* __device__, __constant__ and __managed__ variables. */
 #include "api/copy/symbol.h"
-#include "api/entry.h"
+#include "api/variants.h"
 #include "convert/copy_request.h"
 #include "kernels/kernel_rules.h"
 
@@ -68,33 +68,14 @@ static Status copy_from_symbol(void *to, const void *symbol, size_t size, size_t
     return copy_bytes(to, from, size, kind, ordering);
 }
 
-BLOCKING_TWINS(cudaMemcpyToSymbol,
-               (const void *symbol, const void *from, size_t size, size_t offset,
-                enum cudaMemcpyKind kind),
-               (symbol, from, size, offset, kind),
-               copy_to_symbol(symbol, from, size, offset, kind, ordering))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpyToSymbol, cudaMemcpyToSymbol_ptds, cudaMemcpyToSymbolAsync,
+                          cudaMemcpyToSymbolAsync_ptsz,
+                          copy_to_symbol(symbol, from, size, offset, kind, ordering),
+                          (const void *, symbol), (const void *, from), (size_t, size),
+                          (size_t, offset), (enum cudaMemcpyKind, kind))
 
-BLOCKING_TWINS(cudaMemcpyFromSymbol,
-               (void *to, const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind),
-               (to, symbol, size, offset, kind),
-               copy_from_symbol(to, symbol, size, offset, kind, ordering))
-
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size,
-                                    size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    LOGGED(cudaMemcpyToSymbolAsync, symbol, from, size, offset, kind, stream);
-    return finish(copy_to_symbol(symbol, from, size, offset, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpyToSymbolAsync,
-          (const void *symbol, const void *from, size_t size, size_t offset,
-           enum cudaMemcpyKind kind, cudaStream_t stream),
-          (symbol, from, size, offset, kind, stream))
-
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
-                                      enum cudaMemcpyKind kind, cudaStream_t stream) {
-    LOGGED(cudaMemcpyFromSymbolAsync, to, symbol, size, offset, kind, stream);
-    return finish(copy_from_symbol(to, symbol, size, offset, kind, ASYNC_ON(stream)));
-}
-PTSZ_TWIN(cudaMemcpyFromSymbolAsync,
-          (void *to, const void *symbol, size_t size, size_t offset, enum cudaMemcpyKind kind,
-           cudaStream_t stream),
-          (to, symbol, size, offset, kind, stream))
+DEFINE_BLOCKING_AND_ASYNC(cudaMemcpyFromSymbol, cudaMemcpyFromSymbol_ptds,
+                          cudaMemcpyFromSymbolAsync, cudaMemcpyFromSymbolAsync_ptsz,
+                          copy_from_symbol(to, symbol, size, offset, kind, ordering), (void *, to),
+                          (const void *, symbol), (size_t, size), (size_t, offset),
+                          (enum cudaMemcpyKind, kind))

@@ -1,5 +1,5 @@
 /* Execution contexts, and the device resources that green ones are made from. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "driver/streams.h"
 #include "runtime/execution_context.h"
 
@@ -93,49 +93,30 @@ cudaError_t cudaExecutionCtxGetDevResource(cudaExecutionContext_t execution,
         driver.cuCtxGetDevResource(context, (CUdevResource *)resource, (CUdevResourceType)type));
 }
 
-cudaError_t cudaDeviceGetDevResource(int device, cudaDevResource *resource,
-                                     enum cudaDevResourceType type) {
-    LOGGED(cudaDeviceGetDevResource, device, resource, type);
-    CHECK(runtime_init());
-    return finish(
-        driver.cuDeviceGetDevResource(device, (CUdevResource *)resource, (CUdevResourceType)type));
-}
+FORWARD(cudaDeviceGetDevResource, NEEDS_DRIVER, cuDeviceGetDevResource, (int, device),
+        (cudaDevResource *, resource, CUdevResource *),
+        (enum cudaDevResourceType, type, CUdevResourceType))
 
-cudaError_t cudaStreamGetDevResource(cudaStream_t stream, cudaDevResource *resource,
-                                     enum cudaDevResourceType type) {
-    LOGGED(cudaStreamGetDevResource, stream, resource, type);
+DEFINE_WITH_PTSZ(cudaStreamGetDevResource, cudaStreamGetDevResource_ptsz, (cudaStream_t, stream),
+                 (cudaDevResource *, resource), (enum cudaDevResourceType, type)) {
     CUcontext context = NULL;
     CHECK(enter_context());
     CHECK(driver.cuStreamGetCtx(stream, &context));
     return finish(
         driver.cuCtxGetDevResource(context, (CUdevResource *)resource, (CUdevResourceType)type));
 }
-PTSZ_TWIN(cudaStreamGetDevResource,
-          (cudaStream_t stream, cudaDevResource *resource, enum cudaDevResourceType type),
-          (stream, resource, type))
 
-cudaError_t cudaDevSmResourceSplitByCount(cudaDevResource *groups, unsigned int *count,
-                                          const cudaDevResource *whole, cudaDevResource *remainder,
-                                          unsigned int flags, unsigned int least_size) {
-    LOGGED(cudaDevSmResourceSplitByCount, groups, count, whole, remainder, flags, least_size);
-    CHECK(runtime_init());
-    return finish(driver.cuDevSmResourceSplitByCount(
-        (CUdevResource *)groups, count, (const CUdevResource *)whole, (CUdevResource *)remainder,
-        flags, least_size));
-}
+FORWARD(cudaDevSmResourceSplitByCount, NEEDS_DRIVER, cuDevSmResourceSplitByCount,
+        (cudaDevResource *, groups, CUdevResource *), (unsigned int *, count),
+        (const cudaDevResource *, whole, const CUdevResource *),
+        (cudaDevResource *, remainder, CUdevResource *), (unsigned int, flags),
+        (unsigned int, least_size))
 
-cudaError_t cudaDevSmResourceSplit(cudaDevResource *groups, unsigned int count,
-                                   const cudaDevResource *whole, cudaDevResource *remainder,
-                                   unsigned int flags, cudaDevSmResourceGroupParams *shapes) {
-    LOGGED(cudaDevSmResourceSplit, groups, count, whole, remainder, flags, shapes);
-    CHECK(runtime_init());
-    return finish(
-        driver.cuDevSmResourceSplit_v13010(groups, count, whole, remainder, flags, shapes));
-}
+FORWARD(cudaDevSmResourceSplit, NEEDS_DRIVER, cuDevSmResourceSplit_v13010,
+        (cudaDevResource *, groups), (unsigned int, count), (const cudaDevResource *, whole),
+        (cudaDevResource *, remainder), (unsigned int, flags),
+        (cudaDevSmResourceGroupParams *, shapes))
 
-cudaError_t cudaDevResourceGenerateDesc(cudaDevResourceDesc_t *description,
-                                        cudaDevResource *resources, unsigned int count) {
-    LOGGED(cudaDevResourceGenerateDesc, description, resources, count);
-    CHECK(runtime_init());
-    return finish(driver.cuDevResourceGenerateDesc(description, (CUdevResource *)resources, count));
-}
+FORWARD(cudaDevResourceGenerateDesc, NEEDS_DRIVER, cuDevResourceGenerateDesc,
+        (cudaDevResourceDesc_t *, description), (cudaDevResource *, resources, CUdevResource *),
+        (unsigned int, count))

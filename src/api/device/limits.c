@@ -1,35 +1,20 @@
 /* Limits and preferences of the current context. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit) {
-    LOGGED(cudaDeviceGetLimit, value, limit);
-    CHECK(enter_context());
-    return finish(driver.cuCtxGetLimit(value, (CUlimit)limit));
-}
+FORWARD(cudaDeviceGetLimit, NEEDS_CONTEXT, cuCtxGetLimit, (size_t *, value),
+        (enum cudaLimit, limit, CUlimit))
 
-cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
-    LOGGED(cudaDeviceSetLimit, limit, value);
-    CHECK(enter_context());
-    return finish(driver.cuCtxSetLimit((CUlimit)limit, value));
-}
+FORWARD(cudaDeviceSetLimit, NEEDS_CONTEXT, cuCtxSetLimit, (enum cudaLimit, limit, CUlimit),
+        (size_t, value))
 
-cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config) {
-    LOGGED(cudaDeviceGetCacheConfig, config);
-    CHECK(enter_context());
-    return finish(driver.cuCtxGetCacheConfig((CUfunc_cache *)config));
-}
+FORWARD(cudaDeviceGetCacheConfig, NEEDS_CONTEXT, cuCtxGetCacheConfig,
+        (enum cudaFuncCache *, config, CUfunc_cache *))
 
-cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config) {
-    LOGGED(cudaDeviceSetCacheConfig, config);
-    CHECK(enter_context());
-    return finish(driver.cuCtxSetCacheConfig((CUfunc_cache)config));
-}
+FORWARD(cudaDeviceSetCacheConfig, NEEDS_CONTEXT, cuCtxSetCacheConfig,
+        (enum cudaFuncCache, config, CUfunc_cache))
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
-    LOGGED(cudaDeviceGetStreamPriorityRange, least, greatest);
-    CHECK(enter_context());
-    return finish(driver.cuCtxGetStreamPriorityRange(least, greatest));
-}
+FORWARD(cudaDeviceGetStreamPriorityRange, NEEDS_CONTEXT, cuCtxGetStreamPriorityRange,
+        (int *, least), (int *, greatest))
 
 cudaError_t cudaCtxResetPersistingL2Cache(void) {
     LOGGED_WITHOUT_ARGUMENTS(cudaCtxResetPersistingL2Cache);
@@ -37,22 +22,12 @@ cudaError_t cudaCtxResetPersistingL2Cache(void) {
     return finish(driver.cuCtxResetPersistingL2Cache());
 }
 
-cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *config) {
-    LOGGED(cudaDeviceGetSharedMemConfig, config);
-    CHECK(enter_context());
-    return finish(driver.cuCtxGetSharedMemConfig((CUsharedconfig *)config));
-}
+FORWARD(cudaDeviceGetSharedMemConfig, NEEDS_CONTEXT, cuCtxGetSharedMemConfig,
+        (enum cudaSharedMemConfig *, config, CUsharedconfig *))
 
-cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
-    LOGGED(cudaDeviceSetSharedMemConfig, config);
-    CHECK(enter_context());
-    return finish(driver.cuCtxSetSharedMemConfig((CUsharedconfig)config));
-}
+FORWARD(cudaDeviceSetSharedMemConfig, NEEDS_CONTEXT, cuCtxSetSharedMemConfig,
+        (enum cudaSharedMemConfig, config, CUsharedconfig))
 
-cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target,
-                                               enum cudaFlushGPUDirectRDMAWritesScope scope) {
-    LOGGED(cudaDeviceFlushGPUDirectRDMAWrites, target, scope);
-    CHECK(enter_context());
-    return finish(driver.cuFlushGPUDirectRDMAWrites((CUflushGPUDirectRDMAWritesTarget)target,
-                                                    (CUflushGPUDirectRDMAWritesScope)scope));
-}
+FORWARD(cudaDeviceFlushGPUDirectRDMAWrites, NEEDS_CONTEXT, cuFlushGPUDirectRDMAWrites,
+        (enum cudaFlushGPUDirectRDMAWritesTarget, target, CUflushGPUDirectRDMAWritesTarget),
+        (enum cudaFlushGPUDirectRDMAWritesScope, scope, CUflushGPUDirectRDMAWritesScope))

@@ -1,17 +1,9 @@
 /* What the driver reports unasked. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback function, void *data,
-                                                cudaAsyncCallbackHandle_t *handle) {
-    LOGGED(cudaDeviceRegisterAsyncNotification, device, function, data, handle);
-    CHECK(runtime_init());
-    return finish(driver.cuDeviceRegisterAsyncNotification(device, (CUasyncCallback)function, data,
-                                                           (CUasyncCallbackHandle *)handle));
-}
+FORWARD(cudaDeviceRegisterAsyncNotification, NEEDS_DRIVER, cuDeviceRegisterAsyncNotification,
+        (int, device), (cudaAsyncCallback, function, CUasyncCallback), (void *, data),
+        (cudaAsyncCallbackHandle_t *, handle, CUasyncCallbackHandle *))
 
-cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t handle) {
-    LOGGED(cudaDeviceUnregisterAsyncNotification, device, handle);
-    CHECK(runtime_init());
-    return finish(
-        driver.cuDeviceUnregisterAsyncNotification(device, (CUasyncCallbackHandle)handle));
-}
+FORWARD(cudaDeviceUnregisterAsyncNotification, NEEDS_DRIVER, cuDeviceUnregisterAsyncNotification,
+        (int, device), (cudaAsyncCallbackHandle_t, handle, CUasyncCallbackHandle))

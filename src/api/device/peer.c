@@ -1,5 +1,5 @@
 /* Access between devices. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "cudart_lite.h"
 #include "driver/error_table.h"
 #include "driver/streams.h"
@@ -17,13 +17,9 @@ cudaError_t cudaDeviceCanAccessPeer(int *can_access, int device, int peer) {
     return finish(driver.cuDeviceCanAccessPeer(can_access, device, peer));
 }
 
-cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribute, int source,
-                                      int destination) {
-    LOGGED(cudaDeviceGetP2PAttribute, value, attribute, source, destination);
-    CHECK(runtime_init());
-    return finish(driver.cuDeviceGetP2PAttribute(value, (CUdevice_P2PAttribute)attribute, source,
-                                                 destination));
-}
+FORWARD(cudaDeviceGetP2PAttribute, NEEDS_DRIVER, cuDeviceGetP2PAttribute, (int *, value),
+        (enum cudaDeviceP2PAttr, attribute, CUdevice_P2PAttribute), (int, source),
+        (int, destination))
 
 static Status enter_primary_with_peer(int peer) {
     int device = 0;
@@ -79,12 +75,7 @@ cudaError_t cudartLiteSetPeerAccess(int device, int peer, int enabled) {
     return to_runtime_error(set_peer_access(device, peer, enabled != 0));
 }
 
-cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities,
-                                               const enum cudaAtomicOperation *operations,
-                                               unsigned int count, int source, int destination) {
-    LOGGED(cudaDeviceGetP2PAtomicCapabilities, capabilities, operations, count, source,
-           destination);
-    CHECK(runtime_init());
-    return finish(driver.cuDeviceGetP2PAtomicCapabilities(
-        capabilities, (const CUatomicOperation *)operations, count, source, destination));
-}
+FORWARD(cudaDeviceGetP2PAtomicCapabilities, NEEDS_DRIVER, cuDeviceGetP2PAtomicCapabilities,
+        (unsigned int *, capabilities),
+        (const enum cudaAtomicOperation *, operations, const CUatomicOperation *),
+        (unsigned int, count), (int, source), (int, destination))

@@ -1,5 +1,5 @@
 /* Facts about a device, which need no context. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "runtime/device_properties.h"
 
 #include <string.h>
@@ -14,11 +14,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
     return finish(read_changing_properties(device, properties));
 }
 
-cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-    LOGGED(cudaDeviceGetAttribute, value, attribute, device);
-    CHECK(runtime_init());
-    return finish(driver.cuDeviceGetAttribute(value, (CUdevice_attribute)attribute, device));
-}
+HOT_FORWARD(cudaDeviceGetAttribute, NEEDS_DRIVER, cuDeviceGetAttribute, (int *, value),
+            (enum cudaDeviceAttr, attribute, CUdevice_attribute), (int, device))
 
 cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int length, int device) {
     LOGGED(cudaDeviceGetPCIBusId, bus_id, length, device);
@@ -27,26 +24,16 @@ cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int length, int device) {
     return finish(driver.cuDeviceGetPCIBusId(bus_id, length, device));
 }
 
-cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *bus_id) {
-    LOGGED(cudaDeviceGetByPCIBusId, device, bus_id);
-    CHECK(runtime_init());
-    return finish(driver.cuDeviceGetByPCIBusId(device, bus_id));
-}
+FORWARD(cudaDeviceGetByPCIBusId, NEEDS_DRIVER, cuDeviceGetByPCIBusId, (int *, device),
+        (const char *, bus_id))
 
-cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities,
-                                                const enum cudaAtomicOperation *operations,
-                                                unsigned int count, int device) {
-    LOGGED(cudaDeviceGetHostAtomicCapabilities, capabilities, operations, count, device);
-    CHECK(runtime_init());
-    return finish(driver.cuDeviceGetHostAtomicCapabilities(
-        capabilities, (const CUatomicOperation *)operations, count, device));
-}
+FORWARD(cudaDeviceGetHostAtomicCapabilities, NEEDS_DRIVER, cuDeviceGetHostAtomicCapabilities,
+        (unsigned int *, capabilities),
+        (const enum cudaAtomicOperation *, operations, const CUatomicOperation *),
+        (unsigned int, count), (int, device))
 
-cudaError_t cudaDeviceGetNvSciSyncAttributes(void *attributes, int device, int flags) {
-    LOGGED(cudaDeviceGetNvSciSyncAttributes, attributes, device, flags);
-    CHECK(enter_context());
-    return finish(driver.cuDeviceGetNvSciSyncAttributes(attributes, device, flags));
-}
+FORWARD(cudaDeviceGetNvSciSyncAttributes, NEEDS_CONTEXT, cuDeviceGetNvSciSyncAttributes,
+        (void *, attributes), (int, device), (int, flags))
 
 /* A field left at zero, or at -1 for a version, matches every device. */
 static int likeness(const struct cudaDeviceProp *wanted, const struct cudaDeviceProp *device) {

@@ -1,52 +1,30 @@
 /* Executable graphs. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
-                                          unsigned long long flags) {
-    LOGGED(cudaGraphInstantiateWithFlags, exec, graph, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphInstantiateWithFlags(exec, graph, flags));
-}
+FORWARD(cudaGraphInstantiateWithFlags, NEEDS_CONTEXT, cuGraphInstantiateWithFlags,
+        (cudaGraphExec_t *, exec), (cudaGraph_t, graph), (unsigned long long, flags))
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
-                                 unsigned long long flags) {
-    LOGGED(cudaGraphInstantiate, exec, graph, flags);
-    return cudaGraphInstantiateWithFlags(exec, graph, flags);
-}
+SYNONYM(cudaGraphInstantiate, cudaGraphInstantiateWithFlags, (cudaGraphExec_t *, exec),
+        (cudaGraph_t, graph), (unsigned long long, flags))
 
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec) {
-    LOGGED(cudaGraphExecDestroy, exec);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecDestroy(exec));
-}
+FORWARD(cudaGraphExecDestroy, NEEDS_CONTEXT, cuGraphExecDestroy, (cudaGraphExec_t, exec))
 
-cudaError_t cudaGraphUpload(cudaGraphExec_t exec, cudaStream_t stream) {
-    LOGGED(cudaGraphUpload, exec, stream);
-    CHECK(enter_context());
-    return finish(driver.cuGraphUpload(exec, stream));
-}
-PTSZ_TWIN(cudaGraphUpload, (cudaGraphExec_t exec, cudaStream_t stream), (exec, stream))
+FORWARD_WITH_PTSZ(cudaGraphUpload, cudaGraphUpload_ptsz, NEEDS_CONTEXT, cuGraphUpload,
+                  (cudaGraphExec_t, exec), (cudaStream_t, stream))
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
-    LOGGED(cudaGraphLaunch, exec, stream);
-    CHECK(enter_context());
-    return finish(driver.cuGraphLaunch(exec, stream));
-}
-PTSZ_TWIN(cudaGraphLaunch, (cudaGraphExec_t exec, cudaStream_t stream), (exec, stream))
+HOT_FORWARD_WITH_PTSZ(cudaGraphLaunch, cudaGraphLaunch_ptsz, NEEDS_CONTEXT, cuGraphLaunch,
+                      (cudaGraphExec_t, exec), (cudaStream_t, stream))
 
-cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *exec, cudaGraph_t graph,
-                                           cudaGraphInstantiateParams *parameters) {
-    LOGGED(cudaGraphInstantiateWithParams, exec, graph, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphInstantiateWithParams(exec, graph,
-                                                      (CUDA_GRAPH_INSTANTIATE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphInstantiateWithParams, NEEDS_CONTEXT, cuGraphInstantiateWithParams,
+        (cudaGraphExec_t *, exec), (cudaGraph_t, graph),
+        (cudaGraphInstantiateParams *, parameters, CUDA_GRAPH_INSTANTIATE_PARAMS *))
 
 /* Not a plain twin, because the stream is inside the parameters, which are also an output. */
 __typeof__(cudaGraphInstantiateWithParams) cudaGraphInstantiateWithParams_ptsz;
 cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, cudaGraph_t graph,
                                                 cudaGraphInstantiateParams *parameters) {
-    LOGGED(cudaGraphInstantiateWithParams_ptsz, exec, graph, parameters);
+    LOGGED_AS(cudaGraphInstantiateWithParams, cudaGraphInstantiateWithParams_ptsz, exec, graph,
+              parameters);
     if (!parameters || parameters->uploadStream)
         return cudaGraphInstantiateWithParams(exec, graph, parameters);
     parameters->uploadStream = cudaStreamPerThread;
@@ -66,28 +44,14 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
         exec, graph, outcome ? (CUgraphExecUpdateResultInfo *)outcome : &unwanted));
 }
 
-cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t exec, unsigned long long *flags) {
-    LOGGED(cudaGraphExecGetFlags, exec, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecGetFlags(exec, (cuuint64_t *)flags));
-}
+FORWARD(cudaGraphExecGetFlags, NEEDS_CONTEXT, cuGraphExecGetFlags, (cudaGraphExec_t, exec),
+        (unsigned long long *, flags, cuuint64_t *))
 
-cudaError_t cudaGraphExecGetId(cudaGraphExec_t exec, unsigned int *id) {
-    LOGGED(cudaGraphExecGetId, exec, id);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecGetId_v13010(exec, id));
-}
+FORWARD(cudaGraphExecGetId, NEEDS_CONTEXT, cuGraphExecGetId_v13010, (cudaGraphExec_t, exec),
+        (unsigned int *, id))
 
-cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                    unsigned int *enabled) {
-    LOGGED(cudaGraphNodeGetEnabled, exec, node, enabled);
-    CHECK(runtime_init());
-    return finish(driver.cuGraphNodeGetEnabled(exec, node, enabled));
-}
+FORWARD(cudaGraphNodeGetEnabled, NEEDS_DRIVER, cuGraphNodeGetEnabled, (cudaGraphExec_t, exec),
+        (cudaGraphNode_t, node), (unsigned int *, enabled))
 
-cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                    unsigned int enabled) {
-    LOGGED(cudaGraphNodeSetEnabled, exec, node, enabled);
-    CHECK(runtime_init());
-    return finish(driver.cuGraphNodeSetEnabled(exec, node, enabled));
-}
+FORWARD(cudaGraphNodeSetEnabled, NEEDS_DRIVER, cuGraphNodeSetEnabled, (cudaGraphExec_t, exec),
+        (cudaGraphNode_t, node), (unsigned int, enabled))

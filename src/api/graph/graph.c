@@ -1,31 +1,17 @@
 /* Graphs as wholes, and their shape. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned int flags) {
-    LOGGED(cudaGraphCreate, graph, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphCreate(graph, flags));
-}
+FORWARD(cudaGraphCreate, NEEDS_CONTEXT, cuGraphCreate, (cudaGraph_t *, graph),
+        (unsigned int, flags))
 
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-    LOGGED(cudaGraphDestroy, graph);
-    CHECK(enter_context());
-    return finish(driver.cuGraphDestroy(graph));
-}
+FORWARD(cudaGraphDestroy, NEEDS_CONTEXT, cuGraphDestroy, (cudaGraph_t, graph))
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count) {
-    LOGGED(cudaGraphGetNodes, graph, nodes, count);
-    CHECK(enter_context());
-    return finish(driver.cuGraphGetNodes(graph, nodes, count));
-}
+FORWARD(cudaGraphGetNodes, NEEDS_CONTEXT, cuGraphGetNodes, (cudaGraph_t, graph),
+        (cudaGraphNode_t *, nodes), (size_t *, count))
 
-cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *dependencies,
-                                         cudaGraphEdgeData *edges, size_t *count) {
-    LOGGED(cudaGraphNodeGetDependencies, node, dependencies, edges, count);
-    CHECK(enter_context());
-    return finish(
-        driver.cuGraphNodeGetDependencies(node, dependencies, (CUgraphEdgeData *)edges, count));
-}
+FORWARD(cudaGraphNodeGetDependencies, NEEDS_CONTEXT, cuGraphNodeGetDependencies,
+        (cudaGraphNode_t, node), (cudaGraphNode_t *, dependencies),
+        (cudaGraphEdgeData *, edges, CUgraphEdgeData *), (size_t *, count))
 
 cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned int flags) {
     LOGGED(cudaGraphDebugDotPrint, graph, path, flags);
@@ -34,84 +20,41 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned
         driver.cuGraphDebugDotPrint(graph, path, flags | CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES));
 }
 
-cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t original) {
-    LOGGED(cudaGraphClone, clone, original);
-    CHECK(enter_context());
-    return finish(driver.cuGraphClone(clone, original));
-}
+FORWARD(cudaGraphClone, NEEDS_CONTEXT, cuGraphClone, (cudaGraph_t *, clone),
+        (cudaGraph_t, original))
 
-cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *node, cudaGraphNode_t original,
-                                     cudaGraph_t clone) {
-    LOGGED(cudaGraphNodeFindInClone, node, original, clone);
-    CHECK(enter_context());
-    return finish(driver.cuGraphNodeFindInClone(node, original, clone));
-}
+FORWARD(cudaGraphNodeFindInClone, NEEDS_CONTEXT, cuGraphNodeFindInClone, (cudaGraphNode_t *, node),
+        (cudaGraphNode_t, original), (cudaGraph_t, clone))
 
-cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
-    LOGGED(cudaGraphDestroyNode, node);
-    CHECK(enter_context());
-    return finish(driver.cuGraphDestroyNode(node));
-}
+FORWARD(cudaGraphDestroyNode, NEEDS_CONTEXT, cuGraphDestroyNode, (cudaGraphNode_t, node))
 
-cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *nodes, size_t *count) {
-    LOGGED(cudaGraphGetRootNodes, graph, nodes, count);
-    CHECK(enter_context());
-    return finish(driver.cuGraphGetRootNodes(graph, nodes, count));
-}
+FORWARD(cudaGraphGetRootNodes, NEEDS_CONTEXT, cuGraphGetRootNodes, (cudaGraph_t, graph),
+        (cudaGraphNode_t *, nodes), (size_t *, count))
 
-cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
-                              cudaGraphEdgeData *edges, size_t *count) {
-    LOGGED(cudaGraphGetEdges, graph, from, to, edges, count);
-    CHECK(enter_context());
-    return finish(driver.cuGraphGetEdges(graph, from, to, (CUgraphEdgeData *)edges, count));
-}
+FORWARD(cudaGraphGetEdges, NEEDS_CONTEXT, cuGraphGetEdges, (cudaGraph_t, graph),
+        (cudaGraphNode_t *, from), (cudaGraphNode_t *, to),
+        (cudaGraphEdgeData *, edges, CUgraphEdgeData *), (size_t *, count))
 
-cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *dependents,
-                                           cudaGraphEdgeData *edges, size_t *count) {
-    LOGGED(cudaGraphNodeGetDependentNodes, node, dependents, edges, count);
-    CHECK(enter_context());
-    return finish(
-        driver.cuGraphNodeGetDependentNodes(node, dependents, (CUgraphEdgeData *)edges, count));
-}
+FORWARD(cudaGraphNodeGetDependentNodes, NEEDS_CONTEXT, cuGraphNodeGetDependentNodes,
+        (cudaGraphNode_t, node), (cudaGraphNode_t *, dependents),
+        (cudaGraphEdgeData *, edges, CUgraphEdgeData *), (size_t *, count))
 
-cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                     const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
-                                     size_t count) {
-    LOGGED(cudaGraphAddDependencies, graph, from, to, edges, count);
-    CHECK(enter_context());
-    return finish(
-        driver.cuGraphAddDependencies(graph, from, to, (const CUgraphEdgeData *)edges, count));
-}
+FORWARD(cudaGraphAddDependencies, NEEDS_CONTEXT, cuGraphAddDependencies, (cudaGraph_t, graph),
+        (const cudaGraphNode_t *, from), (const cudaGraphNode_t *, to),
+        (const cudaGraphEdgeData *, edges, const CUgraphEdgeData *), (size_t, count))
 
-cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from,
-                                        const cudaGraphNode_t *to, const cudaGraphEdgeData *edges,
-                                        size_t count) {
-    LOGGED(cudaGraphRemoveDependencies, graph, from, to, edges, count);
-    CHECK(enter_context());
-    return finish(
-        driver.cuGraphRemoveDependencies(graph, from, to, (const CUgraphEdgeData *)edges, count));
-}
+FORWARD(cudaGraphRemoveDependencies, NEEDS_CONTEXT, cuGraphRemoveDependencies, (cudaGraph_t, graph),
+        (const cudaGraphNode_t *, from), (const cudaGraphNode_t *, to),
+        (const cudaGraphEdgeData *, edges, const CUgraphEdgeData *), (size_t, count))
 
-cudaError_t cudaGraphGetId(cudaGraph_t graph, unsigned int *id) {
-    LOGGED(cudaGraphGetId, graph, id);
-    CHECK(enter_context());
-    return finish(driver.cuGraphGetId_v13010(graph, id));
-}
+FORWARD(cudaGraphGetId, NEEDS_CONTEXT, cuGraphGetId_v13010, (cudaGraph_t, graph),
+        (unsigned int *, id))
 
-cudaError_t cudaGraphNodeGetContainingGraph(cudaGraphNode_t node, cudaGraph_t *graph) {
-    LOGGED(cudaGraphNodeGetContainingGraph, node, graph);
-    CHECK(enter_context());
-    return finish(driver.cuGraphNodeGetContainingGraph_v13010(node, graph));
-}
+FORWARD(cudaGraphNodeGetContainingGraph, NEEDS_CONTEXT, cuGraphNodeGetContainingGraph_v13010,
+        (cudaGraphNode_t, node), (cudaGraph_t *, graph))
 
-cudaError_t cudaGraphNodeGetLocalId(cudaGraphNode_t node, unsigned int *id) {
-    LOGGED(cudaGraphNodeGetLocalId, node, id);
-    CHECK(enter_context());
-    return finish(driver.cuGraphNodeGetLocalId_v13010(node, id));
-}
+FORWARD(cudaGraphNodeGetLocalId, NEEDS_CONTEXT, cuGraphNodeGetLocalId_v13010,
+        (cudaGraphNode_t, node), (unsigned int *, id))
 
-cudaError_t cudaGraphNodeGetToolsId(cudaGraphNode_t node, unsigned long long *id) {
-    LOGGED(cudaGraphNodeGetToolsId, node, id);
-    CHECK(enter_context());
-    return finish(driver.cuGraphNodeGetToolsId_v13010(node, id));
-}
+FORWARD(cudaGraphNodeGetToolsId, NEEDS_CONTEXT, cuGraphNodeGetToolsId_v13010,
+        (cudaGraphNode_t, node), (unsigned long long *, id))

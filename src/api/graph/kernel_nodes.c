@@ -1,5 +1,5 @@
 /* Kernel nodes. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "convert/node_parameters.h"
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
@@ -58,8 +58,5 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttr
                                                        (const CUkernelNodeAttrValue *)value));
 }
 
-cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from) {
-    LOGGED(cudaGraphKernelNodeCopyAttributes, to, from);
-    CHECK(enter_context());
-    return finish(driver.cuGraphKernelNodeCopyAttributes(to, from));
-}
+FORWARD(cudaGraphKernelNodeCopyAttributes, NEEDS_CONTEXT, cuGraphKernelNodeCopyAttributes,
+        (cudaGraphNode_t, to), (cudaGraphNode_t, from))

@@ -1,183 +1,99 @@
 /* Nodes whose parameters the driver takes as they are: empty, child, host, event and semaphore. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                  const cudaGraphNode_t *dependencies, size_t count) {
-    LOGGED(cudaGraphAddEmptyNode, node, graph, dependencies, count);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddEmptyNode(node, graph, dependencies, count));
-}
+FORWARD(cudaGraphAddEmptyNode, NEEDS_CONTEXT, cuGraphAddEmptyNode, (cudaGraphNode_t *, node),
+        (cudaGraph_t, graph), (const cudaGraphNode_t *, dependencies), (size_t, count))
 
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                       const cudaGraphNode_t *dependencies, size_t count,
-                                       cudaGraph_t child) {
-    LOGGED(cudaGraphAddChildGraphNode, node, graph, dependencies, count, child);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddChildGraphNode(node, graph, dependencies, count, child));
-}
+FORWARD(cudaGraphAddChildGraphNode, NEEDS_CONTEXT, cuGraphAddChildGraphNode,
+        (cudaGraphNode_t *, node), (cudaGraph_t, graph), (const cudaGraphNode_t *, dependencies),
+        (size_t, count), (cudaGraph_t, child))
 
-cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *child) {
-    LOGGED(cudaGraphChildGraphNodeGetGraph, node, child);
-    CHECK(enter_context());
-    return finish(driver.cuGraphChildGraphNodeGetGraph(node, child));
-}
+FORWARD(cudaGraphChildGraphNodeGetGraph, NEEDS_CONTEXT, cuGraphChildGraphNodeGetGraph,
+        (cudaGraphNode_t, node), (cudaGraph_t *, child))
 
-cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                                 cudaGraph_t child) {
-    LOGGED(cudaGraphExecChildGraphNodeSetParams, exec, node, child);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecChildGraphNodeSetParams(exec, node, child));
-}
+FORWARD(cudaGraphExecChildGraphNodeSetParams, NEEDS_CONTEXT, cuGraphExecChildGraphNodeSetParams,
+        (cudaGraphExec_t, exec), (cudaGraphNode_t, node), (cudaGraph_t, child))
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                 const cudaGraphNode_t *dependencies, size_t count,
-                                 const struct cudaHostNodeParams *parameters) {
-    LOGGED(cudaGraphAddHostNode, node, graph, dependencies, count, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddHostNode(node, graph, dependencies, count,
-                                            (const CUDA_HOST_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphAddHostNode, NEEDS_CONTEXT, cuGraphAddHostNode, (cudaGraphNode_t *, node),
+        (cudaGraph_t, graph), (const cudaGraphNode_t *, dependencies), (size_t, count),
+        (const struct cudaHostNodeParams *, parameters, const CUDA_HOST_NODE_PARAMS *))
 
-cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node,
-                                       struct cudaHostNodeParams *parameters) {
-    LOGGED(cudaGraphHostNodeGetParams, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphHostNodeGetParams(node, (CUDA_HOST_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphHostNodeGetParams, NEEDS_CONTEXT, cuGraphHostNodeGetParams,
+        (cudaGraphNode_t, node), (struct cudaHostNodeParams *, parameters, CUDA_HOST_NODE_PARAMS *))
 
-cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node,
-                                       const struct cudaHostNodeParams *parameters) {
-    LOGGED(cudaGraphHostNodeSetParams, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphHostNodeSetParams(node, (const CUDA_HOST_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphHostNodeSetParams, NEEDS_CONTEXT, cuGraphHostNodeSetParams,
+        (cudaGraphNode_t, node),
+        (const struct cudaHostNodeParams *, parameters, const CUDA_HOST_NODE_PARAMS *))
 
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                           const struct cudaHostNodeParams *parameters) {
-    LOGGED(cudaGraphExecHostNodeSetParams, exec, node, parameters);
-    CHECK(enter_context());
-    return finish(
-        driver.cuGraphExecHostNodeSetParams(exec, node, (const CUDA_HOST_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExecHostNodeSetParams, NEEDS_CONTEXT, cuGraphExecHostNodeSetParams,
+        (cudaGraphExec_t, exec), (cudaGraphNode_t, node),
+        (const struct cudaHostNodeParams *, parameters, const CUDA_HOST_NODE_PARAMS *))
 
-cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                        const cudaGraphNode_t *dependencies, size_t count,
-                                        cudaEvent_t event) {
-    LOGGED(cudaGraphAddEventRecordNode, node, graph, dependencies, count, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddEventRecordNode(node, graph, dependencies, count, event));
-}
+FORWARD(cudaGraphAddEventRecordNode, NEEDS_CONTEXT, cuGraphAddEventRecordNode,
+        (cudaGraphNode_t *, node), (cudaGraph_t, graph), (const cudaGraphNode_t *, dependencies),
+        (size_t, count), (cudaEvent_t, event))
 
-cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event) {
-    LOGGED(cudaGraphEventRecordNodeGetEvent, node, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphEventRecordNodeGetEvent(node, event));
-}
+FORWARD(cudaGraphEventRecordNodeGetEvent, NEEDS_CONTEXT, cuGraphEventRecordNodeGetEvent,
+        (cudaGraphNode_t, node), (cudaEvent_t *, event))
 
-cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-    LOGGED(cudaGraphEventRecordNodeSetEvent, node, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphEventRecordNodeSetEvent(node, event));
-}
+FORWARD(cudaGraphEventRecordNodeSetEvent, NEEDS_CONTEXT, cuGraphEventRecordNodeSetEvent,
+        (cudaGraphNode_t, node), (cudaEvent_t, event))
 
-cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                                 cudaEvent_t event) {
-    LOGGED(cudaGraphExecEventRecordNodeSetEvent, exec, node, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecEventRecordNodeSetEvent(exec, node, event));
-}
+FORWARD(cudaGraphExecEventRecordNodeSetEvent, NEEDS_CONTEXT, cuGraphExecEventRecordNodeSetEvent,
+        (cudaGraphExec_t, exec), (cudaGraphNode_t, node), (cudaEvent_t, event))
 
-cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *node, cudaGraph_t graph,
-                                      const cudaGraphNode_t *dependencies, size_t count,
-                                      cudaEvent_t event) {
-    LOGGED(cudaGraphAddEventWaitNode, node, graph, dependencies, count, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddEventWaitNode(node, graph, dependencies, count, event));
-}
+FORWARD(cudaGraphAddEventWaitNode, NEEDS_CONTEXT, cuGraphAddEventWaitNode,
+        (cudaGraphNode_t *, node), (cudaGraph_t, graph), (const cudaGraphNode_t *, dependencies),
+        (size_t, count), (cudaEvent_t, event))
 
-cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event) {
-    LOGGED(cudaGraphEventWaitNodeGetEvent, node, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphEventWaitNodeGetEvent(node, event));
-}
+FORWARD(cudaGraphEventWaitNodeGetEvent, NEEDS_CONTEXT, cuGraphEventWaitNodeGetEvent,
+        (cudaGraphNode_t, node), (cudaEvent_t *, event))
 
-cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-    LOGGED(cudaGraphEventWaitNodeSetEvent, node, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphEventWaitNodeSetEvent(node, event));
-}
+FORWARD(cudaGraphEventWaitNodeSetEvent, NEEDS_CONTEXT, cuGraphEventWaitNodeSetEvent,
+        (cudaGraphNode_t, node), (cudaEvent_t, event))
 
-cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t exec, cudaGraphNode_t node,
-                                               cudaEvent_t event) {
-    LOGGED(cudaGraphExecEventWaitNodeSetEvent, exec, node, event);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecEventWaitNodeSetEvent(exec, node, event));
-}
+FORWARD(cudaGraphExecEventWaitNodeSetEvent, NEEDS_CONTEXT, cuGraphExecEventWaitNodeSetEvent,
+        (cudaGraphExec_t, exec), (cudaGraphNode_t, node), (cudaEvent_t, event))
 
-cudaError_t cudaGraphAddExternalSemaphoresSignalNode(
-    cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count,
-    const struct cudaExternalSemaphoreSignalNodeParams *parameters) {
-    LOGGED(cudaGraphAddExternalSemaphoresSignalNode, node, graph, dependencies, count, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddExternalSemaphoresSignalNode(
-        node, graph, dependencies, count, (const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphAddExternalSemaphoresSignalNode, NEEDS_CONTEXT,
+        cuGraphAddExternalSemaphoresSignalNode, (cudaGraphNode_t *, node), (cudaGraph_t, graph),
+        (const cudaGraphNode_t *, dependencies), (size_t, count),
+        (const struct cudaExternalSemaphoreSignalNodeParams *, parameters,
+         const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *))
 
-cudaError_t cudaGraphExternalSemaphoresSignalNodeGetParams(
-    cudaGraphNode_t node, struct cudaExternalSemaphoreSignalNodeParams *parameters) {
-    LOGGED(cudaGraphExternalSemaphoresSignalNodeGetParams, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExternalSemaphoresSignalNodeGetParams(
-        node, (CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExternalSemaphoresSignalNodeGetParams, NEEDS_CONTEXT,
+        cuGraphExternalSemaphoresSignalNodeGetParams, (cudaGraphNode_t, node),
+        (struct cudaExternalSemaphoreSignalNodeParams *, parameters,
+         CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *))
 
-cudaError_t cudaGraphExternalSemaphoresSignalNodeSetParams(
-    cudaGraphNode_t node, const struct cudaExternalSemaphoreSignalNodeParams *parameters) {
-    LOGGED(cudaGraphExternalSemaphoresSignalNodeSetParams, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExternalSemaphoresSignalNodeSetParams(
-        node, (const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExternalSemaphoresSignalNodeSetParams, NEEDS_CONTEXT,
+        cuGraphExternalSemaphoresSignalNodeSetParams, (cudaGraphNode_t, node),
+        (const struct cudaExternalSemaphoreSignalNodeParams *, parameters,
+         const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *))
 
-cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(
-    cudaGraphExec_t exec, cudaGraphNode_t node,
-    const struct cudaExternalSemaphoreSignalNodeParams *parameters) {
-    LOGGED(cudaGraphExecExternalSemaphoresSignalNodeSetParams, exec, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecExternalSemaphoresSignalNodeSetParams(
-        exec, node, (const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExecExternalSemaphoresSignalNodeSetParams, NEEDS_CONTEXT,
+        cuGraphExecExternalSemaphoresSignalNodeSetParams, (cudaGraphExec_t, exec),
+        (cudaGraphNode_t, node),
+        (const struct cudaExternalSemaphoreSignalNodeParams *, parameters,
+         const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *))
 
-cudaError_t cudaGraphAddExternalSemaphoresWaitNode(
-    cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count,
-    const struct cudaExternalSemaphoreWaitNodeParams *parameters) {
-    LOGGED(cudaGraphAddExternalSemaphoresWaitNode, node, graph, dependencies, count, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphAddExternalSemaphoresWaitNode(
-        node, graph, dependencies, count, (const CUDA_EXT_SEM_WAIT_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphAddExternalSemaphoresWaitNode, NEEDS_CONTEXT, cuGraphAddExternalSemaphoresWaitNode,
+        (cudaGraphNode_t *, node), (cudaGraph_t, graph), (const cudaGraphNode_t *, dependencies),
+        (size_t, count),
+        (const struct cudaExternalSemaphoreWaitNodeParams *, parameters,
+         const CUDA_EXT_SEM_WAIT_NODE_PARAMS *))
 
-cudaError_t cudaGraphExternalSemaphoresWaitNodeGetParams(
-    cudaGraphNode_t node, struct cudaExternalSemaphoreWaitNodeParams *parameters) {
-    LOGGED(cudaGraphExternalSemaphoresWaitNodeGetParams, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExternalSemaphoresWaitNodeGetParams(
-        node, (CUDA_EXT_SEM_WAIT_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExternalSemaphoresWaitNodeGetParams, NEEDS_CONTEXT,
+        cuGraphExternalSemaphoresWaitNodeGetParams, (cudaGraphNode_t, node),
+        (struct cudaExternalSemaphoreWaitNodeParams *, parameters, CUDA_EXT_SEM_WAIT_NODE_PARAMS *))
 
-cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(
-    cudaGraphNode_t node, const struct cudaExternalSemaphoreWaitNodeParams *parameters) {
-    LOGGED(cudaGraphExternalSemaphoresWaitNodeSetParams, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExternalSemaphoresWaitNodeSetParams(
-        node, (const CUDA_EXT_SEM_WAIT_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExternalSemaphoresWaitNodeSetParams, NEEDS_CONTEXT,
+        cuGraphExternalSemaphoresWaitNodeSetParams, (cudaGraphNode_t, node),
+        (const struct cudaExternalSemaphoreWaitNodeParams *, parameters,
+         const CUDA_EXT_SEM_WAIT_NODE_PARAMS *))
 
-cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(
-    cudaGraphExec_t exec, cudaGraphNode_t node,
-    const struct cudaExternalSemaphoreWaitNodeParams *parameters) {
-    LOGGED(cudaGraphExecExternalSemaphoresWaitNodeSetParams, exec, node, parameters);
-    CHECK(enter_context());
-    return finish(driver.cuGraphExecExternalSemaphoresWaitNodeSetParams(
-        exec, node, (const CUDA_EXT_SEM_WAIT_NODE_PARAMS *)parameters));
-}
+FORWARD(cudaGraphExecExternalSemaphoresWaitNodeSetParams, NEEDS_CONTEXT,
+        cuGraphExecExternalSemaphoresWaitNodeSetParams, (cudaGraphExec_t, exec),
+        (cudaGraphNode_t, node),
+        (const struct cudaExternalSemaphoreWaitNodeParams *, parameters,
+         const CUDA_EXT_SEM_WAIT_NODE_PARAMS *))

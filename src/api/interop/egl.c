@@ -1,13 +1,9 @@
 /* EGL images, streams and fences. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "convert/egl_frame.h"
 
-cudaError_t cudaGraphicsEGLRegisterImage(struct cudaGraphicsResource **resource, void *image,
-                                         unsigned int flags) {
-    LOGGED(cudaGraphicsEGLRegisterImage, resource, image, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsEGLRegisterImage_v7000(resource, image, flags));
-}
+FORWARD(cudaGraphicsEGLRegisterImage, NEEDS_CONTEXT, cuGraphicsEGLRegisterImage_v7000,
+        (struct cudaGraphicsResource **, resource), (void *, image), (unsigned int, flags))
 
 cudaError_t cudaGraphicsResourceGetMappedEglFrame(cudaEglFrame *frame,
                                                   cudaGraphicsResource_t resource,
@@ -28,54 +24,29 @@ cudaError_t cudaEventCreateFromEGLSync(cudaEvent_t *event, void *fence, unsigned
     return status == cudaErrorCallRequiresNewerDriver ? cudaErrorNotSupported : finish(status);
 }
 
-cudaError_t cudaEGLStreamConsumerConnect(cudaEglStreamConnection *connection, void *egl_stream) {
-    LOGGED(cudaEGLStreamConsumerConnect, connection, egl_stream);
-    CHECK(enter_context());
-    return finish(driver.cuEGLStreamConsumerConnect_v7000(connection, egl_stream));
-}
+FORWARD(cudaEGLStreamConsumerConnect, NEEDS_CONTEXT, cuEGLStreamConsumerConnect_v7000,
+        (cudaEglStreamConnection *, connection), (void *, egl_stream))
 
-cudaError_t cudaEGLStreamConsumerConnectWithFlags(cudaEglStreamConnection *connection,
-                                                  void *egl_stream, unsigned int flags) {
-    LOGGED(cudaEGLStreamConsumerConnectWithFlags, connection, egl_stream, flags);
-    CHECK(enter_context());
-    return finish(driver.cuEGLStreamConsumerConnectWithFlags_v8000(connection, egl_stream, flags));
-}
+FORWARD(cudaEGLStreamConsumerConnectWithFlags, NEEDS_CONTEXT,
+        cuEGLStreamConsumerConnectWithFlags_v8000, (cudaEglStreamConnection *, connection),
+        (void *, egl_stream), (unsigned int, flags))
 
-cudaError_t cudaEGLStreamConsumerDisconnect(cudaEglStreamConnection *connection) {
-    LOGGED(cudaEGLStreamConsumerDisconnect, connection);
-    CHECK(enter_context());
-    return finish(driver.cuEGLStreamConsumerDisconnect_v7000(connection));
-}
+FORWARD(cudaEGLStreamConsumerDisconnect, NEEDS_CONTEXT, cuEGLStreamConsumerDisconnect_v7000,
+        (cudaEglStreamConnection *, connection))
 
-cudaError_t cudaEGLStreamConsumerAcquireFrame(cudaEglStreamConnection *connection,
-                                              cudaGraphicsResource_t *resource,
-                                              cudaStream_t *stream, unsigned int timeout) {
-    LOGGED(cudaEGLStreamConsumerAcquireFrame, connection, resource, stream, timeout);
-    CHECK(enter_context());
-    return finish(
-        driver.cuEGLStreamConsumerAcquireFrame_v7000(connection, resource, stream, timeout));
-}
+FORWARD(cudaEGLStreamConsumerAcquireFrame, NEEDS_CONTEXT, cuEGLStreamConsumerAcquireFrame_v7000,
+        (cudaEglStreamConnection *, connection), (cudaGraphicsResource_t *, resource),
+        (cudaStream_t *, stream), (unsigned int, timeout))
 
-cudaError_t cudaEGLStreamConsumerReleaseFrame(cudaEglStreamConnection *connection,
-                                              cudaGraphicsResource_t resource,
-                                              cudaStream_t *stream) {
-    LOGGED(cudaEGLStreamConsumerReleaseFrame, connection, resource, stream);
-    CHECK(enter_context());
-    return finish(driver.cuEGLStreamConsumerReleaseFrame_v7000(connection, resource, stream));
-}
+FORWARD(cudaEGLStreamConsumerReleaseFrame, NEEDS_CONTEXT, cuEGLStreamConsumerReleaseFrame_v7000,
+        (cudaEglStreamConnection *, connection), (cudaGraphicsResource_t, resource),
+        (cudaStream_t *, stream))
 
-cudaError_t cudaEGLStreamProducerConnect(cudaEglStreamConnection *connection, void *egl_stream,
-                                         int width, int height) {
-    LOGGED(cudaEGLStreamProducerConnect, connection, egl_stream, width, height);
-    CHECK(enter_context());
-    return finish(driver.cuEGLStreamProducerConnect_v7000(connection, egl_stream, width, height));
-}
+FORWARD(cudaEGLStreamProducerConnect, NEEDS_CONTEXT, cuEGLStreamProducerConnect_v7000,
+        (cudaEglStreamConnection *, connection), (void *, egl_stream), (int, width), (int, height))
 
-cudaError_t cudaEGLStreamProducerDisconnect(cudaEglStreamConnection *connection) {
-    LOGGED(cudaEGLStreamProducerDisconnect, connection);
-    CHECK(enter_context());
-    return finish(driver.cuEGLStreamProducerDisconnect_v7000(connection));
-}
+FORWARD(cudaEGLStreamProducerDisconnect, NEEDS_CONTEXT, cuEGLStreamProducerDisconnect_v7000,
+        (cudaEglStreamConnection *, connection))
 
 cudaError_t cudaEGLStreamProducerPresentFrame(cudaEglStreamConnection *connection,
                                               cudaEglFrame frame, cudaStream_t *stream) {

@@ -1,5 +1,5 @@
 /* Memory and semaphores imported from other APIs. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "convert/channel_format.h"
 
 cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *memory,
@@ -38,11 +38,8 @@ cudaError_t cudaExternalMemoryGetMappedMipmappedArray(
         (CUmipmappedArray *)mipmap, (CUexternalMemory)memory, &recipe));
 }
 
-cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t memory) {
-    LOGGED(cudaDestroyExternalMemory, memory);
-    CHECK(enter_context());
-    return finish(driver.cuDestroyExternalMemory((CUexternalMemory)memory));
-}
+FORWARD(cudaDestroyExternalMemory, NEEDS_CONTEXT, cuDestroyExternalMemory,
+        (cudaExternalMemory_t, memory, CUexternalMemory))
 
 cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *semaphore,
                                         const struct cudaExternalSemaphoreHandleDesc *description) {
@@ -54,40 +51,19 @@ cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *semaphore,
     return finish(driver.cuImportExternalSemaphore((CUexternalSemaphore *)semaphore, &clean));
 }
 
-cudaError_t
-cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
-                                  const struct cudaExternalSemaphoreSignalParams *parameters,
-                                  unsigned int count, cudaStream_t stream) {
-    LOGGED(cudaSignalExternalSemaphoresAsync, semaphores, parameters, count, stream);
-    CHECK(enter_context());
-    return finish(driver.cuSignalExternalSemaphoresAsync(
-        (const CUexternalSemaphore *)semaphores,
-        (const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *)parameters, count, stream));
-}
-PTSZ_TWIN(cudaSignalExternalSemaphoresAsync,
-          (const cudaExternalSemaphore_t *semaphores,
-           const struct cudaExternalSemaphoreSignalParams *parameters, unsigned int count,
-           cudaStream_t stream),
-          (semaphores, parameters, count, stream))
+FORWARD_WITH_PTSZ(cudaSignalExternalSemaphoresAsync, cudaSignalExternalSemaphoresAsync_ptsz,
+                  NEEDS_CONTEXT, cuSignalExternalSemaphoresAsync,
+                  (const cudaExternalSemaphore_t *, semaphores, const CUexternalSemaphore *),
+                  (const struct cudaExternalSemaphoreSignalParams *, parameters,
+                   const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *),
+                  (unsigned int, count), (cudaStream_t, stream))
 
-cudaError_t
-cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *semaphores,
-                                const struct cudaExternalSemaphoreWaitParams *parameters,
-                                unsigned int count, cudaStream_t stream) {
-    LOGGED(cudaWaitExternalSemaphoresAsync, semaphores, parameters, count, stream);
-    CHECK(enter_context());
-    return finish(driver.cuWaitExternalSemaphoresAsync(
-        (const CUexternalSemaphore *)semaphores,
-        (const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *)parameters, count, stream));
-}
-PTSZ_TWIN(cudaWaitExternalSemaphoresAsync,
-          (const cudaExternalSemaphore_t *semaphores,
-           const struct cudaExternalSemaphoreWaitParams *parameters, unsigned int count,
-           cudaStream_t stream),
-          (semaphores, parameters, count, stream))
+FORWARD_WITH_PTSZ(cudaWaitExternalSemaphoresAsync, cudaWaitExternalSemaphoresAsync_ptsz,
+                  NEEDS_CONTEXT, cuWaitExternalSemaphoresAsync,
+                  (const cudaExternalSemaphore_t *, semaphores, const CUexternalSemaphore *),
+                  (const struct cudaExternalSemaphoreWaitParams *, parameters,
+                   const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *),
+                  (unsigned int, count), (cudaStream_t, stream))
 
-cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore) {
-    LOGGED(cudaDestroyExternalSemaphore, semaphore);
-    CHECK(enter_context());
-    return finish(driver.cuDestroyExternalSemaphore((CUexternalSemaphore)semaphore));
-}
+FORWARD(cudaDestroyExternalSemaphore, NEEDS_CONTEXT, cuDestroyExternalSemaphore,
+        (cudaExternalSemaphore_t, semaphore, CUexternalSemaphore))

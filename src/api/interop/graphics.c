@@ -1,21 +1,12 @@
 /* Resources registered from any graphics API. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *resources,
-                                     cudaStream_t stream) {
-    LOGGED(cudaGraphicsMapResources, count, resources, stream);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsMapResources((unsigned int)count,
-                                                (CUgraphicsResource *)resources, stream));
-}
+FORWARD(cudaGraphicsMapResources, NEEDS_CONTEXT, cuGraphicsMapResources, (int, count, unsigned int),
+        (cudaGraphicsResource_t *, resources, CUgraphicsResource *), (cudaStream_t, stream))
 
-cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resources,
-                                       cudaStream_t stream) {
-    LOGGED(cudaGraphicsUnmapResources, count, resources, stream);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsUnmapResources((unsigned int)count,
-                                                  (CUgraphicsResource *)resources, stream));
-}
+FORWARD(cudaGraphicsUnmapResources, NEEDS_CONTEXT, cuGraphicsUnmapResources,
+        (int, count, unsigned int), (cudaGraphicsResource_t *, resources, CUgraphicsResource *),
+        (cudaStream_t, stream))
 
 cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned int flags) {
     LOGGED(cudaGraphicsResourceSetMapFlags, resource, flags);
@@ -25,33 +16,18 @@ cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, uns
     return finish(driver.cuGraphicsResourceSetMapFlags((CUgraphicsResource)resource, flags));
 }
 
-cudaError_t cudaGraphicsResourceGetMappedPointer(void **memory, size_t *size,
-                                                 cudaGraphicsResource_t resource) {
-    LOGGED(cudaGraphicsResourceGetMappedPointer, memory, size, resource);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsResourceGetMappedPointer((CUdeviceptr *)memory, size,
-                                                            (CUgraphicsResource)resource));
-}
+FORWARD(cudaGraphicsResourceGetMappedPointer, NEEDS_CONTEXT, cuGraphicsResourceGetMappedPointer,
+        (void **, memory, CUdeviceptr *), (size_t *, size),
+        (cudaGraphicsResource_t, resource, CUgraphicsResource))
 
-cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array,
-                                                  cudaGraphicsResource_t resource,
-                                                  unsigned int index, unsigned int level) {
-    LOGGED(cudaGraphicsSubResourceGetMappedArray, array, resource, index, level);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsSubResourceGetMappedArray(
-        (CUarray *)array, (CUgraphicsResource)resource, index, level));
-}
+FORWARD(cudaGraphicsSubResourceGetMappedArray, NEEDS_CONTEXT, cuGraphicsSubResourceGetMappedArray,
+        (cudaArray_t *, array, CUarray *), (cudaGraphicsResource_t, resource, CUgraphicsResource),
+        (unsigned int, index), (unsigned int, level))
 
-cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap,
-                                                        cudaGraphicsResource_t resource) {
-    LOGGED(cudaGraphicsResourceGetMappedMipmappedArray, mipmap, resource);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsResourceGetMappedMipmappedArray((CUmipmappedArray *)mipmap,
-                                                                   (CUgraphicsResource)resource));
-}
+FORWARD(cudaGraphicsResourceGetMappedMipmappedArray, NEEDS_CONTEXT,
+        cuGraphicsResourceGetMappedMipmappedArray,
+        (cudaMipmappedArray_t *, mipmap, CUmipmappedArray *),
+        (cudaGraphicsResource_t, resource, CUgraphicsResource))
 
-cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {
-    LOGGED(cudaGraphicsUnregisterResource, resource);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsUnregisterResource((CUgraphicsResource)resource));
-}
+FORWARD(cudaGraphicsUnregisterResource, NEEDS_CONTEXT, cuGraphicsUnregisterResource,
+        (cudaGraphicsResource_t, resource, CUgraphicsResource))

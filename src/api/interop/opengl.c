@@ -1,5 +1,5 @@
 /* OpenGL. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "runtime/primary.h"
 
 cudaError_t cudaGLGetDevices(unsigned int *count, int *devices, unsigned int capacity,
@@ -10,19 +10,12 @@ cudaError_t cudaGLGetDevices(unsigned int *count, int *devices, unsigned int cap
     return finish(driver.cuGLGetDevices_v6050(count, devices, capacity, list));
 }
 
-cudaError_t cudaGraphicsGLRegisterBuffer(struct cudaGraphicsResource **resource,
-                                         unsigned int buffer, unsigned int flags) {
-    LOGGED(cudaGraphicsGLRegisterBuffer, resource, buffer, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsGLRegisterBuffer_v3000(resource, buffer, flags));
-}
+FORWARD(cudaGraphicsGLRegisterBuffer, NEEDS_CONTEXT, cuGraphicsGLRegisterBuffer_v3000,
+        (struct cudaGraphicsResource **, resource), (unsigned int, buffer), (unsigned int, flags))
 
-cudaError_t cudaGraphicsGLRegisterImage(struct cudaGraphicsResource **resource, unsigned int image,
-                                        unsigned int target, unsigned int flags) {
-    LOGGED(cudaGraphicsGLRegisterImage, resource, image, target, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsGLRegisterImage_v3000(resource, image, target, flags));
-}
+FORWARD(cudaGraphicsGLRegisterImage, NEEDS_CONTEXT, cuGraphicsGLRegisterImage_v3000,
+        (struct cudaGraphicsResource **, resource), (unsigned int, image), (unsigned int, target),
+        (unsigned int, flags))
 
 /* Fails only for want of OpenGL's library, or of a current context of it. */
 static Status check_opengl_is_current(void) {
@@ -43,11 +36,8 @@ cudaError_t cudaGLSetGLDevice(int device) {
     return cudaSetDevice(device);
 }
 
-cudaError_t cudaGLRegisterBufferObject(unsigned int buffer) {
-    LOGGED(cudaGLRegisterBufferObject, buffer);
-    CHECK(enter_context());
-    return finish(driver.cuGLRegisterBufferObject_v2000(buffer));
-}
+FORWARD(cudaGLRegisterBufferObject, NEEDS_CONTEXT, cuGLRegisterBufferObject_v2000,
+        (unsigned int, buffer))
 
 cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
     LOGGED(cudaGLUnregisterBufferObject, buffer);
@@ -58,11 +48,8 @@ cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
     return finish(status);
 }
 
-cudaError_t cudaGLSetBufferObjectMapFlags(unsigned int buffer, unsigned int flags) {
-    LOGGED(cudaGLSetBufferObjectMapFlags, buffer, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGLSetBufferObjectMapFlags_v2030(buffer, flags));
-}
+FORWARD(cudaGLSetBufferObjectMapFlags, NEEDS_CONTEXT, cuGLSetBufferObjectMapFlags_v2030,
+        (unsigned int, buffer), (unsigned int, flags))
 
 cudaError_t cudaGLMapBufferObject(void **memory, unsigned int buffer) {
     LOGGED(cudaGLMapBufferObject, memory, buffer);
@@ -78,14 +65,7 @@ cudaError_t cudaGLMapBufferObjectAsync(void **memory, unsigned int buffer, cudaS
     return finish(driver.cuGLMapBufferObjectAsync_v3020(memory, &size, buffer, stream));
 }
 
-cudaError_t cudaGLUnmapBufferObject(unsigned int buffer) {
-    LOGGED(cudaGLUnmapBufferObject, buffer);
-    CHECK(enter_context());
-    return finish(driver.cuGLUnmapBufferObject_v2000(buffer));
-}
+FORWARD(cudaGLUnmapBufferObject, NEEDS_CONTEXT, cuGLUnmapBufferObject_v2000, (unsigned int, buffer))
 
-cudaError_t cudaGLUnmapBufferObjectAsync(unsigned int buffer, cudaStream_t stream) {
-    LOGGED(cudaGLUnmapBufferObjectAsync, buffer, stream);
-    CHECK(enter_context());
-    return finish(driver.cuGLUnmapBufferObjectAsync_v2030(buffer, stream));
-}
+FORWARD(cudaGLUnmapBufferObjectAsync, NEEDS_CONTEXT, cuGLUnmapBufferObjectAsync_v2030,
+        (unsigned int, buffer), (cudaStream_t, stream))

@@ -1,13 +1,9 @@
 /* VDPAU. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "runtime/primary.h"
 
-cudaError_t cudaVDPAUGetDevice(int *device, unsigned int vdpau_device,
-                               cudaVdpGetProcAddress *look_up) {
-    LOGGED(cudaVDPAUGetDevice, device, vdpau_device, look_up);
-    CHECK(runtime_init());
-    return finish(driver.cuVDPAUGetDevice_v3010(device, vdpau_device, look_up));
-}
+FORWARD(cudaVDPAUGetDevice, NEEDS_DRIVER, cuVDPAUGetDevice_v3010, (int *, device),
+        (unsigned int, vdpau_device), (cudaVdpGetProcAddress *, look_up))
 
 /* The driver's only public way to tie a context to VDPAU is to create one, which becomes current.
  */
@@ -22,16 +18,10 @@ cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
         driver.cuVDPAUCtxCreate_v3020(&context, CU_CTX_MAP_HOST, device, vdpau_device, look_up));
 }
 
-cudaError_t cudaGraphicsVDPAURegisterVideoSurface(struct cudaGraphicsResource **resource,
-                                                  unsigned int surface, unsigned int flags) {
-    LOGGED(cudaGraphicsVDPAURegisterVideoSurface, resource, surface, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsVDPAURegisterVideoSurface_v3010(resource, surface, flags));
-}
+FORWARD(cudaGraphicsVDPAURegisterVideoSurface, NEEDS_CONTEXT,
+        cuGraphicsVDPAURegisterVideoSurface_v3010, (struct cudaGraphicsResource **, resource),
+        (unsigned int, surface), (unsigned int, flags))
 
-cudaError_t cudaGraphicsVDPAURegisterOutputSurface(struct cudaGraphicsResource **resource,
-                                                   unsigned int surface, unsigned int flags) {
-    LOGGED(cudaGraphicsVDPAURegisterOutputSurface, resource, surface, flags);
-    CHECK(enter_context());
-    return finish(driver.cuGraphicsVDPAURegisterOutputSurface_v3010(resource, surface, flags));
-}
+FORWARD(cudaGraphicsVDPAURegisterOutputSurface, NEEDS_CONTEXT,
+        cuGraphicsVDPAURegisterOutputSurface_v3010, (struct cudaGraphicsResource **, resource),
+        (unsigned int, surface), (unsigned int, flags))

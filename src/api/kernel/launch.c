@@ -1,38 +1,30 @@
 /* Kernel launches. The driver takes 32 bits of the shared size, which is all that the vendor's
    runtime passes on too. */
-#include "api/entry.h"
 #include "api/kernel/nvcc_hooks.h"
+#include "api/variants.h"
 #include "convert/launch_config.h"
 #include "kernels/kernel_rules.h"
 
-cudaError_t cudaLaunchKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
-                             size_t shared_bytes, cudaStream_t stream) {
-    LOGGED(cudaLaunchKernel, entry, grid, block, arguments, shared_bytes, stream);
+DEFINE_WITH_PTSZ(cudaLaunchKernel, cudaLaunchKernel_ptsz, (const void *, entry), (dim3, grid),
+                 (dim3, block), (void **, arguments), (size_t, shared_bytes),
+                 (cudaStream_t, stream)) {
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
     return finish(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
                                         (unsigned)shared_bytes, stream, arguments, NULL));
 }
-PTSZ_TWIN(cudaLaunchKernel,
-          (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
-           cudaStream_t stream),
-          (entry, grid, block, arguments, shared_bytes, stream))
 
 /* `kernel` is the stub's address if __cudaGetKernel failed, so each launch tries again. */
-cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
-                               size_t shared_bytes, cudaStream_t stream) {
-    LOGGED(__cudaLaunchKernel, kernel, grid, block, arguments, shared_bytes, stream);
+DEFINE_WITH_PTSZ(__cudaLaunchKernel, __cudaLaunchKernel_ptsz, (cudaKernel_t, kernel), (dim3, grid),
+                 (dim3, block), (void **, arguments), (size_t, shared_bytes),
+                 (cudaStream_t, stream)) {
     return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }
-PTSZ_TWIN(__cudaLaunchKernel,
-          (cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
-           cudaStream_t stream),
-          (kernel, grid, block, arguments, shared_bytes, stream))
 
-cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block, void **arguments,
-                                        size_t shared_bytes, cudaStream_t stream) {
-    LOGGED(cudaLaunchCooperativeKernel, entry, grid, block, arguments, shared_bytes, stream);
+DEFINE_WITH_PTSZ(cudaLaunchCooperativeKernel, cudaLaunchCooperativeKernel_ptsz,
+                 (const void *, entry), (dim3, grid), (dim3, block), (void **, arguments),
+                 (size_t, shared_bytes), (cudaStream_t, stream)) {
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
@@ -40,10 +32,6 @@ cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 grid, dim3 block
                                                    block.y, block.z, (unsigned)shared_bytes, stream,
                                                    arguments));
 }
-PTSZ_TWIN(cudaLaunchCooperativeKernel,
-          (const void *entry, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
-           cudaStream_t stream),
-          (entry, grid, block, arguments, shared_bytes, stream))
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry,
                                 void **arguments) {
@@ -63,7 +51,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
 __typeof__(cudaLaunchKernelExC) cudaLaunchKernelExC_ptsz;
 cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config, const void *entry,
                                      void **arguments) {
-    LOGGED(cudaLaunchKernelExC_ptsz, config, entry, arguments);
+    LOGGED_AS(cudaLaunchKernelExC, cudaLaunchKernelExC_ptsz, config, entry, arguments);
     if (!config)
         return cudaLaunchKernelExC(config, entry, arguments);
     cudaLaunchConfig_t own = *config;

@@ -1,5 +1,5 @@
 /* Arrays and mipmapped arrays. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "convert/channel_format.h"
 
 #include <string.h>
@@ -92,19 +92,12 @@ cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *description, cudaAr
     return finish(from_driver_format(found.Format, found.NumChannels, description));
 }
 
-cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap,
-                                       unsigned int level) {
-    LOGGED(cudaGetMipmappedArrayLevel, array, mipmap, level);
-    CHECK(enter_context());
-    return finish(
-        driver.cuMipmappedArrayGetLevel((CUarray *)array, (CUmipmappedArray)mipmap, level));
-}
+FORWARD(cudaGetMipmappedArrayLevel, NEEDS_CONTEXT, cuMipmappedArrayGetLevel,
+        (cudaArray_t *, array, CUarray *), (cudaMipmappedArray_const_t, mipmap, CUmipmappedArray),
+        (unsigned int, level))
 
-cudaError_t cudaArrayGetPlane(cudaArray_t *plane, cudaArray_t array, unsigned int index) {
-    LOGGED(cudaArrayGetPlane, plane, array, index);
-    CHECK(enter_context());
-    return finish(driver.cuArrayGetPlane((CUarray *)plane, (CUarray)array, index));
-}
+FORWARD(cudaArrayGetPlane, NEEDS_CONTEXT, cuArrayGetPlane, (cudaArray_t *, plane, CUarray *),
+        (cudaArray_t, array, CUarray), (unsigned int, index))
 
 /* The answer is zeroed even if the query fails, and the driver skips its reserved part. */
 static Status start_query(void *answer, size_t size) {

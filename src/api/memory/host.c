@@ -1,5 +1,5 @@
 /* Pinned and registered host memory. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "cache/cache.h"
 
 cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned int flags) {
@@ -21,17 +21,10 @@ cudaError_t cudaFreeHost(void *memory) {
     return finish(cache_free(memory, PINNED_MEMORY));
 }
 
-cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
-    LOGGED(cudaHostRegister, memory, size, flags);
-    CHECK(enter_context());
-    return finish(driver.cuMemHostRegister(memory, size, flags));
-}
+FORWARD(cudaHostRegister, NEEDS_CONTEXT, cuMemHostRegister, (void *, memory), (size_t, size),
+        (unsigned int, flags))
 
-cudaError_t cudaHostUnregister(void *memory) {
-    LOGGED(cudaHostUnregister, memory);
-    CHECK(enter_context());
-    return finish(driver.cuMemHostUnregister(memory));
-}
+FORWARD(cudaHostUnregister, NEEDS_CONTEXT, cuMemHostUnregister, (void *, memory))
 
 cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int flags) {
     LOGGED(cudaHostGetDevicePointer, alias, memory, flags);
@@ -41,8 +34,5 @@ cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int fl
     return finish(driver.cuMemHostGetDevicePointer((CUdeviceptr *)alias, memory, flags));
 }
 
-cudaError_t cudaHostGetFlags(unsigned int *flags, void *memory) {
-    LOGGED(cudaHostGetFlags, flags, memory);
-    CHECK(enter_context());
-    return finish(driver.cuMemHostGetFlags(flags, memory));
-}
+FORWARD(cudaHostGetFlags, NEEDS_CONTEXT, cuMemHostGetFlags, (unsigned int *, flags),
+        (void *, memory))

@@ -1,5 +1,5 @@
 /* Memory and events shared between processes. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "cache/cache.h"
 
 #include <string.h>
@@ -22,11 +22,7 @@ cudaError_t cudaIpcOpenMemHandle(void **memory, cudaIpcMemHandle_t handle, unsig
     return finish(driver.cuIpcOpenMemHandle((CUdeviceptr *)memory, driver_handle, flags));
 }
 
-cudaError_t cudaIpcCloseMemHandle(void *memory) {
-    LOGGED(cudaIpcCloseMemHandle, memory);
-    CHECK(enter_context());
-    return finish(driver.cuIpcCloseMemHandle((CUdeviceptr)memory));
-}
+FORWARD(cudaIpcCloseMemHandle, NEEDS_CONTEXT, cuIpcCloseMemHandle, (void *, memory, CUdeviceptr))
 
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event) {
     LOGGED(cudaIpcGetEventHandle, handle, event);

@@ -1,76 +1,43 @@
 /* Stream-ordered allocation, and the pools behind it. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "cache/cache.h"
 
-cudaError_t cudaMallocAsync(void **memory, size_t size, cudaStream_t stream) {
-    LOGGED(cudaMallocAsync, memory, size, stream);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemAllocAsync((CUdeviceptr *)memory, size, stream));
-}
-PTSZ_TWIN(cudaMallocAsync, (void **memory, size_t size, cudaStream_t stream),
-          (memory, size, stream))
+HOT_FORWARD_WITH_PTSZ(cudaMallocAsync, cudaMallocAsync_ptsz, MAY_NEED_CONTEXT, cuMemAllocAsync,
+                      (void **, memory, CUdeviceptr *), (size_t, size), (cudaStream_t, stream))
 
-cudaError_t cudaMallocFromPoolAsync(void **memory, size_t size, cudaMemPool_t pool,
-                                    cudaStream_t stream) {
-    LOGGED(cudaMallocFromPoolAsync, memory, size, pool, stream);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemAllocFromPoolAsync((CUdeviceptr *)memory, size, pool, stream));
-}
-PTSZ_TWIN(cudaMallocFromPoolAsync,
-          (void **memory, size_t size, cudaMemPool_t pool, cudaStream_t stream),
-          (memory, size, pool, stream))
+HOT_FORWARD_WITH_PTSZ(cudaMallocFromPoolAsync, cudaMallocFromPoolAsync_ptsz, MAY_NEED_CONTEXT,
+                      cuMemAllocFromPoolAsync, (void **, memory, CUdeviceptr *), (size_t, size),
+                      (cudaMemPool_t, pool), (cudaStream_t, stream))
 
-cudaError_t cudaFreeAsync(void *memory, cudaStream_t stream) {
-    LOGGED(cudaFreeAsync, memory, stream);
+DEFINE_WITH_PTSZ(cudaFreeAsync, cudaFreeAsync_ptsz, (void *, memory), (cudaStream_t, stream)) {
     CHECK(runtime_init());
     REQUIRE(!cache_holds(memory));
     cache_disown(memory);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemFreeAsync((CUdeviceptr)memory, stream));
-}
-PTSZ_TWIN(cudaFreeAsync, (void *memory, cudaStream_t stream), (memory, stream))
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device) {
-    LOGGED(cudaDeviceGetDefaultMemPool, pool, device);
-    RETURN_BINDING_IF_NEEDED(driver.cuDeviceGetDefaultMemPool(pool, device));
+    RETURN_WITH(MAY_NEED_CONTEXT, driver.cuMemFreeAsync((CUdeviceptr)memory, stream));
 }
 
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *pool, int device) {
-    LOGGED(cudaDeviceGetMemPool, pool, device);
-    RETURN_BINDING_IF_NEEDED(driver.cuDeviceGetMemPool(pool, device));
-}
+FORWARD(cudaDeviceGetDefaultMemPool, MAY_NEED_CONTEXT, cuDeviceGetDefaultMemPool,
+        (cudaMemPool_t *, pool), (int, device))
 
-cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
-    LOGGED(cudaDeviceSetMemPool, device, pool);
-    RETURN_BINDING_IF_NEEDED(driver.cuDeviceSetMemPool(device, pool));
-}
+FORWARD(cudaDeviceGetMemPool, MAY_NEED_CONTEXT, cuDeviceGetMemPool, (cudaMemPool_t *, pool),
+        (int, device))
 
-cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const struct cudaMemPoolProps *properties) {
-    LOGGED(cudaMemPoolCreate, pool, properties);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolCreate(pool, (const CUmemPoolProps *)properties));
-}
+FORWARD(cudaDeviceSetMemPool, MAY_NEED_CONTEXT, cuDeviceSetMemPool, (int, device),
+        (cudaMemPool_t, pool))
 
-cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
-    LOGGED(cudaMemPoolDestroy, pool);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolDestroy(pool));
-}
+FORWARD(cudaMemPoolCreate, MAY_NEED_CONTEXT, cuMemPoolCreate, (cudaMemPool_t *, pool),
+        (const struct cudaMemPoolProps *, properties, const CUmemPoolProps *))
 
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep) {
-    LOGGED(cudaMemPoolTrimTo, pool, bytes_to_keep);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolTrimTo(pool, bytes_to_keep));
-}
+FORWARD(cudaMemPoolDestroy, MAY_NEED_CONTEXT, cuMemPoolDestroy, (cudaMemPool_t, pool))
 
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
-                                    void *value) {
-    LOGGED(cudaMemPoolGetAttribute, pool, attribute, value);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemPoolGetAttribute(pool, (CUmemPool_attribute)attribute, value));
-}
+FORWARD(cudaMemPoolTrimTo, MAY_NEED_CONTEXT, cuMemPoolTrimTo, (cudaMemPool_t, pool),
+        (size_t, bytes_to_keep))
 
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
-                                    void *value) {
-    LOGGED(cudaMemPoolSetAttribute, pool, attribute, value);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemPoolSetAttribute(pool, (CUmemPool_attribute)attribute, value));
-}
+FORWARD(cudaMemPoolGetAttribute, MAY_NEED_CONTEXT, cuMemPoolGetAttribute, (cudaMemPool_t, pool),
+        (enum cudaMemPoolAttr, attribute, CUmemPool_attribute), (void *, value))
+
+FORWARD(cudaMemPoolSetAttribute, MAY_NEED_CONTEXT, cuMemPoolSetAttribute, (cudaMemPool_t, pool),
+        (enum cudaMemPoolAttr, attribute, CUmemPool_attribute), (void *, value))
 
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *grants,
                                  size_t count) {
@@ -81,7 +48,7 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessD
     CHECK(runtime_init());
     REQUIRE(list);
     CHECK(count > LARGEST_BLOCK ? cudaErrorMemoryAllocation : cudaSuccess);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolSetAccess(pool, list, count));
+    RETURN_WITH(MAY_NEED_CONTEXT, driver.cuMemPoolSetAccess(pool, list, count));
 }
 
 cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
@@ -89,56 +56,36 @@ cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t p
     LOGGED(cudaMemPoolGetAccess, flags, pool, location);
     CHECK(runtime_init());
     REQUIRE(flags);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemPoolGetAccess((CUmemAccess_flags *)flags, pool, (CUmemLocation *)location));
+    RETURN_WITH(MAY_NEED_CONTEXT, driver.cuMemPoolGetAccess((CUmemAccess_flags *)flags, pool,
+                                                            (CUmemLocation *)location));
 }
 
-cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
-                                     enum cudaMemAllocationType type) {
-    LOGGED(cudaMemGetDefaultMemPool, pool, location, type);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemGetDefaultMemPool(pool, (CUmemLocation *)location, (CUmemAllocationType)type));
-}
+FORWARD(cudaMemGetDefaultMemPool, MAY_NEED_CONTEXT, cuMemGetDefaultMemPool, (cudaMemPool_t *, pool),
+        (struct cudaMemLocation *, location, CUmemLocation *),
+        (enum cudaMemAllocationType, type, CUmemAllocationType))
 
-cudaError_t cudaMemGetMemPool(cudaMemPool_t *pool, struct cudaMemLocation *location,
-                              enum cudaMemAllocationType type) {
-    LOGGED(cudaMemGetMemPool, pool, location, type);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemGetMemPool(pool, (CUmemLocation *)location, (CUmemAllocationType)type));
-}
+FORWARD(cudaMemGetMemPool, MAY_NEED_CONTEXT, cuMemGetMemPool, (cudaMemPool_t *, pool),
+        (struct cudaMemLocation *, location, CUmemLocation *),
+        (enum cudaMemAllocationType, type, CUmemAllocationType))
 
-cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type,
-                              cudaMemPool_t pool) {
-    LOGGED(cudaMemSetMemPool, location, type, pool);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemSetMemPool((CUmemLocation *)location, (CUmemAllocationType)type, pool));
-}
+FORWARD(cudaMemSetMemPool, MAY_NEED_CONTEXT, cuMemSetMemPool,
+        (struct cudaMemLocation *, location, CUmemLocation *),
+        (enum cudaMemAllocationType, type, CUmemAllocationType), (cudaMemPool_t, pool))
 
-cudaError_t cudaMemPoolExportToShareableHandle(void *handle, cudaMemPool_t pool,
-                                               enum cudaMemAllocationHandleType type,
-                                               unsigned int flags) {
-    LOGGED(cudaMemPoolExportToShareableHandle, handle, pool, type, flags);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolExportToShareableHandle(
-        handle, pool, (CUmemAllocationHandleType)type, (unsigned long long)flags));
-}
+FORWARD(cudaMemPoolExportToShareableHandle, MAY_NEED_CONTEXT, cuMemPoolExportToShareableHandle,
+        (void *, handle), (cudaMemPool_t, pool),
+        (enum cudaMemAllocationHandleType, type, CUmemAllocationHandleType),
+        (unsigned int, flags, unsigned long long))
 
-cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *handle,
-                                                 enum cudaMemAllocationHandleType type,
-                                                 unsigned int flags) {
-    LOGGED(cudaMemPoolImportFromShareableHandle, pool, handle, type, flags);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolImportFromShareableHandle(
-        pool, handle, (CUmemAllocationHandleType)type, (unsigned long long)flags));
-}
+FORWARD(cudaMemPoolImportFromShareableHandle, MAY_NEED_CONTEXT, cuMemPoolImportFromShareableHandle,
+        (cudaMemPool_t *, pool), (void *, handle),
+        (enum cudaMemAllocationHandleType, type, CUmemAllocationHandleType),
+        (unsigned int, flags, unsigned long long))
 
-cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exported, void *memory) {
-    LOGGED(cudaMemPoolExportPointer, exported, memory);
-    RETURN_BINDING_IF_NEEDED(
-        driver.cuMemPoolExportPointer((CUmemPoolPtrExportData *)exported, (CUdeviceptr)memory));
-}
+FORWARD(cudaMemPoolExportPointer, MAY_NEED_CONTEXT, cuMemPoolExportPointer,
+        (struct cudaMemPoolPtrExportData *, exported, CUmemPoolPtrExportData *),
+        (void *, memory, CUdeviceptr))
 
-cudaError_t cudaMemPoolImportPointer(void **memory, cudaMemPool_t pool,
-                                     struct cudaMemPoolPtrExportData *exported) {
-    LOGGED(cudaMemPoolImportPointer, memory, pool, exported);
-    RETURN_BINDING_IF_NEEDED(driver.cuMemPoolImportPointer((CUdeviceptr *)memory, pool,
-                                                           (CUmemPoolPtrExportData *)exported));
-}
+FORWARD(cudaMemPoolImportPointer, MAY_NEED_CONTEXT, cuMemPoolImportPointer,
+        (void **, memory, CUdeviceptr *), (cudaMemPool_t, pool),
+        (struct cudaMemPoolPtrExportData *, exported, CUmemPoolPtrExportData *))

@@ -1,5 +1,5 @@
 /* Texture and surface objects. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "convert/texture_description.h"
 
 #include <string.h>
@@ -22,11 +22,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
                                            view ? &driver_view : NULL));
 }
 
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
-    LOGGED(cudaDestroyTextureObject, texture);
-    CHECK(enter_context());
-    return finish(driver.cuTexObjectDestroy(texture));
-}
+FORWARD(cudaDestroyTextureObject, NEEDS_CONTEXT, cuTexObjectDestroy, (cudaTextureObject_t, texture))
 
 cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaTextureObject_t texture) {
@@ -71,11 +67,8 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface,
     return finish(driver.cuSurfObjectCreate(surface, &driver_resource));
 }
 
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
-    LOGGED(cudaDestroySurfaceObject, surface);
-    CHECK(enter_context());
-    return finish(driver.cuSurfObjectDestroy(surface));
-}
+FORWARD(cudaDestroySurfaceObject, NEEDS_CONTEXT, cuSurfObjectDestroy,
+        (cudaSurfaceObject_t, surface))
 
 cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
                                              cudaSurfaceObject_t surface) {

@@ -29,7 +29,8 @@ __typeof__(cudaGetDriverEntryPoint) cudaGetDriverEntryPoint_ptsz;
 cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **function,
                                                   unsigned int version, unsigned long long flags,
                                                   enum cudaDriverEntryPointQueryResult *status) {
-    LOGGED(cudaGetDriverEntryPointByVersion_ptsz, name, function, version, flags, status);
+    LOGGED_AS(cudaGetDriverEntryPointByVersion, cudaGetDriverEntryPointByVersion_ptsz, name,
+              function, version, flags, status);
     return cudaGetDriverEntryPointByVersion(
         name, function, version, flags ? flags : cudaEnablePerThreadDefaultStream, status);
 }
@@ -37,7 +38,7 @@ cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **funct
 cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
                                          unsigned long long flags,
                                          enum cudaDriverEntryPointQueryResult *status) {
-    LOGGED(cudaGetDriverEntryPoint_ptsz, name, function, flags, status);
+    LOGGED_AS(cudaGetDriverEntryPoint, cudaGetDriverEntryPoint_ptsz, name, function, flags, status);
     return cudaGetDriverEntryPointByVersion_ptsz(name, function, default_version(), flags, status);
 }
 

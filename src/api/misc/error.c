@@ -18,18 +18,18 @@ cudaError_t cudaGetLastError(void) {
 /* Initialises the driver only because the vendor's does, which a later fork would show. */
 const char *cudaGetErrorName(cudaError_t error) {
     runtime_init();
-    const ErrorEntry *entry = find_error(error);
-    return entry ? entry->name : UNKNOWN_CODE;
+    const char *name = error_name(error);
+    return name ? name : UNKNOWN_CODE;
 }
 
 /* Programs match on the driver's wording, so ours is only for when the driver has none. */
 const char *cudaGetErrorString(cudaError_t error) {
-    const ErrorEntry *entry = find_error(error);
+    const char *own_text = error_text(error);
     const char *text = NULL;
-    if (!entry)
+    if (!own_text)
         return UNKNOWN_CODE;
     runtime_init();
     if (driver.cuGetErrorString && driver.cuGetErrorString((CUresult)error, &text) == CUDA_SUCCESS)
         return text;
-    return entry->text;
+    return own_text;
 }

@@ -1,5 +1,5 @@
 /* Host code that runs in stream order. */
-#include "api/entry.h"
+#include "api/forward.h"
 #include "driver/error_table.h"
 
 #include <stdlib.h>
@@ -41,24 +41,13 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
 __typeof__(cudaStreamAddCallback) cudaStreamAddCallback_ptsz;
 cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t function,
                                        void *data, unsigned int flags) {
-    LOGGED(cudaStreamAddCallback_ptsz, stream, function, data, flags);
+    LOGGED_AS(cudaStreamAddCallback, cudaStreamAddCallback_ptsz, stream, function, data, flags);
     return finish(add_callback(per_thread(stream), (Callback){function, data, stream}, flags));
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
-    LOGGED(cudaLaunchHostFunc, stream, function, data);
-    CHECK(enter_context());
-    return finish(driver.cuLaunchHostFunc(stream, function, data));
-}
-PTSZ_TWIN(cudaLaunchHostFunc, (cudaStream_t stream, cudaHostFn_t function, void *data),
-          (stream, function, data))
+HOT_FORWARD_WITH_PTSZ(cudaLaunchHostFunc, cudaLaunchHostFunc_ptsz, NEEDS_CONTEXT, cuLaunchHostFunc,
+                      (cudaStream_t, stream), (cudaHostFn_t, function), (void *, data))
 
-cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t function, void *data,
-                                  unsigned int sync_mode) {
-    LOGGED(cudaLaunchHostFunc_v2, stream, function, data, sync_mode);
-    CHECK(enter_context());
-    return finish(driver.cuLaunchHostFunc_v13010(stream, function, data, sync_mode));
-}
-PTSZ_TWIN(cudaLaunchHostFunc_v2,
-          (cudaStream_t stream, cudaHostFn_t function, void *data, unsigned int sync_mode),
-          (stream, function, data, sync_mode))
+FORWARD_WITH_PTSZ(cudaLaunchHostFunc_v2, cudaLaunchHostFunc_v2_ptsz, NEEDS_CONTEXT,
+                  cuLaunchHostFunc_v13010, (cudaStream_t, stream), (cudaHostFn_t, function),
+                  (void *, data), (unsigned int, sync_mode))

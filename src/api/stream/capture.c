@@ -1,72 +1,36 @@
 /* Recording a stream's work as a graph. */
-#include "api/entry.h"
+#include "api/forward.h"
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
-    LOGGED(cudaStreamBeginCapture, stream, mode);
-    CHECK(enter_context());
-    return finish(driver.cuStreamBeginCapture(stream, (CUstreamCaptureMode)mode));
-}
-PTSZ_TWIN(cudaStreamBeginCapture, (cudaStream_t stream, enum cudaStreamCaptureMode mode),
-          (stream, mode))
+FORWARD_WITH_PTSZ(cudaStreamBeginCapture, cudaStreamBeginCapture_ptsz, NEEDS_CONTEXT,
+                  cuStreamBeginCapture, (cudaStream_t, stream),
+                  (enum cudaStreamCaptureMode, mode, CUstreamCaptureMode))
 
-cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
-                                          const cudaGraphNode_t *dependencies,
-                                          const cudaGraphEdgeData *edges, size_t count,
-                                          enum cudaStreamCaptureMode mode) {
-    LOGGED(cudaStreamBeginCaptureToGraph, stream, graph, dependencies, edges, count, mode);
-    CHECK(enter_context());
-    return finish(driver.cuStreamBeginCaptureToGraph(stream, graph, dependencies,
-                                                     (const CUgraphEdgeData *)edges, count,
-                                                     (CUstreamCaptureMode)mode));
-}
-PTSZ_TWIN(cudaStreamBeginCaptureToGraph,
-          (cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies,
-           const cudaGraphEdgeData *edges, size_t count, enum cudaStreamCaptureMode mode),
-          (stream, graph, dependencies, edges, count, mode))
+FORWARD_WITH_PTSZ(cudaStreamBeginCaptureToGraph, cudaStreamBeginCaptureToGraph_ptsz, NEEDS_CONTEXT,
+                  cuStreamBeginCaptureToGraph, (cudaStream_t, stream), (cudaGraph_t, graph),
+                  (const cudaGraphNode_t *, dependencies),
+                  (const cudaGraphEdgeData *, edges, const CUgraphEdgeData *), (size_t, count),
+                  (enum cudaStreamCaptureMode, mode, CUstreamCaptureMode))
 
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
-    LOGGED(cudaStreamEndCapture, stream, graph);
-    CHECK(enter_context());
-    return finish(driver.cuStreamEndCapture(stream, graph));
-}
-PTSZ_TWIN(cudaStreamEndCapture, (cudaStream_t stream, cudaGraph_t *graph), (stream, graph))
+FORWARD_WITH_PTSZ(cudaStreamEndCapture, cudaStreamEndCapture_ptsz, NEEDS_CONTEXT,
+                  cuStreamEndCapture, (cudaStream_t, stream), (cudaGraph_t *, graph))
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status) {
-    LOGGED(cudaStreamIsCapturing, stream, status);
-    CHECK(enter_context());
-    return finish(driver.cuStreamIsCapturing(stream, (CUstreamCaptureStatus *)status));
-}
-PTSZ_TWIN(cudaStreamIsCapturing, (cudaStream_t stream, enum cudaStreamCaptureStatus *status),
-          (stream, status))
+HOT_FORWARD_WITH_PTSZ(cudaStreamIsCapturing, cudaStreamIsCapturing_ptsz, NEEDS_CONTEXT,
+                      cuStreamIsCapturing, (cudaStream_t, stream),
+                      (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *))
 
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *status,
-                                     unsigned long long *id, cudaGraph_t *graph,
-                                     const cudaGraphNode_t **dependencies,
-                                     const cudaGraphEdgeData **edges, size_t *count) {
-    LOGGED(cudaStreamGetCaptureInfo, stream, status, id, graph, dependencies, edges, count);
-    CHECK(enter_context());
-    return finish(driver.cuStreamGetCaptureInfo(stream, (CUstreamCaptureStatus *)status,
-                                                (cuuint64_t *)id, graph, dependencies,
-                                                (const CUgraphEdgeData **)edges, count));
-}
-PTSZ_TWIN(cudaStreamGetCaptureInfo,
-          (cudaStream_t stream, enum cudaStreamCaptureStatus *status, unsigned long long *id,
-           cudaGraph_t *graph, const cudaGraphNode_t **dependencies,
-           const cudaGraphEdgeData **edges, size_t *count),
-          (stream, status, id, graph, dependencies, edges, count))
+HOT_FORWARD_WITH_PTSZ(cudaStreamGetCaptureInfo, cudaStreamGetCaptureInfo_ptsz, NEEDS_CONTEXT,
+                      cuStreamGetCaptureInfo, (cudaStream_t, stream),
+                      (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *),
+                      (unsigned long long *, id, cuuint64_t *), (cudaGraph_t *, graph),
+                      (const cudaGraphNode_t **, dependencies),
+                      (const cudaGraphEdgeData **, edges, const CUgraphEdgeData **),
+                      (size_t *, count))
 
-cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies,
-                                                const cudaGraphEdgeData *edges, size_t count,
-                                                unsigned int flags) {
-    LOGGED(cudaStreamUpdateCaptureDependencies, stream, dependencies, edges, count, flags);
-    CHECK(enter_context());
-    return finish(driver.cuStreamUpdateCaptureDependencies(
-        stream, dependencies, (const CUgraphEdgeData *)edges, count, flags));
-}
-PTSZ_TWIN(cudaStreamUpdateCaptureDependencies,
-          (cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *edges,
-           size_t count, unsigned int flags),
-          (stream, dependencies, edges, count, flags))
+FORWARD_WITH_PTSZ(cudaStreamUpdateCaptureDependencies, cudaStreamUpdateCaptureDependencies_ptsz,
+                  NEEDS_CONTEXT, cuStreamUpdateCaptureDependencies, (cudaStream_t, stream),
+                  (cudaGraphNode_t *, dependencies),
+                  (const cudaGraphEdgeData *, edges, const CUgraphEdgeData *), (size_t, count),
+                  (unsigned int, flags))
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode) {
     LOGGED(cudaThreadExchangeStreamCaptureMode, mode);

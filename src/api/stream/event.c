@@ -1,4 +1,4 @@
-#include "api/entry.h"
+#include "api/forward.h"
 #include "runtime/waits.h"
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
@@ -17,40 +17,25 @@ cudaError_t cudaEventCreate(cudaEvent_t *event) {
     return cudaEventCreateWithFlags(event, cudaEventDefault);
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    LOGGED(cudaEventDestroy, event);
-    CHECK(enter_context());
-    return finish(driver.cuEventDestroy(event));
-}
+HOT_FORWARD(cudaEventDestroy, NEEDS_CONTEXT, cuEventDestroy, (cudaEvent_t, event))
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    LOGGED(cudaEventRecord, event, stream);
-    CHECK(enter_context());
-    return finish(driver.cuEventRecord(event, stream));
-}
-PTSZ_TWIN(cudaEventRecord, (cudaEvent_t event, cudaStream_t stream), (event, stream))
+HOT_FORWARD_WITH_PTSZ(cudaEventRecord, cudaEventRecord_ptsz, NEEDS_CONTEXT, cuEventRecord,
+                      (cudaEvent_t, event), (cudaStream_t, stream))
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned int flags) {
-    LOGGED(cudaEventRecordWithFlags, event, stream, flags);
-    CHECK(enter_context());
-    return finish(driver.cuEventRecordWithFlags(event, stream, flags));
-}
-PTSZ_TWIN(cudaEventRecordWithFlags, (cudaEvent_t event, cudaStream_t stream, unsigned int flags),
-          (event, stream, flags))
+HOT_FORWARD_WITH_PTSZ(cudaEventRecordWithFlags, cudaEventRecordWithFlags_ptsz, NEEDS_CONTEXT,
+                      cuEventRecordWithFlags, (cudaEvent_t, event), (cudaStream_t, stream),
+                      (unsigned int, flags))
 
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-    LOGGED(cudaEventQuery, event);
-    RETURN_BINDING_IF_NEEDED(driver.cuEventQuery(event));
-}
+HOT_FORWARD(cudaEventQuery, MAY_NEED_CONTEXT, cuEventQuery, (cudaEvent_t, event))
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     LOGGED(cudaEventSynchronize, event);
-    RETURN_BINDING_IF_NEEDED(wait_for_event(event));
+    RETURN_WITH(MAY_NEED_CONTEXT, wait_for_event(event));
 }
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
     LOGGED(cudaEventElapsedTime, milliseconds, start, end);
     CHECK(runtime_init());
     REQUIRE(milliseconds);
-    RETURN_BINDING_IF_NEEDED(driver.cuEventElapsedTime(milliseconds, start, end));
+    RETURN_WITH(MAY_NEED_CONTEXT, driver.cuEventElapsedTime(milliseconds, start, end));
 }

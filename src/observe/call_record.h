@@ -1,0 +1,62 @@
+/* One call of the API as plain numbers. Making a record is cheap; text is made from it later. */
+#ifndef OBSERVE_CALL_RECORD_H
+#define OBSERVE_CALL_RECORD_H
+
+#include "driver/driver.h"
+#include "every_call.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+
+/* The build makes EVERY_CALL from exports.map. A _ptsz variant has its plain function's id. */
+#define CALL_ID(name) CALL_##name,
+typedef enum {
+    NO_CALL,
+    EVERY_CALL(CALL_ID)
+} CallId;
+
+typedef enum {
+    NO_ARGUMENT,
+    ARGUMENT_POINTER,
+    ARGUMENT_INT,
+    ARGUMENT_UNSIGNED,
+    ARGUMENT_SIZE,
+    ARGUMENT_TEXT,
+    ARGUMENT_DIM3,
+    ARGUMENT_EXTENT,
+    ARGUMENT_PITCHED,
+    ARGUMENT_LOCATION,
+    ARGUMENT_MEMORY_HANDLE,
+    ARGUMENT_EVENT_HANDLE,
+    ARGUMENT_FRAME
+} ArgumentKind;
+
+/* The kinds of a call's arguments, with the first in the lowest bits. */
+typedef unsigned long long ArgumentKinds;
+typedef uint64_t Word;
+
+enum {
+    ARGUMENT_KIND_BITS = 4,
+    MOST_ARGUMENT_WORDS = 10
+};
+
+static inline ArgumentKind first_kind(ArgumentKinds kinds) {
+    return (ArgumentKind)(kinds % (1 << ARGUMENT_KIND_BITS));
+}
+
+typedef struct {
+    CallId id;
+    cudaError_t result;
+    const void *caller;
+    int64_t start_ns, end_ns;
+    const char *parameter_names; /* separated by commas */
+    ArgumentKinds kinds;
+    Word words[MOST_ARGUMENT_WORDS]; /* one for each argument, or for each field of a struct */
+} CallRecord;
+
+const char *call_name(CallId id);
+/* Fills the record's words from arguments of its kinds. */
+void record_arguments(CallRecord *record, va_list *arguments);
+bool call_has_failed(CallId id, cudaError_t result);
+
+#endif
