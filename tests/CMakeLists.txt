@@ -2,7 +2,7 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 include(support.cmake)
 
-# What the harness takes for a build folder. That of CUDA 12 lies inside the other.
+# Tells harness.py where things are. The build folder is build for CUDA 13 and build/cuda12 for 12.
 cmake_path(GET CMAKE_CURRENT_BINARY_DIR PARENT_PATH BUILD_FOLDER)
 file(CONFIGURE OUTPUT paths.json CONTENT [[{
   "c_compiler": "@CMAKE_C_COMPILER@",
@@ -16,6 +16,16 @@ file(CONFIGURE OUTPUT paths.json CONTENT [[{
   "vendor_library": "@VENDOR_RUNTIME@"
 }
 ]] @ONLY)
+
+# Names the targets that this folder's tests need when there is no GPU. Those of CUDA 12 need its
+# nvcc, so there the whole folder is left to scripts/check-release.
+function(build_for_quick_tests)
+  if(MAJOR EQUAL 13)
+    add_dependencies(quick_tests ${ARGN})
+  else()
+    set_property(DIRECTORY PROPERTY LABELS release)
+  endif()
+endfunction()
 
 add_subdirectory(c/conformance)
 add_subdirectory(c/programs)

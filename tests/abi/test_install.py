@@ -5,6 +5,8 @@ import shutil
 import pytest
 from tools import exports, output_of
 
+BUILDS_THE_LIBRARY = pytest.mark.release("builds the library again")
+
 
 def install_from_headers(build, source, headers, work):
     (work / "toolkit/include").mkdir(parents=True)
@@ -19,23 +21,29 @@ def install_from_headers(build, source, headers, work):
 
 
 @pytest.fixture(scope="module")
-def prefix(build, source, tmp_path_factory):
+def from_headers(build, source, tmp_path_factory):
     return install_from_headers(
         build, source, build.vendor_include, tmp_path_factory.mktemp("first")
     )
 
 
-def test_the_newest_headers_build_the_same_code(build, source, newest, prefix, tmp_path):
+@pytest.fixture(params=["prefix", pytest.param("from_headers", marks=BUILDS_THE_LIBRARY)])
+def installed(request):
+    return request.getfixturevalue(request.param)
+
+
+@BUILDS_THE_LIBRARY
+def test_the_newest_headers_build_the_same_code(build, source, newest, from_headers, tmp_path):
     other = install_from_headers(build, source, newest / "include", tmp_path)
-    libraries = [each / "lib/cudart-lite/13/libcudart.so.13" for each in (prefix, other)]
+    libraries = [each / "lib/cudart-lite/13/libcudart.so.13" for each in (from_headers, other)]
     assert exports(libraries[0]) == exports(libraries[1])
     code = [output_of("objdump", "--full-contents", "--section=.text", each) for each in libraries]
     assert code[0].split("Contents")[1] == code[1].split("Contents")[1]
 
 
 @pytest.mark.parametrize("major", [12, 13])
-def test_each_major_has_a_folder_with_the_vendors_names_and_ours(prefix, major):
-    folder = prefix / f"lib/cudart-lite/{major}"
+def test_each_major_has_a_folder_with_the_vendors_names_and_ours(installed, major):
+    folder = installed / f"lib/cudart-lite/{major}"
     shared, archive = folder / f"libcudart.so.{major}", folder / "libcudart_static.a"
     assert {path.name: path.resolve() for path in folder.glob("lib*")} == {
         shared.name: shared,
@@ -44,11 +52,11 @@ def test_each_major_has_a_folder_with_the_vendors_names_and_ours(prefix, major):
         archive.name: archive,
         "libcudart_lite.a": archive,
     }
-    assert len(list(prefix.rglob("libcudart*"))) == 10
+    assert len(list(installed.rglob("libcudart*"))) == 10
 
 
-def test_a_relinked_program_ignores_the_vendors_copy(build, source, prefix, tmp_path):
-    folder, program = prefix / "lib/cudart-lite/13", tmp_path / "relinked"
+def test_a_relinked_program_ignores_the_vendors_copy(build, source, installed, tmp_path):
+    folder, program = installed / "lib/cudart-lite/13", tmp_path / "relinked"
     output_of(
         build.c_compiler,
         source / "tests/c/programs/relinked.c",
@@ -56,7 +64,7 @@ def test_a_relinked_program_ignores_the_vendors_copy(build, source, prefix, tmp_
         program,
         "-D_GNU_SOURCE",
         f"-I{source}/tests/c/support",
-        f"-I{prefix}/include",
+        f"-I{installed}/include",
         f"-L{folder}",
         "-lcudart_lite",
         f"-Wl,--disable-new-dtags,-rpath,{folder}",

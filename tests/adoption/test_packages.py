@@ -11,14 +11,7 @@ import pytest
 from tools import output_of
 
 RUNTIMES = ["cudart12", "cudart13", "cudart12_static", "cudart13_static"]
-
-
-@pytest.fixture(scope="module")
-def prefix(build, tmp_path_factory):
-    """Moved after it was installed."""
-    work = tmp_path_factory.mktemp("installed")
-    output_of(build.cmake, "--install", build.root, "--prefix", work / "first")
-    return (work / "first").rename(work / "moved")
+BUILDS_THE_LIBRARY = pytest.mark.release("builds the library again")
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +68,7 @@ def test_the_cmake_package(build, source, prefix, tmp_path):
     require_consumers_work(build, source, tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
 
 
+@BUILDS_THE_LIBRARY
 def test_fetch_content(build, source, repository, tmp_path):
     toolkit = f"-DCUDAToolkit_ROOT={build.vendor_include.parent}"
     require_consumers_work(build, source, tmp_path, f"-DREPOSITORY=file://{repository}", toolkit)
@@ -100,6 +94,7 @@ def test_pkg_config(build, source, prefix, tmp_path, monkeypatch, major):
     )
 
 
+@BUILDS_THE_LIBRARY
 def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
     output_of("tar", "-xf", release[".gz"], "-C", tmp_path, "--strip-components=1")
     require_demo_works(build, tmp_path)
@@ -108,6 +103,7 @@ def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
     assert len(files) == 3 and max(map(int, versions)) <= 17
 
 
+@BUILDS_THE_LIBRARY
 def test_the_deb(build, release, tmp_path):
     if not shutil.which("dpkg-deb"):
         pytest.skip("needs dpkg")
@@ -117,6 +113,7 @@ def test_the_deb(build, release, tmp_path):
     assert (tmp_path / "usr/share/man/man1/cudart-lite.1").exists()
 
 
+@BUILDS_THE_LIBRARY
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_pip(build, request, tmp_path, origin):
     wanted = (
@@ -131,6 +128,7 @@ def test_pip(build, request, tmp_path, origin):
     assert not [path for path in tmp_path.rglob("*cudart*") if not path.is_dir()]
 
 
+@BUILDS_THE_LIBRARY
 def test_another_checkout_releases_the_same_bytes(source, repository, release, tmp_path):
     other = shutil.copytree(repository, tmp_path / "other")
     (other / ".deps").symlink_to(source / ".deps")

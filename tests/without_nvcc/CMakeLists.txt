@@ -1,12 +1,4 @@
-# The tests that need no nvcc, for a build that runs under an emulator or is instrumented.
+# The tests of a cross-build, or of a build with a sanitizer or coverage. They need no nvcc.
 include(../support.cmake)
-add_custom_target(simulated_tests)
-add_dependencies(simulated_tests cudart_lite_command stub_driver)
-foreach(MAJOR 12 13)
-  set(LIBRARY_FOLDER lib/cudart-lite/${MAJOR})
-  string(REGEX REPLACE "_13" "" TAG _${MAJOR})
-  set(TEST_PREFIX cuda${MAJOR}.)
-  add_subdirectory(../c/simulated ${MAJOR})
-  get_directory_property(targets DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${MAJOR} BUILDSYSTEM_TARGETS)
-  add_dependencies(simulated_tests ${targets})
-endforeach()
+add_simulated_tests(12 12)
+add_simulated_tests(13 13)

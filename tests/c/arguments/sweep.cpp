@@ -54,7 +54,7 @@ void sweep_share(void (*list)(const Props &, const Visitor &)) {
         int status = -1;
         if (fork() == 0) {
             props = make_props();
-            list(props, [](const char *, const std::function<int()> &call) { call(); });
+            list(props, [](const char *, Call call) { call(); });
             _exit(EXIT_SUCCESS);
         }
         wait(&status);
@@ -82,13 +82,15 @@ void sweep(void (*list)(const Props &, const Visitor &)) {
         MUST(status);
 }
 
-std::string next_label(const char *name) {
+int count_use(const char *function) {
     static std::map<std::string, int> uses;
-    const int use = ++uses[name];
-    return use == 1 ? name : name + ("#" + std::to_string(use));
+    return ++uses[function];
 }
 
-void try_bad_call(const std::string &text, const std::function<int()> &call) {
+void try_bad_call(Parameter parameter, const char *value_name, Call call) {
+    const std::string use = parameter.use == 1 ? "" : "#" + std::to_string(parameter.use);
+    const std::string text =
+        parameter.function + use + " " + std::to_string(parameter.index) + " " + value_name;
     reached++;
     if (reached <= position->tried || reached % SHARES != share || asks_for_managed_memory(text))
         return;

@@ -2,26 +2,31 @@
 // then as it is written. The lists are included with CALL defined as here.
 #pragma once
 
+#include "call.h"
+
 #include <cuda_runtime_api.h>
 
 #include <climits>
 #include <cstdint>
 #include <cstring>
 #include <functional>
-#include <string>
-#include <tuple>
 #include <type_traits>
 
 #define CALL(function, ...) ((void)visit, Swept(#function, &(function))(__VA_ARGS__))
 #define CALL_ON(variant, function, ...) ((void)visit, Swept(#function, &(function))(__VA_ARGS__))
 
 struct Props;
-void sweep(void (*list)(const Props &,
-                        const std::function<void(const char *, const std::function<int()> &)> &));
-// Runs the call and prints its result, unless that is another process's turn.
-void try_bad_call(const std::string &text, const std::function<int()> &call);
-// Returns the name, numbered from its second use on.
-std::string next_label(const char *name);
+void sweep(void (*list)(const Props &, const std::function<void(const char *, Call)> &));
+
+// A list may call one function several times, and `use` tells those calls apart.
+struct Parameter {
+    const char *function;
+    int use, index;
+};
+// Returns 1 for the first use of a function, then 2, and so on.
+int count_use(const char *function);
+// Runs the call and prints its result, unless another process of the sweep is to do that.
+void try_bad_call(Parameter parameter, const char *value_name, Call call);
 
 template <typename T, typename = void> constexpr bool is_complete = false;
 template <typename T> constexpr bool is_complete<T, std::void_t<decltype(sizeof(T))>> = true;
@@ -32,7 +37,15 @@ template <typename T> T filled_with(int byte) {
     return object;
 }
 
-template <typename T, typename Try> void for_each_bad_value(Try attempt) {
+// `call` reads `argument` by reference. So this is instantiated once for each type, and not for
+// each parameter of each function, which keeps the lists quick to compile.
+template <typename T> void try_bad_values(Parameter parameter, T &argument, Call call) {
+    const T valid = argument;
+    const auto attempt = [&](const char *value_name, T value) {
+        argument = value;
+        try_bad_call(parameter, value_name, call);
+        argument = valid;
+    };
     using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
     if constexpr (!std::is_pointer_v<T>) {
         attempt("zero", filled_with<T>(0));
@@ -52,31 +65,17 @@ template <typename T, typename Try> void for_each_bad_value(Try attempt) {
 template <typename... Parameters> class Swept {
   public:
     Swept(const char *name, cudaError_t (*function)(Parameters...))
-        : label_(next_label(name)), function_(function) {}
+        : name_(name), use_(count_use(name)), function_(function) {}
 
     void operator()(Parameters... arguments) const {
-        spoil_each({arguments...}, std::index_sequence_for<Parameters...>());
-        function_(arguments...);
+        const auto call = [&] { return function_(arguments...); };
+        [[maybe_unused]] int index = 0;
+        (try_bad_values({name_, use_, index++}, arguments, call), ...);
+        call();
     }
 
   private:
-    using Arguments = std::tuple<Parameters...>;
-
-    template <size_t... Places>
-    void spoil_each([[maybe_unused]] const Arguments &valid,
-                    std::index_sequence<Places...> /*all*/) const {
-        (spoil<Places>(valid), ...);
-    }
-
-    template <size_t Place> void spoil(Arguments arguments) const {
-        using Type = std::tuple_element_t<Place, Arguments>;
-        for_each_bad_value<Type>([&](const char *name, Type value) {
-            std::get<Place>(arguments) = value;
-            try_bad_call(label_ + " " + std::to_string(Place) + " " + name,
-                         [&] { return std::apply(function_, arguments); });
-        });
-    }
-
-    std::string label_;
+    const char *name_;
+    int use_;
     cudaError_t (*function_)(Parameters...);
 };

@@ -1,10 +1,5 @@
 # Included by the conformance folder, whose lists of calls and fixtures these programs share.
 set(folder ${CMAKE_CURRENT_LIST_DIR})
-add_library(sweep_support${TAG} OBJECT support/fixtures.cpp support/observe.cpp)
-target_link_libraries(sweep_support${TAG} PUBLIC test_support)
-target_include_directories(sweep_support${TAG} PUBLIC support)
-target_include_directories(sweep_support${TAG} SYSTEM PUBLIC ${VENDOR_INCLUDE_DIR})
-set_target_properties(sweep_support${TAG} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 function(add_sweep_test place list variant)
   set(test ${TEST_PREFIX}arguments.${place}.${list}.${variant})
@@ -13,16 +8,18 @@ function(add_sweep_test place list variant)
   set_tests_properties(${test} PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
 endfunction()
 
-# add_sweep(VARIANT LISTS name... SOURCES file...). Our own headers declare what NVIDIA's of 13.0
-# lack, or declare only with OpenGL's.
+# add_sweep(VARIANT LISTS name... SOURCES file...). For CUDA 13 it uses our headers, because NVIDIA's
+# 13.0 headers lack some of the functions, and need OpenGL's headers for others.
 function(add_sweep variant)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LISTS;SOURCES")
   set(program bad_arguments_${variant}${TAG})
   add_executable(${program} ${folder}/sweep.cpp ${arg_SOURCES})
-  target_link_libraries(${program} PRIVATE sweep_support${TAG} kernels_legacy${TAG})
+  target_link_libraries(${program} PRIVATE conformance_support_legacy${TAG})
   target_compile_options(${program} PRIVATE -O0 -Wno-deprecated-declarations
     "SHELL:-include ${folder}/sweep.h")
   set_target_properties(${program} PROPERTIES OUTPUT_NAME bad_arguments_${variant})
+  # Even without a GPU, test_reach.py reads what the program imports.
+  build_for_quick_tests(${program})
   if(MAJOR EQUAL 13)
     target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/compat/include)
     target_link_libraries(${program} PRIVATE cudart_lite)

@@ -1,4 +1,4 @@
-"""Runs conformance cases against the vendor's recorded output, or records that output."""
+"""Runs conformance cases against the recorded output of NVIDIA's runtime, or records that output."""
 
 import argparse
 import re
@@ -8,13 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
+import recording_store
+
 from harness import SETTINGS, Build, require_gpu, require_same
 
-RECORDINGS = Path(__file__).parent / "recordings"
+VARIANTS = ["legacy", "per_thread"]
 # Recordings are of a machine with one device.
 ONE_DEVICE = {"CUDA_VISIBLE_DEVICES": "0"}
-# By major and program: the vendor's runtime that judges it, and the folders of its recordings.
-# The first folder holds only what differs from the second.
+# For each major and program: which of NVIDIA's runtimes is the reference, and where to look for a
+# recording. A case that is missing from the first folder prints the same as in the second.
 SUITES = {
     (13, "conformance"): ("vendor", ["13.0"]),
     (13, "later"): ("newest", ["13.5"]),
@@ -25,20 +27,21 @@ SUITES = {
 class Suite:
     def __init__(self, build, name):
         self.build, self.name = build, name
-        self.judge, versions = SUITES[build.major, name]
-        self.folders = [RECORDINGS / version for version in versions]
-        self.folder = self.folders[0]
+        self.judge, self.versions = SUITES[build.major, name]
 
     def run(self, case, variant, runtime, driver="real", env=None):
         program = self.build.root / f"tests/c/conformance/{self.name}_{variant}"
         command = [program, case] if case else [program]
         return self.build.run(command, runtime, driver, env=ONE_DEVICE | (env or {}))
 
-    def recording(self, case, variant):
-        """A per-thread build has its own only where it differs. None if there is none."""
-        names = (f"{case}.{variant}.txt", f"{case}.txt")
-        paths = (folder / name for folder in self.folders for name in names)
-        return next((path.read_text() for path in paths if path.exists()), None)
+    def recording(self, case, variant, read=recording_store.read):
+        """A per-thread build has its own only if it differs. Returns None if there is none."""
+        names = (name_of(at, case, each) for at in self.versions for each in (variant, "legacy"))
+        return next((text for text in map(read, names) if text is not None), None)
+
+
+def name_of(version, case, variant):
+    return f"{version}/{case}.txt" if variant == "legacy" else f"{version}/{case}.{variant}.txt"
 
 
 def recordable(output):
@@ -69,33 +72,31 @@ def compare_without_driver(suite, case, variant):
         assert f"cudaFree(nullptr) -> {error}\n" in ours, (driver, env)
 
 
-def record_case(suite, case, traits):
-    files = {
-        "legacy": suite.folder / f"{case}.txt",
-        "per_thread": suite.folder / f"{case}.per_thread.txt",
-    }
-    variants = [variant for variant in files if variant in ("legacy", *traits)]
+def record_case(suite, case, traits, texts):
+    names = {variant: name_of(suite.versions[0], case, variant) for variant in VARIANTS}
+    variants = [variant for variant in VARIANTS if variant in ("legacy", *traits)]
     outputs = {variant: recordable(suite.run(case, variant, suite.judge)) for variant in variants}
-    for path in files.values():
-        path.unlink(missing_ok=True)
+    for name in names.values():
+        texts.pop(name, None)
     for variant, output in outputs.items():
-        if output != suite.recording(case, variant):
-            files[variant].write_text(output)
+        if output != suite.recording(case, variant, texts.get):
+            texts[names[variant]] = output
 
 
 def record(suite, pattern, _variant):
     require_gpu()
     listing = [line.split() for line in suite.run(None, "legacy", suite.judge).splitlines()]
-    suite.folder.mkdir(parents=True, exist_ok=True)
+    texts = recording_store.read_all()
     with ThreadPoolExecutor(8) as pool:
         jobs = [
-            pool.submit(record_case, suite, case, traits)
+            pool.submit(record_case, suite, case, traits, texts)
             for case, *traits in listing
             if "no_driver" not in traits and re.search(pattern or "", case)
         ]
+    recording_store.write_all(texts)
     query = ["nvidia-smi", "--id=0", "--query-gpu=name,driver_version", "--format=csv,noheader"]
     gpu, driver = subprocess.check_output(query, text=True).strip().split(", ")
-    (suite.folder / "VERSIONS").write_text(
+    (recording_store.FOLDER / suite.versions[0] / "VERSIONS").write_text(
         f"runtime: {suite.build.identity_of(suite.judge)}\ndriver: {driver}\ngpu: {gpu}\n"
     )
     for job in jobs:
@@ -114,7 +115,7 @@ def main():
     parser.add_argument("suite", choices={name for _, name in SUITES})
     parser.add_argument("action", choices=actions)
     parser.add_argument("case", nargs="?", help="when recording, a pattern for the names of cases")
-    parser.add_argument("variant", nargs="?", default="legacy", choices=["legacy", "per_thread"])
+    parser.add_argument("variant", nargs="?", default="legacy", choices=VARIANTS)
     given = parser.parse_args()
     actions[given.action](Suite(given.build, given.suite), given.case, given.variant)
 

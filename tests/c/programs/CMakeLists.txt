@@ -70,6 +70,10 @@ target_link_options(relinked${TAG} PRIVATE LINKER:--disable-new-dtags)
 add_program_test(relinked relinked_gpu relinked)
 add_program_test(relinked relinked_simulated relinked)
 
+# The doctor's tests inspect `plain` and `plain_static`.
+build_for_quick_tests(program_plain program_plain_static program_libcarrier1.so
+  program_libcarrier2.so carrier_host relinked)
+
 if(MAJOR EQUAL 12)
   add_programs_of("${OLDEST_CUDA_ROOT}" oldest gpu)
   return()
@@ -79,10 +83,11 @@ add_programs_of("${NEWEST_CUDA_ROOT}" newest newest_gpu)
 nvcc_program(huge_copies SOURCES huge_copies.cu FLAGS -O2)
 add_program_test(huge_copies gpu huge_copies)
 nvcc_program(one_kernel SOURCES one_kernel.cu FLAGS)
+build_for_quick_tests(program_one_kernel)
 add_program_test(root root_gpu one_kernel)
 add_program_test(root root_simulated one_kernel)
 
-# Too large to fetch, so it is used where the toolkit has it.
+# cuBLAS is too large to fetch, so this test runs only if the toolkit has it.
 if(EXISTS ${VENDOR_LIBRARY_DIR}/libcublas.so)
   nvcc_program(cublas SOURCES cublas.cu FLAGS -lcublas)
 endif()
@@ -94,6 +99,7 @@ if(RUSTC)
     COMMAND ${RUSTC} --edition 2021 -O -C strip=symbols -L ${VENDOR_LIBRARY_DIR}
       ${CMAKE_CURRENT_SOURCE_DIR}/client.rs -o rust_client)
   add_custom_target(program_rust ALL DEPENDS rust_client)
+  build_for_quick_tests(program_rust)
 endif()
 add_program_test(rust gpu rust_client)
 add_program_test(rust simulated rust_client)

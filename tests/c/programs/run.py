@@ -134,7 +134,7 @@ def main():
     parser.add_argument("words", nargs="*", help="for the program")
     arguments = parser.parse_args()
     if not arguments.program.exists():
-        skip(f"{arguments.program.name} was not built: its compiler or library is not installed")
+        skip(f"{arguments.program.name} was not built: run scripts/build, or install what it needs")
     checks[arguments.check](arguments.build, arguments.program, *arguments.words)
 
 

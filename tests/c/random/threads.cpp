@@ -186,6 +186,7 @@ CASE(threaded_calls, PORTABLE) {
         accesses += buffer.history.size() - 1;
     }
     printf("operations %zu\n", accesses);
+    printf("may_have_one_cpu %d\n", may_have_one_cpu());
     for (const char *name : {"ring.copies", "small.downloads", "bypass.disabled"})
         printf("%s %llu\n", name, read_counter(name));
 }

@@ -34,8 +34,9 @@ def main():
         counts = {name: int(count) for name, count in map(str.split, output.splitlines())}
         print(runtime, settings, counts, flush=True)
         assert counts["operations"] > given.steps * given.threads / 2
-        # By default the ring needs a second CPU, and small downloads more than a short run makes.
-        assert runtime == "vendor" or counts["ring.copies"] or counts["bypass.disabled"]
+        # By default, staging needs a second CPU, and more small downloads than a short run makes.
+        no_workers = counts["may_have_one_cpu"] and counts["bypass.disabled"]
+        assert runtime == "vendor" or counts["ring.copies"] or no_workers
         assert not settings or (counts["ring.copies"] and counts["small.downloads"])
 
 

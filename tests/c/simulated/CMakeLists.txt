@@ -1,4 +1,4 @@
-# CUDA 12 repeats the tests of the fast paths, on the first driver of that major.
+# CUDA 12 repeats the tests of the fast paths, on a simulated 12.0 driver.
 if(MAJOR EQUAL 13)
   set(topics absent_hardware cache callbacks cpu_quota descriptions devices errors
     execution_contexts faults fuzz hot_calls inheritance lifetimes many_threads newer_driver peers registry ring
@@ -27,30 +27,25 @@ foreach(number 1 2)
   set_target_properties(fake_plugin${number}${TAG} PROPERTIES OUTPUT_NAME fake_plugin${number})
 endforeach()
 
-# It replaces malloc and pthread_mutex_lock, as a sanitizer must.
+# hot_calls.c replaces malloc and pthread_mutex_lock, which a sanitizer must replace itself.
 if(CMAKE_C_FLAGS MATCHES -fsanitize)
   list(REMOVE_ITEM topics hot_calls)
 endif()
-# A sanitizer calls it before it is ready to check anything.
+# A sanitizer calls this file's malloc before it is ready to run instrumented code.
 set_source_files_properties(scarcity.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
+add_library(check${TAG} OBJECT check.c)
+target_link_libraries(check${TAG} PUBLIC cudart_lite${TAG} simulated_driver test_support)
 
 foreach(topic IN LISTS topics)
   set(program test_${topic}${TAG})
-  add_executable(${program} ${topic}.c check.c)
-  target_link_libraries(${program} PRIVATE cudart_lite${TAG} simulated_driver test_support)
+  add_executable(${program} ${topic}.c)
+  target_link_libraries(${program} PRIVATE check${TAG} library_internals)
   if(topic STREQUAL early_driver)
     set_target_properties(${program} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
   endif()
   if(topic STREQUAL faults)
     target_sources(${program} PRIVATE scarcity.c scenarios.c)
-  endif()
-  if(topic STREQUAL fuzz)
-    target_sources(${program} PRIVATE
-      ${PROJECT_SOURCE_DIR}/src/cli/elf_file.c ${PROJECT_SOURCE_DIR}/src/cli/text.c)
-  endif()
-  if(topic MATCHES "cpu_quota|ring_workers")
-    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/os/cpu_quota.c
-      ${PROJECT_SOURCE_DIR}/src/os/cgroups.c ${PROJECT_SOURCE_DIR}/src/os/headroom.c)
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${topic}.c)
   file(STRINGS ${topic}.c cases REGEX "^CASE\\(")
@@ -73,3 +68,8 @@ if(MAJOR EQUAL 13)
   target_link_options(closable PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/generated/13/exports.map)
   add_simulated_test(unloading_for_good test_unloading $<TARGET_FILE:closable> unloads)
 endif()
+
+get_directory_property(targets BUILDSYSTEM_TARGETS)
+add_custom_target(simulated_tests_${MAJOR})
+add_dependencies(simulated_tests_${MAJOR} ${targets} cudart_lite_command stub_driver)
+add_dependencies(simulated_tests simulated_tests_${MAJOR})

@@ -91,7 +91,7 @@ CASE(array_queries, NEEDS_GPU) {
 
     cudaArraySparseProperties sparse;
     cudaArrayMemoryRequirements needs;
-    const auto see_filled = [](auto &result, const char *text, const std::function<int()> &call) {
+    const auto see_filled = [](auto &result, const char *text, Call call) {
         memset(&result, 0xee, sizeof result);
         see_call(text, call);
         LOCAL(checksum(&result, sizeof result));

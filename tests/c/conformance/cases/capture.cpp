@@ -214,7 +214,7 @@ CASE(work_in_stream_0, PER_THREAD) {
     const cudaLaunchConfig_t config = {1, 1, 0, nullptr, nullptr, 0};
     const cudaMemcpy3DParms box = {
         nullptr, {}, {host, 16, 16, 2}, nullptr, {}, {device, 16, 16, 2}, {8, 2, 2}, up};
-    const Visitor visit = [](const char *name, const std::function<int()> &call) {
+    const Visitor visit = [](const char *name, Call call) {
         cudaGraph_t graph = nullptr;
         MUST(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
         see_call(name, call);

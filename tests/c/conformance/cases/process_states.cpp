@@ -19,7 +19,7 @@ CASE(further_calls_succeed, PER_THREAD | NEEDS_GPU) {
 }
 
 static void in_a_new_thread(Sweep sweep) {
-    sweep(make_props(), [](const char *name, const std::function<int()> &call) {
+    sweep(make_props(), [](const char *name, Call call) {
         in_thread([&] {
             see_call(name, call);
             if (!current_context())
@@ -39,7 +39,7 @@ CASE(further_calls_in_a_new_thread, PER_THREAD | NEEDS_GPU) {
 static void under_a_user_context(Sweep sweep) {
     CUcontext context = new_user_context();
     int primary = 0;
-    sweep(make_props(), [&](const char *name, const std::function<int()> &call) {
+    sweep(make_props(), [&](const char *name, Call call) {
         see_call(name, call);
         if (current_context() != context)
             see_value("user context still current", 0);
@@ -123,7 +123,7 @@ CASE(further_calls_after_a_kernel_fault, NEEDS_GPU) {
 static void during_another_threads_capture(Sweep sweep) {
     const Props props = make_props();
     cudaStream_t capturing = new_stream(cudaStreamNonBlocking);
-    sweep(props, [&](const char *name, const std::function<int()> &call) {
+    sweep(props, [&](const char *name, Call call) {
         cudaGraph_t graph = nullptr;
         MUST(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeGlobal));
         in_thread([&] { see_call(name, call); });

@@ -19,7 +19,7 @@ struct Props {
 
 Props make_props();
 
-using Visitor = std::function<void(const char *name, const std::function<int()> &call)>;
+using Visitor = std::function<void(const char *name, Call call)>;
 // The sweep of bad arguments has its own.
 #ifndef CALL
 #define CALL(function, ...) visit(#function, [&]() -> int { return function(__VA_ARGS__); })

@@ -2,7 +2,14 @@
 
 #include "fixtures.h"
 
+extern "C" {
+#include "os/cpu_quota.h"
+}
+
+#include <climits>
 #include <dlfcn.h>
+#include <sched.h>
+#include <unistd.h>
 
 using GetCounter = int (*)(const char *, unsigned long long *);
 
@@ -34,11 +41,24 @@ static bool is_asked_for(const std::string &counter) {
                                : paid || is_set("CUDART_LITE_COPY_THREADS");
 }
 
-// By default the ring also needs a CPU to spare, which a busy test machine may not have.
+// A CPU quota is divided among the processes that use the library, so any quota can leave one CPU.
+bool may_have_one_cpu() {
+    const CpuQuota quota = find_cpu_quota("");
+    if (quota.file >= 0)
+        close(quota.file);
+    cpu_set_t cpus;
+    return quota.cpus != LONG_MAX ||
+           (sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) == 1);
+}
+
+// With default settings, a copy falls back to the driver if the process has a single CPU, or if
+// earlier staged copies found the machine busy. Neither is under the test's control.
 static unsigned long long count_of(const std::string &counter) {
-    const bool may_step_aside = counter == "ring.copies" && !is_set("CUDART_LITE_COPY_THREADS");
-    return read_counter(counter) +
-           (may_step_aside ? read_counter("bypass.crowded") + read_counter("bypass.disabled") : 0);
+    const unsigned long long count = read_counter(counter);
+    if (counter != "ring.copies" || is_set("CUDART_LITE_COPY_THREADS"))
+        return count;
+    return count + (count > 0 ? read_counter("bypass.crowded") : 0) +
+           (may_have_one_cpu() ? read_counter("bypass.disabled") : 0);
 }
 
 void pay_for_staging() {

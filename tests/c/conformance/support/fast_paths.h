@@ -1,13 +1,15 @@
-// Asserts that our runtime took a fast path, if a setting asks for it. On the vendor's it does
-// nothing.
+// Checks by its counter that our runtime took a fast path, if the settings turn that path on.
+// Checks nothing on NVIDIA's runtime.
 #pragma once
 
 #include <string>
 
-// Returns 0 on the vendor's runtime.
+// Returns 0 on NVIDIA's runtime.
 unsigned long long read_counter(const std::string &name);
-// Makes the copies after which the default settings stage too, and are then checked like the
-// others.
+// If true, the default settings may start no worker threads, and so stage no large copy.
+bool may_have_one_cpu();
+// Copies enough for the default settings to start staging, and checks that they did. From then on
+// ExpectRoute checks copies under the default settings too.
 void pay_for_staging();
 
 // Ends the case unless the named counter rose by exactly `count` during this object's life.

@@ -39,7 +39,7 @@ bool register_case(const char *name, unsigned traits, void (*body)()) {
     return cases().emplace(name, Case{traits, body}).second;
 }
 
-void see_call(const char *text, const std::function<int()> &call) {
+void see_call(const char *text, Call call) {
     const int result = call();
     const int last = cudaGetLastError();
     if (last == result)

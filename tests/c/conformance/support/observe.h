@@ -1,6 +1,8 @@
 // A conformance case prints what it observes and judges nothing: the vendor's output is the judge.
 #pragma once
 
+#include "call.h"
+
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
@@ -21,7 +23,7 @@ bool register_case(const char *name, unsigned traits, void (*body)());
     static const bool registered_##name = register_case(#name, traits, case_##name); \
     static void case_##name()
 
-void see_call(const char *text, const std::function<int()> &call);
+void see_call(const char *text, Call call);
 void see_value(const std::string &text, long long value);
 void must_succeed(const char *text, int result);
 // Ends a case that this machine cannot run.
