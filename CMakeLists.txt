@@ -25,8 +25,9 @@ add_runtime(cudart_lite 13)
 add_runtime(cudart_lite_12 12)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(cudart_lite_command ${command_sources})
-target_include_directories(cudart_lite_command PRIVATE include)
+add_executable(cudart_lite_command ${command_sources}
+  src/os/settings.c src/os/setting_syntax.c src/os/watchers.c)
+target_include_directories(cudart_lite_command PRIVATE include src)
 target_compile_definitions(cudart_lite_command PRIVATE _GNU_SOURCE VERSION="${PROJECT_VERSION}")
 target_compile_options(cudart_lite_command PRIVATE -O2 -Wpedantic -Wshadow -Wmissing-prototypes -fPIE)
 target_link_libraries(cudart_lite_command PRIVATE ${CMAKE_DL_LIBS})

@@ -5,10 +5,11 @@ include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 
 # Only these are optimised for speed; everything else is optimised for size.
 set(HOT_SOURCES
-  "src/api/entry|src/api/copy/mem(cpy|set)|src/api/device/device|src/api/misc/error"
-  "src/api/kernel/(launch|nvcc_hooks)|src/api/stream/(event|stream)"
+  "src/api/(entry|device/device|misc/error|kernel/launch|kernel/nvcc_hooks|stream/event|stream/stream)"
+  "src/api/(copy/memcpy|copy/memcpy_2d|copy/memset|memory/memory|memory/stream_ordered)"
   "src/convert/(copy_request|staged_copy)|src/kernels/[a-z_]+|cuda1./kernel_rules"
-  "src/(cache|staging|wait)/[a-z_]+|src/runtime/(context|primary|thread_state|waits)")
+  "src/staging/(backoff|feed|geometry|host_copy|ranges|small_download|staging)"
+  "src/cache/(cache|block_table)|src/runtime/(context|primary|thread_state|waits)")
 list(JOIN HOT_SOURCES | HOT_SOURCES)
 
 # Compiles the sources once for both libraries, and lists the objects in `objects`.
@@ -33,9 +34,15 @@ function(add_objects target major generated)
       -fno-lto)
     set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   endforeach()
-  set(hot ${common} ${own})
-  list(FILTER hot INCLUDE REGEX "/(${HOT_SOURCES})[.]c$")
-  set_source_files_properties(${hot} PROPERTIES COMPILE_OPTIONS -O2)
+  foreach(source IN LISTS common own)
+    if(source MATCHES "/(${HOT_SOURCES})[.]c$")
+      set(options -O2 $<$<C_COMPILER_ID:GNU>:-fno-align-jumps>)
+    else()
+      # A frame pointer costs less code than it saves in the unwind tables.
+      set(options -fno-omit-frame-pointer -momit-leaf-frame-pointer -fdata-sections)
+    endif()
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}")
+  endforeach()
   if(major EQUAL 12)
     # The functions that only CUDA 13 declares are compiled too, and the linker drops them.
     target_compile_options(${target}_common PRIVATE -Wno-missing-prototypes

@@ -21,7 +21,7 @@ macro(use_major major tag)
   target_include_directories(vendor_runtime${TAG} SYSTEM INTERFACE ${VENDOR_INCLUDE_DIR})
   target_link_libraries(vendor_runtime${TAG} INTERFACE
     ${VENDOR_RUNTIME} Threads::Threads ${CMAKE_DL_LIBS})
-  # A RUNPATH yields to LD_LIBRARY_PATH, which is how these programs reach our library.
+  # LD_LIBRARY_PATH is searched before a RUNPATH, which is how these programs reach our library.
   target_link_options(vendor_runtime${TAG} INTERFACE LINKER:--enable-new-dtags)
 endmacro()
 

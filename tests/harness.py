@@ -51,7 +51,7 @@ class Build:
         ]
 
     def library_of(self, runtime):
-        """The vendor's 13.0 or 12.9, unless the runtime is "newest"."""
+        """NVIDIA's 13.0 or 12.9 library, unless the runtime is "newest"."""
         if runtime != "newest":
             return self.vendor_library
         if not self.newest_toolkit:
@@ -59,7 +59,7 @@ class Build:
         return self.newest_toolkit / "lib/libcudart.so.13"
 
     def environment(self, runtime, driver="real", preload=False):
-        """With `preload`, the vendor's library is the one on the search path."""
+        """With `preload`, NVIDIA's library is the one on the search path."""
         env = {k: v for k, v in os.environ.items() if not k.startswith(("CUDART_LITE_", "SIM_"))}
         searched = self.library if runtime == "lite" and not preload else self.library_of(runtime)
         folders = [searched.parent]
@@ -90,13 +90,13 @@ class Build:
         return done.stdout
 
     def attempt(self, command, driver="simulated", env=None, **options):
-        """Runs a command that may fail, with the vendor's runtime on the search path."""
+        """Runs a command that may fail, with NVIDIA's runtime on the search path."""
         env = self.environment("vendor", driver) | {"EXPECT_RUNTIME": "lite"} | (env or {})
         options = {"capture_output": True, "text": True, "timeout": 120} | options
         return subprocess.run(command, env=env, check=False, **options)
 
     def unusable_drivers(self):
-        """Gives the driver, its settings and the error that every call then returns."""
+        """Returns the driver, its settings and the error that every call then returns."""
         yield "missing", {}, 35
         yield "stub", {}, 34
         if (self.drivers / "toolkit_stub").exists():

@@ -1,7 +1,7 @@
-/* Old names for calls about a device. */
+/* The deprecated device calls. */
 #include "api/forward.h"
 
-/* Unlike cudaDeviceReset, it also unbinds the context that it ends. */
+/* Unlike cudaDeviceReset, it also unbinds the context that it destroys. */
 cudaError_t cudaThreadExit(void) {
     LOGGED_WITHOUT_ARGUMENTS(cudaThreadExit);
     ContextId id = 0;
@@ -23,7 +23,7 @@ SYNONYM(cudaThreadGetCacheConfig, cudaDeviceGetCacheConfig, (enum cudaFuncCache 
 
 SYNONYM(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig, (enum cudaFuncCache, config))
 
-/* These narrow a double for a device that has none. Every device that CUDA 12 runs on has them. */
+/* These convert a double for a device without double precision. CUDA 12 supports no such device. */
 cudaError_t cudaSetDoubleForDevice(double *number) {
     LOGGED(cudaSetDoubleForDevice, number);
     (void)number;

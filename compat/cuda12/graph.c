@@ -1,4 +1,4 @@
-/* Graphs and captures, from before edges carried data. */
+/* The forms of the graph and capture calls that have no edge data. */
 #include "api/forward.h"
 #include "convert/node_parameters.h"
 

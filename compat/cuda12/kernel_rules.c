@@ -11,7 +11,7 @@ Status look_up_for_stub(CUkernel *kernel, const void *stub) {
     return kernel ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-/* With eager loading, what has no code for the device counts as never registered. */
+/* With eager loading, a kernel that has no code for the device is treated as unregistered. */
 static Status unless_left_out(Status search, Status unregistered) {
     CUmoduleLoadingMode mode = CU_MODULE_LAZY_LOADING;
     if (search == CUDA_ERROR_NO_BINARY_FOR_GPU)
@@ -36,8 +36,8 @@ static bool fits(dim3 shape, const int most[3]) {
            shape.z - 1 < (unsigned)most[2];
 }
 
-/* A shape that the device cannot take never reaches the driver, so it spoils no capture, and is
-   reported even after a fault. */
+/* An invalid launch shape is rejected before the driver sees it. So it does not invalidate a
+   capture, and is reported even after a kernel fault. */
 Status function_to_launch(const void *entry, dim3 grid, dim3 block, CUfunction *function) {
     int device = 0;
     const Status status = function_to_describe(entry, function);
@@ -51,14 +51,14 @@ Status function_to_launch(const void *entry, dim3 grid, dim3 block, CUfunction *
     return possible ? status : cudaErrorInvalidConfiguration;
 }
 
-/* The older settings take no handle in place of a stub. */
+/* The older attribute setters do not accept a kernel handle in place of a stub. */
 Status function_to_configure(const void *entry, CUfunction *function) {
     CUkernel kernel = NULL;
     TRY(kernel_for_stub(entry, &kernel));
     return driver.cuKernelGetFunction(function, kernel);
 }
 
-/* A setting lasts as long as the context. */
+/* An attribute lasts as long as the context. */
 Status set_kernel_attribute(const void *entry, CUfunction_attribute attribute, int value) {
     CUfunction function = NULL;
     TRY(function_to_describe(entry, &function));

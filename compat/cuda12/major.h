@@ -1,5 +1,5 @@
-/* What src/ needs to know of the major that it is built for. CUDA 13 has a file of this name too.
- */
+/* What src/ needs to know about the major version that it is built for. CUDA 13 has a file of this
+   name too. */
 #ifndef COMPAT_CUDA12_MAJOR_H
 #define COMPAT_CUDA12_MAJOR_H
 

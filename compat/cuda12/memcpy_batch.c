@@ -1,4 +1,4 @@
-/* Batches of copies, which name the copy that failed. */
+/* Batches of copies, which report the index of a copy that failed. */
 #include "api/forward.h"
 
 FORWARD_WITH_PTSZ(cudaMemcpyBatchAsync, cudaMemcpyBatchAsync_ptsz, NEEDS_CONTEXT,

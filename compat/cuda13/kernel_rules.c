@@ -13,7 +13,7 @@ Status variable_result(Status search) {
     return search;
 }
 
-/* The driver takes a CUkernel in place of a CUfunction here, and judges the shape. */
+/* The driver takes a CUkernel in place of a CUfunction here, and validates the launch shape. */
 Status function_to_launch(const void *entry, dim3 grid, dim3 block, CUfunction *function) {
     (void)grid, (void)block;
     return kernel_for_entry(entry, (CUkernel *)function);
@@ -31,7 +31,7 @@ Status function_to_configure(const void *entry, CUfunction *function) {
     return function_for_entry(entry, function);
 }
 
-/* A setting belongs to the kernel and the device, so it outlives contexts and resets. */
+/* An attribute belongs to the kernel and the device, so it outlives contexts and resets. */
 static Status kernel_on_device(const void *entry, CUkernel *kernel, int *device) {
     CUfunction function = NULL;
     TRY(function_for_entry(entry, &function));

@@ -1,5 +1,5 @@
-/* What src/ needs to know of the major that it is built for. CUDA 12 has a file of this name too.
- */
+/* What src/ needs to know about the major version that it is built for. CUDA 12 has a file of this
+   name too. */
 #ifndef COMPAT_CUDA13_MAJOR_H
 #define COMPAT_CUDA13_MAJOR_H
 
@@ -12,7 +12,7 @@
 
 enum {
     ENTRY_POINT_VERSION = 13000,   /* what cudaGetDriverEntryPoint resolves against */
-    LAST_NODE_ATTRIBUTE = INT_MAX, /* the driver judges them all */
+    LAST_NODE_ATTRIBUTE = INT_MAX, /* the driver validates them all */
     FILLS_LATER_FUNCTION_ATTRIBUTES = 1
 };
 

@@ -12,6 +12,6 @@ FORWARD(cudaMemcpy3DBatchAsync, NEEDS_CONTEXT, cuMemcpy3DBatchAsync_v13000, (siz
         (unsigned long long, flags), (cudaStream_t, stream))
 
 /* A batch rejects stream 0 whichever stream that means, so the variants have nothing to change. */
-#define ALIAS(name, function) __typeof__(function) name __attribute__((alias(#function)))
+#define ALIAS(name, function) __typeof__(function)(name) __attribute__((alias(#function)))
 ALIAS(cudaMemcpyBatchAsync_ptsz, cudaMemcpyBatchAsync);
 ALIAS(cudaMemcpy3DBatchAsync_ptsz, cudaMemcpy3DBatchAsync);

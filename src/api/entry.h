@@ -1,4 +1,4 @@
-/* What every entry point is made of. */
+/* The helpers that every entry point uses. */
 #ifndef API_ENTRY_H
 #define API_ENTRY_H
 
@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* Ends the entry point if the step fails. */
+/* Returns from the entry point if the step fails. */
 #define CHECK(step)                            \
     do {                                       \
         const Status checked = (step);         \
@@ -16,19 +16,19 @@
             return finish(checked);            \
     } while (0)
 
-/* Ends the entry point with cudaErrorInvalidValue unless the condition holds. */
+/* Returns cudaErrorInvalidValue from the entry point unless the condition holds. */
 #define REQUIRE(condition) CHECK((condition) ? cudaSuccess : cudaErrorInvalidValue)
 
-/* Programs often leave a reserved tail unset, and the driver wants it zeroed. */
+/* Programs often leave a struct's reserved fields unset, and the driver needs them zeroed. */
 #define COPY_UP_TO_RESERVED(to, from) memcpy(&(to), from, offsetof(__typeof__(to), reserved))
 
-/* For some calls, the vendor's runtime answers an absurd size with a lack of memory. */
+/* Above this size, some calls of NVIDIA's runtime return cudaErrorMemoryAllocation. */
 #define LARGEST_BLOCK ((size_t)1 << 48)
 
 /* The first step of a call that works in a context. Others begin with runtime_init. */
 INTERNAL Status enter_context(void);
 
-/* For driver calls that want to be told the context. */
+/* For driver calls that take the context as an argument. */
 static inline Status enter_named_context(CUcontext *context) {
     TRY(enter_context());
     return driver.cuCtxGetCurrent(context);
@@ -42,7 +42,7 @@ typedef enum {
     MAY_NEED_CONTEXT
 } Needs;
 
-/* Ends the entry point with the result of a driver call. */
+/* Returns the result of a driver call from the entry point. */
 #define RETURN_WITH(needs, call)                                            \
     do {                                                                    \
         CHECK((needs) == NEEDS_CONTEXT ? enter_context() : runtime_init()); \

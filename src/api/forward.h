@@ -5,32 +5,33 @@
 
 #include "api/variants.h"
 
-/* One entry point's row. The rows are packed, since there are so many. */
+/* Describes one entry point. Its parameters' names follow it in memory. */
 typedef struct __attribute__((packed)) {
     ArgumentKinds kinds;
     unsigned short id;
     unsigned short function; /* its offset in struct Driver */
     unsigned char needs;
-    char parameter_names[];
 } Forwarder;
 
 /* Takes each of the entry point's arguments as a Word. */
 INTERNAL cudaError_t forward(const Forwarder *row, const void *caller, ...);
 
-/* Defines `name`, which gets what it `needs` and calls the driver's `function`. All such entry
-   points share one body, which keeps them small. The assertion makes the compiler check the types.
- */
-#define FORWARD(name, needs, function, ...)                                                      \
-    cudaError_t name(DECLARATIONS(__VA_ARGS__)) {                                                \
-        _Static_assert(sizeof(driver.function(DRIVER_ARGUMENTS(__VA_ARGS__))), #name);           \
-        __extension__ static const Forwarder row __attribute__((aligned(1))) = {                 \
-            KINDS(NAMES_OF(__VA_ARGS__)), ID_OF(name), offsetof(struct Driver, function), needs, \
-            AS_TEXT(NAMES_OF(__VA_ARGS__))};                                                     \
-        return forward(&row, __builtin_return_address(0), WORDS_OF(__VA_ARGS__));                \
+/* Defines `name`, which gets what it `needs` and calls the driver's `function`. To stay small, all
+   such entry points share one body. The assertion makes the compiler check the arguments' types. */
+#define FORWARD(name, needs, function, ...)                                                        \
+    cudaError_t name(DECLARATIONS(__VA_ARGS__)) {                                                  \
+        _Static_assert(sizeof(driver.function(DRIVER_ARGUMENTS(__VA_ARGS__))), #name);             \
+        REQUIRE_KNOWN_KINDS(KINDS(NAMES_OF(__VA_ARGS__)));                                         \
+        static const struct {                                                                      \
+            Forwarder start;                                                                       \
+            char names[sizeof AS_TEXT(NAMES_OF(__VA_ARGS__))];                                     \
+        } row __attribute__((aligned(1))) = {                                                      \
+            {KINDS(NAMES_OF(__VA_ARGS__)), ID_OF(name), offsetof(struct Driver, function), needs}, \
+            AS_TEXT(NAMES_OF(__VA_ARGS__))};                                                       \
+        return forward(&row.start, __builtin_return_address(0), WORDS_OF(__VA_ARGS__));            \
     }
 
-/* The same for a call that programs make in inner loops. It has a body of its own, which is faster.
- */
+/* The same for a call made in inner loops. It has a body of its own, which is faster. */
 #define HOT_FORWARD(name, needs, function, ...)                             \
     cudaError_t name(DECLARATIONS(__VA_ARGS__)) {                           \
         LOGGED(name, NAMES_OF(__VA_ARGS__));                                \

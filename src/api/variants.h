@@ -31,22 +31,27 @@ static inline cudaStream_t per_thread(cudaStream_t stream) {
 
 /* Defines a blocking copy or memset and its _ptds variant. `call` does the work, and finds the
    stream in the variable `ordering`. */
-#define DEFINE_BLOCKING(name, name_ptds, call, ...)          \
-    DEFINE_ORDERED(name, BLOCKING_LEGACY, call, __VA_ARGS__) \
-    __typeof__(name) name_ptds;                              \
-    DEFINE_ORDERED(name_ptds, BLOCKING_PER_THREAD, call, __VA_ARGS__)
+#define DEFINE_BLOCKING(name, name_ptds, call, ...)                                \
+    static cudaError_t name##_body(DECLARATIONS(__VA_ARGS__), Ordering ordering) { \
+        return finish(call);                                                       \
+    }                                                                              \
+    cudaError_t name(DECLARATIONS(__VA_ARGS__)) {                                  \
+        LOGGED(name, NAMES_OF(__VA_ARGS__));                                       \
+        return name##_body(NAMES_OF(__VA_ARGS__), BLOCKING_LEGACY);                \
+    }                                                                              \
+    __typeof__(name) name_ptds;                                                    \
+    cudaError_t name_ptds(DECLARATIONS(__VA_ARGS__)) {                             \
+        LOGGED(name_ptds, NAMES_OF(__VA_ARGS__));                                  \
+        return name##_body(NAMES_OF(__VA_ARGS__), BLOCKING_PER_THREAD);            \
+    }
 
 /* The same, with the asynchronous form, which adds a stream, and that form's _ptsz variant. */
-#define DEFINE_BLOCKING_AND_ASYNC(name, name_ptds, async, async_ptsz, call, ...)       \
-    DEFINE_BLOCKING(name, name_ptds, call, __VA_ARGS__)                                \
-    DEFINE_ORDERED(async, ASYNC_ON(stream), call, __VA_ARGS__, (cudaStream_t, stream)) \
+#define DEFINE_BLOCKING_AND_ASYNC(name, name_ptds, async, async_ptsz, call, ...) \
+    DEFINE_BLOCKING(name, name_ptds, call, __VA_ARGS__)                          \
+    cudaError_t async(DECLARATIONS(__VA_ARGS__), cudaStream_t stream) {          \
+        LOGGED(async, NAMES_OF(__VA_ARGS__), stream);                            \
+        return name##_body(NAMES_OF(__VA_ARGS__), ASYNC_ON(stream));             \
+    }                                                                            \
     DEFINE_PTSZ(async, async_ptsz, __VA_ARGS__, (cudaStream_t, stream))
-
-#define DEFINE_ORDERED(name, where, call, ...)    \
-    cudaError_t name(DECLARATIONS(__VA_ARGS__)) { \
-        LOGGED(name, NAMES_OF(__VA_ARGS__));      \
-        const Ordering ordering = where;          \
-        return finish(call);                      \
-    }
 
 #endif

@@ -96,3 +96,16 @@ int end_wrapped_call(cudaError_t result, ArgumentKinds kinds, const char *parame
     }
     return end_recorded_call(&call);
 }
+
+cudaError_t make_wrapped_call(AnyFunction function, ArgumentKinds kinds,
+                              const char *parameter_names, ...) {
+    CallRecord call = {.kinds = kinds, .parameter_names = parameter_names};
+    va_list arguments;
+    va_start(arguments, parameter_names);
+    record_arguments(&call, &arguments);
+    va_end(arguments);
+    do
+        call.result = (cudaError_t)call_with_words(function, call.words);
+    while (end_recorded_call(&call) == REPEAT_CALL);
+    return call.result;
+}

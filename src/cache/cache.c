@@ -7,7 +7,7 @@
 #include "observe/current_call.h"
 #include "os/settings.h"
 
-/* Bounds the search for a shape to a small share of what a miss costs. */
+/* Limits the search for a matching block, so that it costs far less than a miss. */
 enum {
     MOST_IDLE_BLOCKS = 1024
 };
@@ -15,13 +15,13 @@ enum {
 /* Never held across a call that waits for the device. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* The lock may have been held at a fork. */
+/* Off in a forked child, where the lock may be held for ever. */
 static bool is_off(void) {
     return settings.malloc_cache == 0 || runtime.forked;
 }
 
-/* A free of nothing fails wherever an allocation or a free would: after a fault, under a capture
-   that forbids them, or in a callback. */
+/* Freeing NULL fails whenever an allocation or a real free would: after a kernel fault, under a
+   capture that forbids them, or in a callback. */
 static Status check_allowed(void) {
     return driver.cuMemFree(0);
 }
@@ -44,7 +44,7 @@ static void trim_to(size_t limit) {
 
 bool cache_empty(void) {
     Observed observed;
-    /* Some calls that allocate are allowed during a capture, which a free would spoil. */
+    /* Some calls that allocate are allowed during a capture, which a free would invalidate. */
     if (is_off() || begin_unobserved(&observed) != 0)
         return false;
     const bool allowed = check_allowed() == 0;
@@ -105,7 +105,7 @@ static Verdict begin_free(const void *memory, MemoryKind kind, ContextId context
         verdict = FREED_BEFORE;
     } else if (block && block->address == (uintptr_t)memory && block->shape.kind == kind) {
         *found = *block;
-        /* Settling covers the current context alone. */
+        /* Only the current context's work can be waited for. */
         verdict = block->shape.context == context ? KEEP : LEAVE_TO_DRIVER;
         if (verdict == KEEP)
             table_set_state(block, BLOCK_SETTLING);
@@ -116,7 +116,7 @@ static Verdict begin_free(const void *memory, MemoryKind kind, ContextId context
     return verdict;
 }
 
-/* Finds the record again, since its context may have died while the lock was not held. */
+/* Finds the record again, since its context may have been destroyed while the lock was not held. */
 static void end_free(const Block *freed, bool keep) {
     pthread_mutex_lock(&lock);
     Block *block = table_find(freed->address);

@@ -14,7 +14,7 @@ static void add_problem(Report *report, const char *code, const char *message) {
     append(&report->problems, message);
 }
 
-/* Gives the major to check the machine with, or 0. */
+/* Returns the CUDA major version to check the machine with, or 0. */
 static int judge_file(Report *report, int major) {
     const Survey *survey = &report->survey;
     major = major ? major : only_major(survey);

@@ -1,35 +1,65 @@
+/* Reads the command line, and calls the subcommand that it names. */
 #include "options.h"
+#include "os/setting_list.h"
 #include "status.h"
 #include "text.h"
 
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char HELP[] =
-    "Usage: cudart-lite run [--cuda 12|13] [--require] [--] PROGRAM [ARGUMENT]...\n"
-    "       cudart-lite doctor [--cuda 12|13] [--peers] [--json] [PROGRAM or LIBRARY]\n"
-    "\n"
-    "run      Runs a program and its children on the cudart-lite CUDA runtime.\n"
-    "doctor   Checks the driver and the devices, and whether a file can use cudart-lite.\n"
-    "\n"
-    "  --cuda N    Use this major version of CUDA, instead of working it out\n"
-    "  --require   Fail, rather than run the program without cudart-lite\n"
-    "  --peers     Copy a pattern between each pair of devices, and check it\n"
-    "  --json      Report in JSON\n"
-    "  --help, --version\n"
-    "\n"
-    "CUDART_LITE_DISABLE=1 makes `run` a plain exec. CUDART_LITE_LOG=error, info or trace\n"
-    "shows what the runtime does. See cudart-lite(1).\n";
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-static _Noreturn void refuse(int status, const char *complaint) {
+typedef struct {
+    const char *name, *usage, *summary;
+    /* If true, the first operand is a program, and all that follows it belongs to that program.
+       Otherwise there is at most one operand, and options may follow it. */
+    bool starts_a_program;
+    int (*main)(const Options *options);
+} Command;
+
+static const Command COMMANDS[] = {
+    {"run", "[--cuda 12|13] [--require] [--] PROGRAM [ARGUMENT]...",
+     "Runs a program and its children on the cudart-lite CUDA runtime.", true, run},
+    {"doctor", "[--cuda 12|13] [--peers] [--json] [PROGRAM or LIBRARY]",
+     "Checks the driver and the devices, and whether a file can use cudart-lite.", false, doctor}};
+
+static const struct {
+    const char *command, *name, *summary;
+    size_t field;
+} FLAGS[] = {{"run", "--require", "Fail, rather than run the program without cudart-lite",
+              offsetof(Options, require)},
+             {"doctor", "--peers", "Copy a pattern between each pair of devices, and check it",
+              offsetof(Options, peers)},
+             {"doctor", "--json", "Report in JSON", offsetof(Options, json)}};
+
+#define SETTING_HELP(name, kind, words, when_on, takes, by_default, meaning)                      \
+    "  CUDART_LITE_" #name "\n      " meaning "\n      Takes " takes ". Default: " by_default "." \
+    "\n"
+
+static void print_help(void) {
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        printf("%-6s cudart-lite %s %s\n", i ? "" : "Usage:", COMMANDS[i].name, COMMANDS[i].usage);
+    puts("");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        printf("%-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    puts("\n  --cuda N    Use this major version of CUDA, instead of working it out");
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
+        printf("  %-11s %s\n", FLAGS[i].name, FLAGS[i].summary);
+    puts("  --help, --version\n\nEnvironment:");
+    puts(EVERY_SETTING(SETTING_HELP));
+    puts("See cudart-lite(1).");
+}
+
+static _Noreturn void refuse(const Command *command, const char *complaint) {
     fprintf(stderr, "cudart-lite: %s; see cudart-lite --help\n", complaint);
-    exit(status);
+    exit(command && command->starts_a_program ? STATUS_NOT_RUN : STATUS_BAD_INPUT);
 }
 
 static void answer_general_option(const char *word) {
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-        fputs(HELP, stdout);
+        print_help();
     else if (strcmp(word, "--version") == 0)
         puts("cudart-lite " VERSION);
     else
@@ -37,12 +67,19 @@ static void answer_general_option(const char *word) {
     exit(EXIT_SUCCESS);
 }
 
-/* All after the program belongs to the program, but the doctor's options may follow its file. */
-static Options parse(char **words, bool running) {
-    const int failure = running ? STATUS_NOT_RUN : STATUS_BAD_INPUT;
+static void set_flag(const Command *command, const char *word, Options *options) {
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
+        if (strcmp(FLAGS[i].command, command->name) == 0 && strcmp(FLAGS[i].name, word) == 0) {
+            *(bool *)((char *)options + FLAGS[i].field) = true;
+            return;
+        }
+    refuse(command, format("unknown option %s", word));
+}
+
+static Options parse(const Command *command, char **words) {
     Options options = {.operands = words};
     char **kept = words;
-    for (; *words && !(running && **words != '-'); words++) {
+    for (; *words && !(command->starts_a_program && **words != '-'); words++) {
         const char *word = *words;
         answer_general_option(word);
         if (strcmp(word, "--") == 0) {
@@ -52,16 +89,10 @@ static Options parse(char **words, bool running) {
         if (strcmp(word, "--cuda") == 0 || starts_with(word, "--cuda=")) {
             const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : *++words;
             if (!value || (strcmp(value, "12") != 0 && strcmp(value, "13") != 0))
-                refuse(failure, "--cuda takes 12 or 13");
+                refuse(command, "--cuda takes 12 or 13");
             options.major = (int)strtol(value, NULL, 10);
-        } else if (running && strcmp(word, "--require") == 0) {
-            options.require = true;
-        } else if (!running && strcmp(word, "--json") == 0) {
-            options.json = true;
-        } else if (!running && strcmp(word, "--peers") == 0) {
-            options.peers = true;
         } else if (*word == '-') {
-            refuse(failure, format("unknown option %s", word));
+            set_flag(command, word, &options);
         } else {
             *kept++ = *words;
         }
@@ -69,20 +100,21 @@ static Options parse(char **words, bool running) {
     while (*words)
         *kept++ = *words++;
     *kept = NULL;
-    if (running && !options.operands[0])
-        refuse(failure, "run needs a program");
-    if (!running && options.operands[0] && options.operands[1])
-        refuse(failure, "doctor takes one file");
+    if (command->starts_a_program && !options.operands[0])
+        refuse(command, format("%s needs a program", command->name));
+    if (!command->starts_a_program && options.operands[0] && options.operands[1])
+        refuse(command, format("%s takes one file", command->name));
     return options;
 }
 
 int main(int argc, char **argv) {
     if (argc < 2)
-        refuse(STATUS_BAD_INPUT, "say run or doctor");
+        refuse(NULL, "say run or doctor");
     answer_general_option(argv[1]);
-    const bool running = strcmp(argv[1], "run") == 0;
-    if (!running && strcmp(argv[1], "doctor") != 0)
-        refuse(STATUS_BAD_INPUT, format("unknown command %s", argv[1]));
-    const Options options = parse(argv + 2, running);
-    return running ? run(&options) : doctor(&options);
+    for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
+        if (strcmp(argv[1], command->name) == 0) {
+            const Options options = parse(command, argv + 2);
+            return command->main(&options);
+        }
+    refuse(NULL, format("unknown command %s", argv[1]));
 }

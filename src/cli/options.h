@@ -1,4 +1,4 @@
-/* The command line, and the two things that it can ask for. */
+/* The command line, and the subcommands. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -7,10 +7,10 @@
 typedef struct {
     int major; /* 0 unless given */
     bool require, json, peers;
-    char **operands; /* ended by null */
+    char **operands; /* ends with NULL */
 } Options;
 
-/* Each gives the exit status. */
+/* Each returns the exit status. */
 int run(const Options *options);
 int doctor(const Options *options);
 

@@ -1,7 +1,9 @@
-/* cudart-lite run: preloads our library, since an RPATH outranks any search path. */
+/* cudart-lite run: starts a program with our library preloaded. LD_LIBRARY_PATH alone would not
+   do, because an RPATH is searched first. */
 #include "fitness.h"
 #include "installation.h"
 #include "options.h"
+#include "os/settings.h"
 #include "process.h"
 #include "python.h"
 #include "status.h"
@@ -23,18 +25,17 @@ static void add_to(const char *variable, const char *item, bool first) {
     setenv(variable, item, 1);
 }
 
-/* Gives why it cannot, or null. */
+/* Returns NULL on success, or the reason for failing. */
 static const char *preload(const char *library, const Survey *survey) {
     const char *preloaded = getenv("LD_PRELOAD");
     const bool has_runtime = preloaded && strstr(preloaded, "libcudart.");
     if (strpbrk(library, ":;$"))
         return format("cannot load %s, as the loader takes no path with : ; or $ in it", library);
-    /* This serves dlopen("libcudart.so"), and a path with spaces, which LD_PRELOAD would split. */
+    /* For dlopen("libcudart.so"), and for a path with spaces, which LD_PRELOAD would split. */
     add_to("LD_LIBRARY_PATH", folder_of(library), true);
-    /* What was preloaded stays in front, so that it can wrap our calls, unless it is a runtime. */
+    /* Other preloads stay in front, so that they can hook our calls, unless one is a runtime. */
     add_to("LD_PRELOAD", strchr(library, ' ') ? base_name(library) : library, has_runtime);
-    /* It would stop the program for not coming first, which matters only ahead of another malloc.
-     */
+    /* AddressSanitizer aborts unless it is loaded first. We define no malloc, so this is safe. */
     if (survey->address_sanitizer)
         add_to("ASAN_OPTIONS", "verify_asan_link_order=0", true);
     return NULL;
@@ -46,7 +47,7 @@ static bool changes_identity(const char *program) {
                                           (facts.st_mode & S_ISGID && facts.st_gid != getgid()));
 }
 
-/* Gives why the program will not be on cudart-lite, or null. */
+/* Returns NULL on success, or the reason why the program cannot use cudart-lite. */
 static const char *prepare(const char *program, int major, bool *preloaded_anyway) {
     static Survey survey;
     const char *python = python_behind(program);
@@ -68,9 +69,7 @@ static const char *prepare(const char *program, int major, bool *preloaded_anywa
 
 int run(const Options *options) {
     const char *name = options->operands[0];
-    const char *disabled = getenv("CUDART_LITE_DISABLE");
-    const bool enabled = !disabled || !*disabled || strcmp(disabled, "0") == 0;
-    const char *program = enabled ? find_program(name) : NULL;
+    const char *program = disable_setting() ? NULL : find_program(name);
     bool preloaded_anyway = false;
     const char *reason = program ? prepare(program, options->major, &preloaded_anyway) : NULL;
     const char *outcome = preloaded_anyway

@@ -2,8 +2,8 @@
 
 #include "convert/channel_format.h"
 
-static CUmemorytype memory_type(CopySide side, bool on_host, enum cudaMemcpyKind kind) {
-    if (side.is_array)
+static CUmemorytype memory_type(const CopySide *side, bool on_host, enum cudaMemcpyKind kind) {
+    if (side->is_array)
         return CU_MEMORYTYPE_ARRAY;
     if (kind == cudaMemcpyDefault)
         return CU_MEMORYTYPE_UNIFIED;
@@ -18,52 +18,52 @@ static bool starts_on_host(enum cudaMemcpyKind kind) {
     return kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice;
 }
 
-static CUDA_MEMCPY3D describe(CopySide to, CopySide from, struct cudaExtent bytes,
+static CUDA_MEMCPY3D describe(const CopySide *to, const CopySide *from, struct cudaExtent bytes,
                               enum cudaMemcpyKind kind) {
     const bool to_host = ends_on_host(kind);
     const bool from_host = starts_on_host(kind);
     return (CUDA_MEMCPY3D){
-        .srcXInBytes = from.x,
-        .srcY = from.y,
-        .srcZ = from.z,
+        .srcXInBytes = from->x,
+        .srcY = from->y,
+        .srcZ = from->z,
         .srcMemoryType = memory_type(from, from_host, kind),
-        .srcHost = from_host ? from.memory : NULL,
-        .srcDevice = from_host ? 0 : (CUdeviceptr)from.memory,
-        .srcArray = (CUarray)from.array,
-        .srcPitch = from.pitch,
-        .srcHeight = from.rows_per_slice,
-        .dstXInBytes = to.x,
-        .dstY = to.y,
-        .dstZ = to.z,
+        .srcHost = from_host ? from->memory : NULL,
+        .srcDevice = from_host ? 0 : (CUdeviceptr)from->memory,
+        .srcArray = (CUarray)from->array,
+        .srcPitch = from->pitch,
+        .srcHeight = from->rows_per_slice,
+        .dstXInBytes = to->x,
+        .dstY = to->y,
+        .dstZ = to->z,
         .dstMemoryType = memory_type(to, to_host, kind),
-        .dstHost = to_host ? (void *)to.memory : NULL,
-        .dstDevice = to_host ? 0 : (CUdeviceptr)to.memory,
-        .dstArray = (CUarray)to.array,
-        .dstPitch = to.pitch,
-        .dstHeight = to.rows_per_slice,
+        .dstHost = to_host ? (void *)to->memory : NULL,
+        .dstDevice = to_host ? 0 : (CUdeviceptr)to->memory,
+        .dstArray = (CUarray)to->array,
+        .dstPitch = to->pitch,
+        .dstHeight = to->rows_per_slice,
         .WidthInBytes = bytes.width,
         .Height = bytes.height,
         .Depth = bytes.depth,
     };
 }
 
-static bool fits(CopySide side, struct cudaExtent extent) {
-    const bool rows_fit = (extent.height <= 1 && extent.depth <= 1) || extent.width <= side.pitch;
-    return side.is_array ||
-           (rows_fit && (extent.depth <= 1 || extent.height <= side.rows_per_slice));
+static bool fits(const CopySide *side, struct cudaExtent extent) {
+    const bool rows_fit = (extent.height <= 1 && extent.depth <= 1) || extent.width <= side->pitch;
+    return side->is_array ||
+           (rows_fit && (extent.depth <= 1 || extent.height <= side->rows_per_slice));
 }
 
-Status describe_copy_2d(CopySide to, CopySide from, size_t width, size_t height,
+Status describe_copy_2d(const CopySide *to, const CopySide *from, size_t width, size_t height,
                         enum cudaMemcpyKind kind, CUDA_MEMCPY2D *copy) {
     const struct cudaExtent bytes = {width, height, 1};
     if (!fits(to, bytes) || !fits(from, bytes))
         return cudaErrorInvalidPitchValue;
-    if ((unsigned)kind > cudaMemcpyDefault || (to.is_array && ends_on_host(kind)) ||
-        (from.is_array && starts_on_host(kind)))
+    if ((unsigned)kind > cudaMemcpyDefault || (to->is_array && ends_on_host(kind)) ||
+        (from->is_array && starts_on_host(kind)))
         return cudaErrorInvalidMemcpyDirection;
-    if (to.is_array && from.is_array && !to.array && from.array)
+    if (to->is_array && from->is_array && !to->array && from->array)
         return cudaErrorInvalidValue;
-    if ((to.is_array && !to.array) || (from.is_array && !from.array))
+    if ((to->is_array && !to->array) || (from->is_array && !from->array))
         return cudaErrorInvalidResourceHandle;
     const CUDA_MEMCPY3D c = describe(to, from, bytes, kind);
     *copy = (CUDA_MEMCPY2D){c.srcXInBytes, c.srcY,          c.srcMemoryType, c.srcHost,
@@ -102,7 +102,7 @@ Status describe_copy_3d(const struct cudaMemcpy3DParms *parameters, CUDA_MEMCPY3
         return cudaErrorInvalidMemcpyDirection;
     if (!p || !p->srcArray == !p->srcPtr.ptr || !p->dstArray == !p->dstPtr.ptr)
         return cudaErrorInvalidValue;
-    /* An array as the destination is accepted whatever the kind says. */
+    /* A destination array is accepted with any kind of copy. */
     if (p->srcArray && starts_on_host(p->kind))
         return cudaErrorInvalidValue;
     TRY(shared_layout(p->dstArray, p->srcArray, &layout));
@@ -110,10 +110,10 @@ Status describe_copy_3d(const struct cudaMemcpy3DParms *parameters, CUDA_MEMCPY3
     const CopySide from = side_of(p->srcArray, p->srcPtr, p->srcPos, &layout);
     const struct cudaExtent bytes = {blocks_for(p->extent.width, &layout) * layout.block_bytes,
                                      blocks_for(p->extent.height, &layout), p->extent.depth};
-    /* The vendor's check counts elements, and leaves the rest to the driver. */
-    if (!fits(to, p->extent) || !fits(from, p->extent))
+    /* NVIDIA's runtime checks this in elements, and leaves the rest to the driver. */
+    if (!fits(&to, p->extent) || !fits(&from, p->extent))
         return cudaErrorInvalidPitchValue;
-    *copy = describe(to, from, bytes, p->kind);
+    *copy = describe(&to, &from, bytes, p->kind);
     return cudaSuccess;
 }
 

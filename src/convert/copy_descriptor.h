@@ -17,15 +17,12 @@ static inline bool is_empty(struct cudaExtent box) {
     return box.width == 0 || box.height == 0 || box.depth == 0;
 }
 
-static inline CopySide in_array(cudaArray_const_t array, size_t x, size_t y) {
-    return (CopySide){.is_array = true, .array = array, .x = x, .y = y};
-}
+/* Each points to a side that lasts until the end of the enclosing block. */
+#define IN_ARRAY(handle, column, row) \
+    (&(const CopySide){.is_array = true, .array = (handle), .x = (column), .y = (row)})
+#define PITCHED(start, row_pitch) (&(const CopySide){.memory = (start), .pitch = (row_pitch)})
 
-static inline CopySide pitched(const void *memory, size_t pitch) {
-    return (CopySide){.memory = memory, .pitch = pitch};
-}
-
-Status describe_copy_2d(CopySide to, CopySide from, size_t width, size_t height,
+Status describe_copy_2d(const CopySide *to, const CopySide *from, size_t width, size_t height,
                         enum cudaMemcpyKind kind, CUDA_MEMCPY2D *copy);
 Status describe_copy_3d(const struct cudaMemcpy3DParms *parameters, CUDA_MEMCPY3D *copy);
 Status read_copy_3d(const CUDA_MEMCPY3D *copy, struct cudaMemcpy3DParms *parameters);

@@ -14,7 +14,7 @@ static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaM
     case cudaMemcpyDeviceToDevice:
         return ORDERED(ordering, cuMemcpyDtoD, cuMemcpyDtoDAsync, to_device, from_device, size);
     case cudaMemcpyHostToHost: /* not memcpy, which would overtake queued work */
-        return copy_rectangle(pitched(to, size), pitched(from, size), size, 1, kind, ordering);
+        return copy_rectangle(PITCHED(to, size), PITCHED(from, size), size, 1, kind, ordering);
     case cudaMemcpyDefault:
         return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
     }
@@ -29,7 +29,7 @@ Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind k
     return copy_by_driver(to, from, size, kind, ordering);
 }
 
-Status copy_rectangle(CopySide to, CopySide from, size_t width, size_t height,
+Status copy_rectangle(const CopySide *to, const CopySide *from, size_t width, size_t height,
                       enum cudaMemcpyKind kind, Ordering ordering) {
     CUDA_MEMCPY2D copy;
     Status status = cudaSuccess;

@@ -8,7 +8,7 @@
 /* Both need a current context and a size above 0. */
 Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                   Ordering ordering);
-Status copy_rectangle(CopySide to, CopySide from, size_t width, size_t height,
+Status copy_rectangle(const CopySide *to, const CopySide *from, size_t width, size_t height,
                       enum cudaMemcpyKind kind, Ordering ordering);
 
 #endif

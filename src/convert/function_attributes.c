@@ -37,7 +37,7 @@ CUfunction_attribute to_driver_attribute(enum cudaFuncAttribute attribute) {
                                                                      : -1);
 }
 
-/* An older driver does not have the feature, which 0 says. */
+/* An older driver lacks the feature, so the attribute reads as 0. */
 static int later_attribute(int attribute, CUfunction function) {
     int value = 0;
     if (driver.version == FIRST_OF_MAJOR ||

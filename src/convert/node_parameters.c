@@ -38,7 +38,7 @@ Status to_runtime_node_type(CUgraphNodeType type, enum cudaGraphNodeType *runtim
     return cudaSuccess;
 }
 
-/* Where the driver's form of a node keeps its context, or null. An optional one may stay unset. */
+/* Where the driver's form of a node keeps its context, or NULL. An optional one may stay unset. */
 static CUcontext *context_field(NodeParameters *node, bool *optional) {
     struct cudaGraphNodeParams *same = &node->runtime;
     *optional = false;

@@ -40,23 +40,24 @@ bool stage_run(void *to, const void *from, size_t size, enum cudaMemcpyKind kind
                  (Box){size, 1, 1}, kind, ordering, status);
 }
 
-/* False for an array, and for what the driver might refuse whole but accept in parts. */
-static bool region_of(CopySide side, Box box, Region *region) {
-    const bool one_slice = box.depth == 1 && side.y == 0 && side.z == 0;
-    const size_t rows = one_slice && side.rows_per_slice == 0 ? box.height : side.rows_per_slice;
-    if (side.is_array || side.pitch > INT_MAX || rows > INT_MAX || side.z > INT_MAX ||
-        side.x > side.pitch || box.width > side.pitch - side.x || side.y > rows ||
-        box.height > rows - side.y)
+/* Returns false for an array, and for a region that the driver might reject but accept in
+   chunks. */
+static bool region_of(const CopySide *side, Box box, Region *region) {
+    const bool one_slice = box.depth == 1 && side->y == 0 && side->z == 0;
+    const size_t rows = one_slice && side->rows_per_slice == 0 ? box.height : side->rows_per_slice;
+    if (side->is_array || side->pitch > INT_MAX || rows > INT_MAX || side->z > INT_MAX ||
+        side->x > side->pitch || box.width > side->pitch - side->x || side->y > rows ||
+        box.height > rows - side->y)
         return false;
     size_t offset = 0;
-    *region = (Region){.pitch = side.pitch, .rows_per_slice = rows};
-    return !__builtin_mul_overflow(side.z * rows + side.y, side.pitch, &offset) &&
-           !__builtin_add_overflow(offset, side.x, &offset) &&
-           !__builtin_add_overflow((uintptr_t)side.memory, offset, &region->start);
+    *region = (Region){.pitch = side->pitch, .rows_per_slice = rows};
+    return !__builtin_mul_overflow(side->z * rows + side->y, side->pitch, &offset) &&
+           !__builtin_add_overflow(offset, side->x, &offset) &&
+           !__builtin_add_overflow((uintptr_t)side->memory, offset, &region->start);
 }
 
-bool stage_pitched(CopySide to, CopySide from, struct cudaExtent extent, enum cudaMemcpyKind kind,
-                   Ordering ordering, Status *status) {
+bool stage_pitched(const CopySide *to, const CopySide *from, struct cudaExtent extent,
+                   enum cudaMemcpyKind kind, Ordering ordering, Status *status) {
     const Box box = {extent.width, extent.height, extent.depth};
     Region to_region;
     Region from_region;

@@ -5,8 +5,6 @@
 
 struct Driver driver;
 
-typedef void (*AnyFunction)(void);
-
 static Status missing_function(void) {
     return MISSING_FUNCTION;
 }
@@ -17,7 +15,7 @@ static AnyFunction as_function(void *address) {
     return function;
 }
 
-/* Asked for a version that it has not reached, a driver may answer with an older signature. */
+/* A driver that is asked for a version newer than its own may return an older signature. */
 static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name, int version,
                            cuuint64_t flags) {
     void *address = NULL;
@@ -27,24 +25,18 @@ static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name
     return as_function(address);
 }
 
-#define EVERY_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED) \
-    DRIVER_FUNCTIONS(PLAIN)                                      \
-    DRIVER_PTDS_FUNCTIONS(PER_THREAD)                            \
-    MAJOR_DRIVER_FUNCTIONS(VERSIONED) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
-
-/* One text, since a pointer to each name would need a relocation. */
+/* One string, because a pointer to each name would need a relocation. */
 #define NAME(name, ...) #name "\0"
-__extension__ static const char NAMES[] = EVERY_FUNCTION(NAME, NAME, NAME, NAME);
+__extension__ static const char NAMES[] = EVERY_DRIVER_FUNCTION(NAME, NAME, NAME, NAME);
 
-#define ENTRY(field, version, stream) \
-    {offsetof(struct Driver, field), version, CU_GET_PROC_ADDRESS_##stream},
-#define PLAIN(name, version) ENTRY(name, version, LEGACY_STREAM)
-#define PER_THREAD(name, version) ENTRY(name##_ptds, version, PER_THREAD_DEFAULT_STREAM)
-#define VERSIONED(name, version) ENTRY(name##_v##version, version, LEGACY_STREAM)
-#define HAND_TYPED(name, version, ...) ENTRY(name##_v##version, version, LEGACY_STREAM)
-static const struct {
-    unsigned short offset, version, flags;
-} ENTRIES[] = {EVERY_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED)};
+enum {
+    IS_PER_THREAD = 1 << 15
+};
+#define LEGACY(name, version) version,
+#define PER_THREAD(name, version) (version) | IS_PER_THREAD,
+#define HAND_TYPED(name, version, ...) version,
+static const unsigned short VERSIONS[] = {
+    EVERY_DRIVER_FUNCTION(LEGACY, PER_THREAD, LEGACY, HAND_TYPED)};
 
 void *driver_open(void) {
     return dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -63,9 +55,12 @@ Status driver_load(void *library) {
         return cudaErrorInsufficientDriver;
 
     const char *name = NAMES;
-    for (size_t i = 0; i < sizeof ENTRIES / sizeof *ENTRIES; i++, name += strlen(name) + 1) {
-        const AnyFunction function = resolve(look_up, name, ENTRIES[i].version, ENTRIES[i].flags);
-        memcpy((char *)&driver + ENTRIES[i].offset, (const void *)&function, sizeof function);
+    for (size_t i = 0; i < sizeof VERSIONS / sizeof *VERSIONS; i++, name += strlen(name) + 1) {
+        const cuuint64_t flags = VERSIONS[i] & IS_PER_THREAD
+                                     ? CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM
+                                     : CU_GET_PROC_ADDRESS_LEGACY_STREAM;
+        const AnyFunction function = resolve(look_up, name, VERSIONS[i] & ~IS_PER_THREAD, flags);
+        memcpy((char *)&driver + i * sizeof function, (const void *)&function, sizeof function);
     }
     return cudaSuccess;
 }

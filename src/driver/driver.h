@@ -13,7 +13,7 @@
 
 /* A CUresult or a cudaError_t: the two agree on every value that they share. */
 typedef int Status;
-/* Unlike an address, it never recurs. */
+/* Unlike a context's address, its id is never reused. */
 typedef unsigned long long ContextId;
 
 enum {
@@ -27,41 +27,43 @@ enum {
             return tried;                    \
     } while (0)
 
-/* The driver's answers when the thread has no context, or one that was reset. */
+/* What the driver returns if the thread has no context, or one that was reset. */
 static inline bool lacks_context(Status status) {
     return status == CUDA_ERROR_INVALID_CONTEXT || status == CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
-/* Its answers in a forked child and during exit. */
+/* What it returns in a forked child and during exit. */
 static inline bool lacks_driver(Status status) {
     return status == CUDA_ERROR_NOT_INITIALIZED || status == CUDA_ERROR_DEINITIALIZED;
 }
 
-/* A driver of an older minor serves a newer runtime; one of an older major does not. */
+/* The runtime accepts a driver of an older minor version, but not of an older major. */
 enum {
     FIRST_OF_MAJOR = CUDART_VERSION / 1000 * 1000
 };
 
+typedef void (*AnyFunction)(void);
+
+#define EVERY_DRIVER_FUNCTION(PLAIN, PER_THREAD, VERSIONED, HAND_TYPED) \
+    DRIVER_FUNCTIONS(PLAIN)                                             \
+    DRIVER_PTDS_FUNCTIONS(PER_THREAD)                                   \
+    MAJOR_DRIVER_FUNCTIONS(VERSIONED) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
+
+#define PLAIN_FIELD(name, version) PFN_##name##_v##version name;
+#define PER_THREAD_FIELD(name, version) PFN_##name##_v##version##_ptds name##_ptds;
+#define VERSIONED_FIELD(name, version) PFN_##name##_v##version name##_v##version;
+#define HAND_TYPED_FIELD(name, version, ...) CUresult (*name##_v##version)(__VA_ARGS__);
+
 struct Driver {
-#define FIELD(name, version) PFN_##name##_v##version name;
-    DRIVER_FUNCTIONS(FIELD)
-#undef FIELD
-#define FIELD(name, version) PFN_##name##_v##version##_ptds name##_ptds;
-    DRIVER_PTDS_FUNCTIONS(FIELD)
-#undef FIELD
-#define FIELD(name, version) PFN_##name##_v##version name##_v##version;
-    MAJOR_DRIVER_FUNCTIONS(FIELD)
-#undef FIELD
-#define FIELD(name, version, ...) CUresult (*name##_v##version)(__VA_ARGS__);
-    DRIVER_HAND_TYPED_FUNCTIONS(FIELD)
-#undef FIELD
+    /* These come first, because driver_load fills them as an array. */
+    EVERY_DRIVER_FUNCTION(PLAIN_FIELD, PER_THREAD_FIELD, VERSIONED_FIELD, HAND_TYPED_FIELD)
     int version; /* 0 without a driver */
 };
 
-/* Once loaded, every entry can be called: one that the driver lacks answers 36. */
+/* Once loaded, every entry can be called. One that the driver lacks returns MISSING_FUNCTION. */
 extern INTERNAL struct Driver driver;
 
-/* Returns null when there is no driver. */
+/* Returns NULL if there is no driver. */
 void *driver_open(void);
 Status driver_load(void *library);
 

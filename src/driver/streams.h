@@ -1,4 +1,4 @@
-/* Questions about a stream that copies and waits share. */
+/* Queries about a stream, shared by copies and waits. */
 #ifndef DRIVER_STREAMS_H
 #define DRIVER_STREAMS_H
 

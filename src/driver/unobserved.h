@@ -1,6 +1,6 @@
-/* Brackets work of ours that the program must not notice. No call can tell whether some thread is
-   capturing globally, which our queries and pinning would spoil. Nor may a cancellation point end
-   the thread while it holds a buffer, or while workers use its memory. */
+/* Surrounds our own work, which the program must not notice. It relaxes the capture mode, because
+   our queries and pinning would invalidate another thread's global capture. It also disables
+   cancellation, because the thread may hold a buffer, or workers may be using its memory. */
 #ifndef DRIVER_UNOBSERVED_H
 #define DRIVER_UNOBSERVED_H
 

@@ -48,6 +48,7 @@ void record_arguments(CallRecord *record, va_list *arguments) {
     Word *word = record->words;
     for (ArgumentKinds kinds = record->kinds; kinds; kinds >>= ARGUMENT_KIND_BITS) {
         const ArgumentKind kind = first_kind(kinds);
+        /* NOLINTBEGIN(bugprone-branch-clone): the check ignores the type that va_arg takes */
         if (kind == ARGUMENT_POINTER || kind == ARGUMENT_TEXT)
             *word++ = (Word)va_arg(*arguments, const void *);
         else if (kind == ARGUMENT_INT)
@@ -58,6 +59,7 @@ void record_arguments(CallRecord *record, va_list *arguments) {
             *word++ = (Word)va_arg(*arguments, size_t);
         else
             word += record_struct(kind, arguments, word);
+        /* NOLINTEND(bugprone-branch-clone) */
     }
 }
 

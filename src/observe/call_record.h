@@ -22,13 +22,15 @@ typedef enum {
     ARGUMENT_UNSIGNED,
     ARGUMENT_SIZE,
     ARGUMENT_TEXT,
-    ARGUMENT_DIM3,
+    /* The rest are structs, and have this bit. */
+    ARGUMENT_DIM3 = 8,
     ARGUMENT_EXTENT,
     ARGUMENT_PITCHED,
     ARGUMENT_LOCATION,
     ARGUMENT_MEMORY_HANDLE,
     ARGUMENT_EVENT_HANDLE,
-    ARGUMENT_FRAME
+    ARGUMENT_FRAME,
+    ARGUMENT_UNKNOWN = 15
 } ArgumentKind;
 
 /* The kinds of a call's arguments, with the first in the lowest bits. */
@@ -39,6 +41,13 @@ enum {
     ARGUMENT_KIND_BITS = 4,
     MOST_ARGUMENT_WORDS = 10
 };
+
+#define IN_EACH_KIND(bits) ((bits) * 0x1111111111ULL)
+#define HAS_STRUCTS(kinds) (((kinds) & IN_EACH_KIND(ARGUMENT_DIM3)) != 0)
+/* A wrapped call would pass such an argument wrongly. */
+#define REQUIRE_KNOWN_KINDS(kinds)                                                                 \
+    _Static_assert(!((kinds) & (((kinds) & IN_EACH_KIND(7)) + IN_EACH_KIND(1)) & IN_EACH_KIND(8)), \
+                   "add this parameter's type to KIND")
 
 static inline ArgumentKind first_kind(ArgumentKinds kinds) {
     return (ArgumentKind)(kinds % (1 << ARGUMENT_KIND_BITS));

@@ -1,4 +1,4 @@
-/* CUDART_LITE_LOG: what the library says, when asked to. */
+/* The log that CUDART_LITE_LOG turns on. */
 #ifndef OBSERVE_LOG_H
 #define OBSERVE_LOG_H
 
@@ -8,13 +8,12 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* Set while the log or the cache may need to see each call's result, so that one test serves a call
-   without them. */
+/* Set if the log or the cache may need each call's result. Without them, a call tests only this. */
 extern INTERNAL atomic_bool calls_are_wrapped;
 
 /* Reads the variable if this is the first use. */
 bool logs(LogLevel level);
-/* Writes one line, whole, and leaves errno alone. */
+/* Writes one line in one piece, and does not change errno. */
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Logs the counters, at level info. */

@@ -11,7 +11,7 @@
 #include <immintrin.h>
 
 __attribute__((target("pku"))) static unsigned read_key_rights(void) {
-    return has_x86_feature(bit_OSPKE) ? _rdpkru_u32() : 0;
+    return has_x86_feature(X86_PROTECTION_KEYS) ? _rdpkru_u32() : 0;
 }
 
 __attribute__((target("pku"))) static void write_key_rights(unsigned rights) {

@@ -1,128 +1,123 @@
 #include "os/settings.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
+#include "os/setting_list.h"
+#include "os/setting_syntax.h"
+#include "os/string_list.h"
+#include "os/watchers.h"
+
 #include <pthread.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 Settings settings;
 
+#define SETTING_ID(name, ...) SETTING_##name,
+typedef enum {
+    EVERY_SETTING(SETTING_ID)
+} Setting;
+
+enum {
+    USE_DEFAULT = -1
+};
+
 typedef struct {
-    const char *name, *accepts;
-    bool (*parse)(const char *text, size_t *value);
-} Variable;
+    enum {
+        KIND_WORD,
+        KIND_COUNT,
+        KIND_SIZE,
+        KIND_PATH
+    } kind;
+    int when_on;
+} Rule;
 
-/* Gives what follows the digits, or null. */
-static const char *parse_digits(const char *text, size_t *value) {
-    char *end = NULL;
-    errno = 0;
-    *value = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && errno == 0 ? end : NULL;
+#define RULE(name, kind, words, when_on, ...) {KIND_##kind, when_on},
+static const Rule RULES[] = {EVERY_SETTING(RULE)};
+
+#define NAME(name, ...) "CUDART_LITE_" #name "\0"
+#define WORDS(name, kind, words, ...) words "\0"
+#define TAKES(name, kind, words, when_on, takes, ...) takes "\0"
+
+static const char *name_of(Setting setting) {
+    return nth_string(EVERY_SETTING(NAME), setting);
 }
 
-static bool parse_threads(const char *text, size_t *value) {
-    const char *rest = parse_digits(text, value);
-    return rest && !*rest && *value <= MAX_COPY_THREADS;
+static bool parse_by_kind(Setting setting, const Value *value, size_t *number) {
+    if (RULES[setting].kind == KIND_COUNT)
+        return parse_count(value, number) && *number <= MAX_COPY_THREADS;
+    if (RULES[setting].kind == KIND_SIZE)
+        return parse_size(value, number);
+    return parse_word(value, nth_string(EVERY_SETTING(WORDS), setting), number);
 }
 
-static bool parse_size(const char *text, size_t *value) {
-    static const char UNITS[] = "KMGT";
-    const char *rest = parse_digits(text, value);
-    if (!rest || !*rest)
-        return rest != NULL;
-    const char *unit = strchr(UNITS, toupper((unsigned char)*rest));
-    return unit && !rest[1] &&
-           !__builtin_mul_overflow(*value, (size_t)1 << 10 * (unit - UNITS + 1), value);
+/* `number` holds the default, which stays if the variable is unset or cannot be read. Returns false
+   if it cannot be read. */
+static bool read_setting(Setting setting, size_t *number) {
+    const char *text = secure_getenv(name_of(setting));
+    Value value;
+    size_t parsed = 0;
+    bool on = false;
+    if (!normalise_value(text ? text : "", &value))
+        return false;
+    if (!*value.text || parse_word(&value, "auto default", &parsed))
+        return true;
+    if (parse_by_kind(setting, &value, &parsed))
+        *number = parsed;
+    else if (!parse_switch(&value, &on))
+        return false;
+    else if (!on || RULES[setting].when_on != USE_DEFAULT)
+        *number = on ? (size_t)RULES[setting].when_on : 0;
+    return true;
 }
 
-/* The value is the name's place in a list that ends with null. */
-static bool parse_name(const char *text, const char *const *names, size_t *value) {
-    for (*value = 0; names[*value]; ++*value)
-        if (strcmp(text, names[*value]) == 0)
-            return true;
-    return false;
+static void complain(Setting setting, const char *outcome) {
+    fprintf(stderr, "cudart-lite: %s takes %s; %s\n", name_of(setting),
+            nth_string(EVERY_SETTING(TAKES), setting), outcome);
 }
 
-static bool parse_wait(const char *text, size_t *value) {
-    static const char *const NAMES[] = {
-        [WAIT_SPIN] = "spin", [WAIT_PARK] = "park", [WAIT_BLOCK] = "block", NULL};
-    return parse_name(text, NAMES, value);
-}
-
-static bool parse_log(const char *text, size_t *value) {
-    static const char *const NAMES[] = {
-        [LOG_OFF] = "off", [LOG_ERROR] = "error", [LOG_INFO] = "info", [LOG_TRACE] = "trace", NULL};
-    return parse_name(text, NAMES, value);
-}
-
-static const Variable LOG = {"CUDART_LITE_LOG", "off, error, info or trace", parse_log};
-static const Variable COPY_THREADS = {"CUDART_LITE_COPY_THREADS", "a whole number from 0 to 64",
-                                      parse_threads};
-static const Variable WAIT = {"CUDART_LITE_WAIT", "spin, park or block", parse_wait};
-static const Variable MALLOC_CACHE = {
-    "CUDART_LITE_MALLOC_CACHE", "a number of bytes, which may end in K, M, G or T, such as 512M",
-    parse_size};
-
-static size_t read_variable(const Variable *variable, size_t fallback, bool complain) {
-    const char *text = secure_getenv(variable->name);
-    size_t value = 0;
-    if (!text || !*text)
-        return fallback;
-    if (variable->parse(text, &value))
-        return value;
-    if (complain)
-        fprintf(stderr, "cudart-lite: %s takes %s; using the default\n", variable->name,
-                variable->accepts);
-    return fallback;
+static size_t value_or(Setting setting, size_t number) {
+    if (!read_setting(setting, &number))
+        complain(setting, "using the default");
+    return number;
 }
 
 void read_settings(void) {
-    settings.wait = (WaitManner)read_variable(&WAIT, WAIT_SPIN, true);
-    settings.malloc_cache = read_variable(&MALLOC_CACHE, 0, true);
+    settings.wait = (WaitManner)value_or(SETTING_WAIT, WAIT_SPIN);
+    settings.malloc_cache = value_or(SETTING_MALLOC_CACHE, 0);
+}
+
+/* Somebody who sets this to anything else most likely wants cudart-lite out of the way. */
+bool disable_setting(void) {
+    size_t disabled = 0;
+    if (read_setting(SETTING_DISABLE, &disabled))
+        return disabled;
+    complain(SETTING_DISABLE, "taking it as yes");
+    return true;
 }
 
 LogLevel log_setting(void) {
-    return (LogLevel)read_variable(&LOG, LOG_OFF, true);
+    return (LogLevel)value_or(SETTING_LOG, LOG_OFF);
 }
 
-static bool under_sanitizer(void) {
-    return secure_getenv("NV_SANITIZER_INJECTION_PORT_BASE") != NULL;
-}
-
-/* cuda-gdb sets no variable. */
-static bool under_debugger(void) {
-    static const char FIELD[] = "\nTracerPid:";
-    char status[1024] = "";
-    const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    const char *field = read(file, status, sizeof status - 1) > 0 ? strstr(status, FIELD) : NULL;
-    close(file);
-    return field && strtol(field + strlen(FIELD), NULL, 10) != 0;
-}
-
-bool driver_errors_are_watched(void) {
-    return under_sanitizer() || secure_getenv("CUDA_LOG_FILE") || under_debugger();
+const char *log_file_setting(void) {
+    const char *path = secure_getenv(name_of(SETTING_LOG_FILE));
+    return path && *path ? path : NULL;
 }
 
 /* compute-sanitizer would report our pinned memory as the program's leak. */
 static size_t default_copy_threads(void) {
-    return under_sanitizer() ? 0 : (size_t)SETTING_UNSET;
+    return under_compute_sanitizer() ? 0 : (size_t)SETTING_UNSET;
 }
 
 static int copy_threads, early_copy_threads;
 
 static void read_copy_threads(void) {
-    copy_threads = (int)read_variable(&COPY_THREADS, default_copy_threads(), true);
+    copy_threads = (int)value_or(SETTING_COPY_THREADS, default_copy_threads());
 }
 
 static void read_early_copy_threads(void) {
-    early_copy_threads = (int)read_variable(&COPY_THREADS, default_copy_threads(), false);
+    size_t count = default_copy_threads();
+    read_setting(SETTING_COPY_THREADS, &count);
+    early_copy_threads = (int)count;
 }
 
 int copy_threads_setting(void) {

@@ -1,4 +1,4 @@
-/* The CUDART_LITE_* variables. One that cannot be read gives a line on stderr, and its default. */
+/* Reads the variables of setting_list.h. One that cannot be read gets a line on stderr. */
 #ifndef OS_SETTINGS_H
 #define OS_SETTINGS_H
 
@@ -32,13 +32,14 @@ typedef struct {
 extern Settings settings;
 void read_settings(void);
 
+bool disable_setting(void);
 LogLevel log_setting(void);
-/* By compute-sanitizer, a debugger, or the driver's log file. */
-bool driver_errors_are_watched(void);
+/* Returns NULL if it is not set. */
+const char *log_file_setting(void);
 
 /* CUDART_LITE_COPY_THREADS, which a program may set as late as its first large pageable copy. */
 int copy_threads_setting(void);
-/* The same as it stood at this function's first call, which leaves the other free to differ. */
+/* The same variable, read at this function's first call. That does not fix the other's value. */
 int early_copy_threads_setting(void);
 
 #endif

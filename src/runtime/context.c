@@ -23,7 +23,7 @@ Status bind_primary(int device) {
     return cudaSuccess;
 }
 
-/* A device in exclusive use by another process, or closed to compute work, is passed over. */
+/* A device in exclusive use by another process, or that prohibits compute work, is skipped. */
 static Status bind_first_usable(void) {
     if (this_thread.chose_device)
         return bind_primary(this_thread.device);
@@ -33,8 +33,9 @@ static Status bind_first_usable(void) {
     return status;
 }
 
-/* Gives 0 if the current context is the device's primary one, which the program may have bound
-   before we met it; else 49 for a live context and 201 for a destroyed one. */
+/* Succeeds if the current context is the device's primary one, which the program may have bound
+   itself. Otherwise returns cudaErrorIncompatibleDriverContext, or cudaErrorDeviceUninitialized if
+   the context was destroyed. */
 static Status check_current_is_primary(int device) {
     CUcontext current = NULL;
     ContextId id = 0;
@@ -48,7 +49,7 @@ static Status check_current_is_primary(int device) {
     return destroyed ? cudaErrorDeviceUninitialized : cudaErrorIncompatibleDriverContext;
 }
 
-/* Any other reason is a kernel's fault, which the call itself will report if it should. */
+/* Any other error comes from a kernel fault, which the call itself will report if it should. */
 Status context_establish(Status reason, ContextId id) {
     int device = 0;
     if (reason == CUDA_ERROR_INVALID_CONTEXT)
@@ -60,7 +61,8 @@ Status context_establish(Status reason, ContextId id) {
         return reason == 0 || lacks_context(reason) ? asked : reason;
     if (reason != 0 || id != runtime.devices[device].primary_id) {
         const Status status = check_current_is_primary(device);
-        /* This revives it if it was reset, and takes our own reference if we have none. */
+        /* This restarts the context if it was reset, and takes our own reference if we have
+           none. */
         if (status == 0)
             return bind_primary(device);
         if (status != cudaErrorIncompatibleDriverContext)

@@ -1,4 +1,5 @@
-/* Gives a thread a context to work in. The driver's current context is the truth. */
+/* Returns a thread a context to work in. We keep no current context of our own, and always ask the
+   driver. */
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
@@ -9,8 +10,8 @@ enum {
     CHECKED_CONTEXTS = 64
 };
 
-/* Contexts found to need no work from us, each at its id's remainder. That is as true in one thread
-   as in another, and a shared table is quicker to reach than thread storage. */
+/* The ids of contexts that need no set-up, indexed by id modulo the size. The table is shared by
+   all threads, because that is quicker to reach than thread-local storage. */
 extern _Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
 
 Status context_establish(Status reason, ContextId id);
@@ -42,7 +43,7 @@ static inline Status context_select(int device) {
     return cudaSuccess;
 }
 
-/* The device that the thread works on, or would. Creates nothing. */
+/* Finds the thread's device, or the one that it would use. Creates no context. */
 static inline Status context_device(int *device) {
     const Status status = driver.cuCtxGetDevice(device);
     if (status != CUDA_ERROR_INVALID_CONTEXT)
@@ -51,7 +52,8 @@ static inline Status context_device(int *device) {
     return cudaSuccess;
 }
 
-/* As context_device, but fails with 49 under a context that is not a primary one. */
+/* Like context_device, but returns cudaErrorIncompatibleDriverContext if the current context is not
+   a primary one. */
 Status context_primary_device(int *device);
 
 #endif

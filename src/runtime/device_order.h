@@ -6,7 +6,7 @@
 
 /* An empty list restores the default, which is every device by ordinal. */
 Status set_device_order(const int *devices, int count);
-/* Gives -1 past the end. */
+/* Returns -1 past the end. */
 int device_by_rank(int rank);
 
 #endif

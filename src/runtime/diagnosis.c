@@ -48,6 +48,6 @@ static int explain(char **text, Status status, void *library) {
 
 char *explain_failed_start(Status status) {
     char *text = NULL;
-    /* Opened again for dlerror's sake. */
+    /* Open it again, to get dlerror's message. */
     return explain(&text, status, driver_open()) < 0 ? NULL : text;
 }

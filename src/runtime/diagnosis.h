@@ -1,12 +1,12 @@
-/* Puts the outcome of the runtime's start into words. */
+/* Explains why the runtime could not start. */
 #ifndef RUNTIME_DIAGNOSIS_H
 #define RUNTIME_DIAGNOSIS_H
 
 #include "driver/driver.h"
 
-/* The cause of a failed start, and its fix. Null without memory. */
+/* Returns the cause and its fix, or NULL if memory runs out. */
 char *explain_failed_start(Status status);
-/* The file that holds an address, or "". */
+/* Returns the name of the loaded file that contains an address, or "". */
 const char *file_holding(const void *address);
 
 #endif

@@ -7,7 +7,8 @@
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static cudaExecutionContext_t handles;
 
-/* Callers have just had an answer from the driver, so this is no forked child with a held lock. */
+/* The caller has just made a successful driver call, so this is not a forked child, where the lock
+   might be held for ever. */
 static Status find_or_add(struct cudaExecutionContext_st wanted,
                           cudaExecutionContext_t *execution) {
     pthread_mutex_lock(&list_lock);
@@ -46,8 +47,9 @@ Status execution_context_create(CUdevResourceDesc resources, int device,
     return status;
 }
 
-/* Checks that the handle is ours, and takes a green context out if asked to. A handle is never
-   trusted: in a node's parameters it lies in bytes that an older program may have left unset. */
+/* Checks that the handle is ours, and removes a green context from the list if asked to. A handle
+   is never trusted: in a node's parameters it lies in bytes that an older program may have left
+   unset. */
 static Status look_up(cudaExecutionContext_t execution, bool unlist_green) {
     if (runtime.forked)
         return cudaErrorInitializationError;
@@ -63,7 +65,8 @@ static Status look_up(cudaExecutionContext_t execution, bool unlist_green) {
 }
 
 Status execution_context_destroy(cudaExecutionContext_t execution) {
-    /* Unlisted first, since another thread may be given the same driver handle at once. */
+    /* Remove it from the list first, since another thread may be given the same driver handle at
+       once. */
     TRY(look_up(execution, true));
     const Status status = driver.cuGreenCtxDestroy(execution->green);
     free(execution);

@@ -16,9 +16,9 @@ Status execution_context_create(CUdevResourceDesc resources, int device,
                                 cudaExecutionContext_t *execution);
 Status execution_context_destroy(cudaExecutionContext_t execution);
 
-/* Gives the current context for a null handle, and revives a primary context that was reset. */
+/* Returns the current context for a null handle, and restarts a primary context that was reset. */
 Status execution_context_resolve(cudaExecutionContext_t execution, CUcontext *context);
-/* Gives null for a context that is neither primary nor one of our green ones. */
+/* Returns NULL for a context that is neither primary nor one of our green ones. */
 cudaExecutionContext_t execution_context_of(CUcontext context);
 
 #endif

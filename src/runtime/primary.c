@@ -8,8 +8,8 @@ static Status is_active(int ordinal, int *active) {
     return driver.cuDevicePrimaryCtxGetState(ordinal, &flags, active);
 }
 
-/* The driver keeps a handle across resets, but gives each incarnation a new id. A context in which
-   a kernel has faulted cannot tell its id, and while it is active must not be released. */
+/* The driver keeps a handle across resets, but the context gets a new id each time. After a kernel
+   fault the id cannot be read, and the context must not be released while it is active. */
 static bool reference_is_live(int ordinal) {
     const Device *device = &runtime.devices[ordinal];
     const ContextId held = device->primary_id;
@@ -23,8 +23,8 @@ static bool reference_is_live(int ordinal) {
     return is_active(ordinal, &active) == 0 && active;
 }
 
-/* Any failure without a cause of its own, such as an earlier fault, means the device is not to be
- * had. */
+/* Any failure without a cause of its own, such as an earlier fault, means that the device is
+   unavailable. */
 static Status retain(int ordinal, CUcontext *context) {
     const Status status = driver.cuDevicePrimaryCtxRetain(context, ordinal);
     const bool specific = status == 0 || status == CUDA_ERROR_OUT_OF_MEMORY ||
@@ -37,7 +37,7 @@ static Status renew_reference(int ordinal, Device *device) {
     CUcontext context = NULL;
     ContextId id = 0;
     /* A reset through the driver leaves our old reference in place, so drop it. If another module
-       has revived the context since, its own reference keeps the new incarnation alive. */
+       has restarted the context since, that module's reference keeps it alive. */
     if (atomic_exchange(&device->primary_id, 0) != 0)
         driver.cuDevicePrimaryCtxRelease(ordinal);
     TRY(retain(ordinal, &context));
@@ -55,7 +55,7 @@ Status primary_acquire(int ordinal, CUcontext *context) {
     Device *device = &runtime.devices[ordinal];
     Status status = cudaSuccess;
     if (!reference_is_live(ordinal)) {
-        /* The lock may have been held at the fork. */
+        /* In a forked child, the lock may be held for ever. */
         if (runtime.forked)
             return cudaErrorInitializationError;
         pthread_mutex_lock(&device->lock);

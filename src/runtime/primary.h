@@ -4,9 +4,9 @@
 
 #include "runtime/runtime.h"
 
-/* Creates or revives the context if need be. Leaves the thread's binding alone. */
+/* Starts the context if it is not active. Does not change the thread's current context. */
 Status primary_acquire(int ordinal, CUcontext *context);
-/* Gives null, and creates nothing, when the context is not active. */
+/* Returns NULL, and creates nothing, when the context is not active. */
 Status primary_if_active(int ordinal, CUcontext *context);
 /* Fails with cudaErrorSetOnActiveProcess if anybody has started the device. */
 Status primary_check_inactive(int ordinal);

@@ -2,6 +2,7 @@
 
 #include "driver/quiet_probes.h"
 #include "observe/log.h"
+#include "os/watchers.h"
 #include "runtime/device_properties.h"
 #include "runtime/diagnosis.h"
 
@@ -76,13 +77,14 @@ static void announce(void) {
                  CUDART_VERSION / 1000, file_holding(&runtime), driver.version,
                  runtime.device_count);
     if (start_status != 0)
-        log_line("initialisation failed, for good: %s", runtime_explain_start());
+        log_line("initialisation failed, permanently: %s", runtime_explain_start());
 }
 
 Status runtime_start(void) {
     static atomic_flag announced = ATOMIC_FLAG_INIT;
     if (!started) {
-        /* Outside the once: a constructor that calls us holds the loader's lock while it waits. */
+        /* Not inside pthread_once: a constructor that calls us would wait there with the loader's
+           lock held. */
         driver_library = driver_open();
         pthread_once(&start_once, start);
         if (logs(LOG_ERROR) && !atomic_flag_test_and_set(&announced))

@@ -15,7 +15,7 @@ enum {
 typedef struct {
     pthread_mutex_t lock;         /* held to retain or reset the primary context */
     _Atomic(CUcontext) primary;   /* null until first retained; the handle outlives resets */
-    _Atomic ContextId primary_id; /* of the incarnation that we hold a reference to, or 0 */
+    _Atomic ContextId primary_id; /* its id when we took our reference, or 0 */
     struct cudaDeviceProp properties;
 } Device;
 
@@ -30,7 +30,7 @@ typedef struct {
 extern INTERNAL Runtime runtime;
 
 INTERNAL Status runtime_start(void);
-/* Null if it started. */
+/* Returns why the runtime could not start, or NULL if it started. */
 const char *runtime_explain_start(void);
 
 /* A failure is permanent, and the same in every thread. */

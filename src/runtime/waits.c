@@ -15,8 +15,8 @@ void reapply_wait_setting(int device) {
     make_context_sleep(device);
 }
 
-/* Returns -1 if the wait is not to be counted. It asks first, as the stream may be gone afterwards.
- */
+/* Returns -1 if the wait is not to be counted. This is decided before the wait, because the stream
+   may be destroyed during it. */
 static long begin_wait(CUstream stream) {
     CUcontext context = NULL;
     if (settings.wait == WAIT_SPIN || (stream && driver.cuStreamGetCtx(stream, &context) != 0) ||

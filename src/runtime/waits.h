@@ -4,7 +4,8 @@
 
 #include "driver/driver.h"
 
-/* Each is the driver's synchronise, counted if it slept because of the setting. */
+/* Each calls the driver's synchronise function, and counts the wait if the setting made it
+   sleep. */
 Status wait_for_stream(CUstream stream);
 Status wait_for_event(CUevent event);
 Status wait_for_context(void);

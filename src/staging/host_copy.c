@@ -49,7 +49,7 @@ copy_lanes(char *to, const char *from, size_t lanes, size_t lane_size, Stores st
 }
 
 void host_copy(char *to, const char *from, size_t size, Stores stores) {
-    if (size < SHORTEST_RUN || !__builtin_cpu_supports("avx2")) {
+    if (size < SHORTEST_RUN || !has_x86_feature(X86_AVX2)) {
         memcpy(to, from, size);
         return;
     }
@@ -57,7 +57,7 @@ void host_copy(char *to, const char *from, size_t size, Stores stores) {
     const size_t lanes = size / LANES < SHORTEST_LANE ? 1 : LANES;
     const size_t lane_size = (size - head) / lanes / LINE * LINE;
     const size_t done = head + lanes * lane_size;
-    if (stores == FOR_THE_DEVICE && !has_x86_feature(bit_CLDEMOTE))
+    if (stores == FOR_THE_DEVICE && !has_x86_feature(X86_CLDEMOTE))
         stores = FOR_MEMORY;
     memcpy(to, from, head);
     copy_lanes(to + head, from + head, lanes, lane_size, stores);

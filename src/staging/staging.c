@@ -6,6 +6,9 @@
 
 #include <sys/mman.h>
 
+/* Present only in a program built with LeakSanitizer. */
+__attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
+
 static size_t size_for(int device_count) {
     return sizeof(Staging) + (size_t)device_count * sizeof(StagingDevice);
 }
@@ -16,6 +19,9 @@ Staging *staging_create(int device_count, WorkerSettings settings) {
                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (staging == MAP_FAILED)
         return NULL;
+    /* LeakSanitizer does not scan mappings, and would report what this one points to as leaks. */
+    if (__lsan_register_root_region)
+        __lsan_register_root_region(staging, size_for(device_count));
     staging->settings = settings;
     staging->device_count = device_count;
     threads_init(&staging->threads);

@@ -41,7 +41,9 @@ static void set_flag(Flagged *record, ContextId context, unsigned flags) {
 }
 
 static Flagged *record_for(ContextId context) {
-    Flagged *record = find(context) ? find(context) : find(0);
+    Flagged *record = find(context);
+    if (!record)
+        record = find(0);
     if (record)
         return record;
     record = calloc(1, sizeof *record);

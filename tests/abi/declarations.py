@@ -30,7 +30,7 @@ def split_outside_brackets(text, separator):
 
 
 def field_paths(body):
-    """Gives every field of a struct, descending into the structs and unions written inside it."""
+    """Returns every field of a struct, descending into the structs and unions written inside it."""
     for member in split_outside_brackets(body, ";"):
         if nested := re.fullmatch(r"[^{]*\{(.*)\} ?(\w*)", member):
             prefix = f"{nested[2]}." if nested[2] else ""

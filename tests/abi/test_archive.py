@@ -21,3 +21,19 @@ def test_a_plugin_that_carries_it_offers_none_of_it(either):
 def test_leaves_the_stack_as_it_is(either):
     sections = output_of("readelf", "--sections", "--wide", either.archive)
     assert re.search(r"\.note\.GNU-stack +PROGBITS( +\w+){4} +0 ", sections)
+
+
+def test_may_come_before_other_libraries_that_call_it(either, tmp_path):
+    """NVIDIA's archive is one object, so existing link lines can depend on this."""
+    (tmp_path / "later.c").write_text(
+        "int cudaGraphDestroy(void *); int later(void) { return cudaGraphDestroy(0); }"
+    )
+    (tmp_path / "main.c").write_text(
+        "int cudaFree(void *), later(void); int main(void) { return cudaFree(0) != later(); }"
+    )
+    output_of(either.c_compiler, "-c", tmp_path / "later.c", "-o", tmp_path / "later.o")
+    output_of("ar", "rc", tmp_path / "later.a", tmp_path / "later.o")
+    libraries = [either.archive, tmp_path / "later.a", "-ldl", "-lpthread"]
+    output_of(either.c_compiler, tmp_path / "main.c", *libraries, "-o", tmp_path / "program")
+    done = either.attempt([tmp_path / "program"], "stub", {"CUDART_LITE_LOG": "error"})
+    assert done.returncode == 0 and "] cudaGraphDestroy(" in done.stderr

@@ -1,4 +1,4 @@
-"""The ELF file: what it exports, and what it asks of the system."""
+"""The ELF file: what it exports, and what it needs from the system."""
 
 import re
 from pathlib import Path
@@ -44,9 +44,9 @@ def test_everything_that_pytorch_imports_is_there(ours, release):
     assert {ours.get(name) for name in imports} == {NODE}
 
 
-def test_is_at_most_half_the_vendors_size(either, tmp_path):
+def test_is_under_256_kib(either, tmp_path):
     output_of("strip", "-o", tmp_path / "stripped", either.library)
-    assert (tmp_path / "stripped").stat().st_size <= 704_288 // 2
+    assert (tmp_path / "stripped").stat().st_size < 256 << 10
 
 
 def test_has_the_vendors_soname_and_needs_only_glibc(either):

@@ -33,7 +33,7 @@ RENAMED = {
     "cudaMemset2DAsync": "cuMemsetD2D8Async",
     "cudaMemsetAsync": "cuMemsetD8Async",
 }
-# These have a driver function's name but translate an argument, so other tests judge them.
+# These have a driver function's name but translate an argument, so other tests check them.
 TRANSLATING = re.compile(
     r"cuda(Func(Set|Get)\w+|GetErrorString|Launch(Cooperative)?Kernel\w*|Occupancy\w+|Memcpy([23]D)?(Peer)?(Async)?"
     r"|Graph(Add|Exec)?(Kernel|Memcpy)?Node([GS]etParams)?|GraphNodeGetType|GraphConditionalHandleCreate"
@@ -51,7 +51,7 @@ def parameters(either, source):
 
 @pytest.fixture(scope="module")
 def namesakes(either, source, parameters):
-    """Maps each function that passes on to the driver's."""
+    """Maps each forwarding function to the driver's."""
     lists = [*source.glob("src/driver/*.h"), source / f"compat/cuda{either.major}/major.h"]
     known = set(re.findall(r"X\((cu\w+),", " ".join(path.read_text() for path in lists)))
     names = {name: "cu" + re.sub(r"^cuda|_v\d$", "", name) for name in parameters}

@@ -1,4 +1,4 @@
-"""The flags in docs/relinking.md move unedited projects over, with NVIDIA's runtime at hand."""
+"""The flags in docs/relinking.md relink unedited projects, while NVIDIA's runtime is installed too."""
 
 import os
 import shutil
@@ -28,7 +28,7 @@ def linker_flags(folder):
 
 
 def require_ours(build, program, linkage):
-    """The vendor's library is first on the search path."""
+    """NVIDIA's library is first on the search path."""
     assert (build.soname in dynamic_entries(program, "NEEDED")) == (linkage == "shared")
     assert build.run([program], runtime="vendor", driver="simulated") == "cudart-lite\n"
 

@@ -5,7 +5,19 @@ import re
 import pytest
 from tools import exports
 
-LAYERS = "cli api convert kernels cache runtime staging wait observe driver os".split()
+LAYERS = [
+    "cli",
+    "api",
+    "convert",
+    "kernels",
+    "cache",
+    "runtime",
+    "staging",
+    "wait",
+    "observe",
+    "driver",
+    "os",
+]
 
 
 def test_includes_point_down_the_layers(source):

@@ -18,7 +18,7 @@ def compile_c(build, tmp_path):
 
 @pytest.fixture
 def fake_runtime(compile_c, tmp_path):
-    """A library under a runtime's name. Its functions all answer 7."""
+    """A library under a runtime's name. Its functions all return 7."""
 
     def fake_runtime(path, node, *names):
         script = tmp_path / "versions.map"

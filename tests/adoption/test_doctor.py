@@ -11,7 +11,7 @@ from tools import output_of
 @pytest.fixture
 def doctor(build):
     def doctor(*arguments, **options):
-        """Gives the text and the JSON, having checked that they and the exit status agree."""
+        """Returns the text and the JSON, having checked that they and the exit status agree."""
         text, data = (
             build.attempt([build.command, "doctor", *arguments, *flag], **options)
             for flag in ([], ["--json"])

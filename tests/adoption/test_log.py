@@ -2,8 +2,11 @@
 
 import os
 import re
+import resource
 import shutil
+import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -49,6 +52,21 @@ def test_is_silent_unless_asked(log):
     )
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("No", "off"),
+        ("0", "off"),
+        ("ERROR", "error"),
+        ("1", "info"),
+        ("on", "info"),
+        ("Trace", "trace"),
+    ],
+)
+def test_the_level_is_read_as_meant(log, typed, meant):
+    assert log(typed).count("\n") == log(meant).count("\n")
+
+
 def test_error_names_each_failing_call_once(log):
     text = log("error")
     assert all(re.match(r"cudart-lite\[\d+:\d+\] ", line) for line in text.splitlines())
@@ -85,7 +103,8 @@ def test_error_leads_to_the_calling_line(log, program):
 def test_error_explains_a_failed_start_once(either, log):
     text = log("error", driver="stub")
     assert (
-        text.count(f"failed, for good: {either.drivers}/stub/libcuda.so.1 is a toolkit's stub") == 1
+        text.count(f"failed, permanently: {either.drivers}/stub/libcuda.so.1 is a toolkit's stub")
+        == 1
     )
 
 
@@ -133,8 +152,107 @@ def test_each_process_can_have_its_own_file(log, tmp_path):
     assert all(set(re.findall(r"lite\[(\d+):", text)) == {pid} for pid, text in files.items())
 
 
-def test_a_file_that_cannot_be_opened_loses_nothing(log):
-    assert "cudaSetDevice" in log("error", {"CUDART_LITE_LOG_FILE": "/no/such/folder/log"})
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/no/such/folder/log", "No such file or directory"),
+        ("/dev/full", "No space left on device"),
+        ("/" + "long/" * 1000, "File name too long"),
+    ],
+    ids=["missing", "full", "long"],
+)
+def test_a_file_that_cannot_be_written_loses_nothing(log, path, cause):
+    complaint, *lines = log("error", {"CUDART_LITE_LOG_FILE": path}).splitlines()
+    assert f"CUDART_LITE_LOG_FILE: {cause};" in complaint
+    assert len(lines) == log("error").count("\n")
+
+
+def test_a_limit_on_file_sizes_does_not_kill_the_program(log, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    text = log("error", {"CUDART_LITE_LOG_FILE": str(tmp_path / "log")}, preexec_fn=limit)
+    assert "File too large" in text and "cudaSetDevice" in text
+
+
+@pytest.fixture
+def pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    return str(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize("delay", [0, 0.5])
+def test_every_line_arrives_through_a_named_pipe(log, pipe, delay):
+    reading = ["sh", "-c", f'sleep {delay}; exec timeout 60 cat "$0"', pipe]
+    with subprocess.Popen(reading, stdout=subprocess.PIPE, text=True) as reader:
+        assert log("trace", {"CUDART_LITE_LOG_FILE": pipe}) == ""
+        assert reader.stdout.read().count("\n") == log("trace").count("\n")
+
+
+def test_a_pipe_that_nothing_reads_does_not_hang_the_program(log, pipe):
+    text = log("error", {"CUDART_LITE_LOG_FILE": pipe})
+    assert text.count("nothing is reading it") == 1 and "cudaSetDevice" in text
+
+
+@pytest.fixture
+def script(build):
+    """Runs Python code in which fail(n) logs a call that has n as its argument."""
+
+    def script(code, path):
+        start = f"""import ctypes, os, signal, threading
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+fail = ctypes.CDLL({str(build.library)!r}).cudaSetDevice
+path = {str(path)!r}
+"""
+        settings = {"CUDART_LITE_LOG": "error", "CUDART_LITE_LOG_FILE": str(path)}
+        env = build.environment("lite", "simulated") | settings
+        done = build.attempt([sys.executable, "-c", start + textwrap.dedent(code)], env=env)
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    return script
+
+
+def devices_in(text):
+    return [int(number) for number in re.findall(r"\] cudaSetDevice\(device=(\d+)\) = ", text)]
+
+
+def test_a_reader_that_leaves_does_not_kill_the_program(script, pipe):
+    code = """
+        reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        fail(7)
+        os.close(reader)
+        fail(8)
+        assert not signal.sigpending() and not signal.pthread_sigmask(signal.SIG_BLOCK, [])
+    """
+    assert devices_in(script(code, pipe)) == [8]
+
+
+def test_threads_open_the_file_once(script, tmp_path):
+    code = """
+        before = len(os.listdir("/proc/self/fd"))
+        threads = [threading.Thread(target=fail, args=(10 + n,)) for n in range(32)]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+        os.rename(path, path + ".moved")
+        fail(42)
+        assert len(os.listdir("/proc/self/fd")) == before + 1 and not os.path.exists(path)
+    """
+    assert script(code, tmp_path / "log") == ""
+    assert sorted(devices_in((tmp_path / "log.moved").read_text())) == list(range(10, 43))
+
+
+def test_the_log_stays_out_of_the_programs_files(script, tmp_path):
+    code = """
+        os.close(1)
+        fail(7)
+        os.closerange(3, 100)
+        own = [os.open(path + ".own", os.O_WRONLY | os.O_CREAT) for _ in range(5)]
+        assert own[0] == 1
+        fail(8)
+    """
+    assert script(code, tmp_path / "log") == ""
+    assert devices_in((tmp_path / "log").read_text()) == [7, 8]
+    assert (tmp_path / "log.own").read_text() == ""
 
 
 def test_a_set_gid_program_ignores_the_settings(either, program, tmp_path):

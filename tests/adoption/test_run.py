@@ -3,6 +3,7 @@
 import ctypes.util
 import json
 import os
+import re
 import shutil
 import signal
 import sys
@@ -29,7 +30,7 @@ def run(build):
 
 
 def relinked_elsewhere(build, source, tmp_path, *flags):
-    """It insists that our runtime answers, and has an RPATH to the vendor's."""
+    """It insists that our runtime answers, and has an RPATH to NVIDIA's."""
     program = tmp_path / "program"
     folders = [f"-I{source}/include", f"-I{source}/tests/c/support"]
     options = ["-D_GNU_SOURCE", f"-DCUDA_COMPAT_MAJOR={build.major}", *folders, *flags]
@@ -218,6 +219,34 @@ print(*{line.split()[-1] for line in open("/proc/self/maps") if "cudart-lite" in
 def test_refusals(run, arguments, status):
     done = run(*arguments)
     assert done.returncode == status and done.stderr.startswith("cudart-lite: ")
+
+
+@pytest.mark.parametrize(
+    ("value", "disabled"),
+    [(each, True) for each in ("1", "True", "ON", "yes", " y")]
+    + [(each, False) for each in ("", "0", "false", "Off", "NO", '"false"')],
+)
+def test_disable_is_read_as_meant(run, value, disabled):
+    done = run("--cuda=13", "env", env={"CUDART_LITE_DISABLE": value})
+    assert done.stderr == "" and ("LD_PRELOAD" in done.stdout) != disabled
+
+
+def test_an_unknown_value_of_disable_gets_a_message_and_disables(run):
+    done = run("--cuda=13", "env", env={"CUDART_LITE_DISABLE": "please"})
+    assert done.stderr == "cudart-lite: CUDART_LITE_DISABLE takes yes or no; taking it as yes\n"
+    assert done.returncode == 0 and "LD_PRELOAD" not in done.stdout
+
+
+def test_the_docs_list_the_settings_that_help_does(build, source, tmp_path):
+    page = shutil.copy(source / "docs/settings.md", tmp_path)
+    output_of(source / "scripts/write-settings-page", build.command, page)
+    assert (tmp_path / "settings.md").read_text() == (source / "docs/settings.md").read_text()
+    files = [source / "docs/cudart-lite.1", source / "docs/settings.md"]
+    helped, *written = (
+        set(re.findall(r"CUDART_LITE_\w+", text))
+        for text in (output_of(build.command, "--help"), *(path.read_text() for path in files))
+    )
+    assert len(helped) >= 6 and written == [helped, helped]
 
 
 def test_help_version_and_manual_agree(build, source):

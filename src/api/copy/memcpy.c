@@ -1,4 +1,4 @@
-/* Copies of one run of bytes. */
+/* 1D copies. */
 #include "api/variants.h"
 #include "convert/copy_request.h"
 

@@ -1,8 +1,8 @@
-/* Copies of rectangles, in pitched memory and in arrays. */
+/* 2D copies, of pitched memory and of arrays. */
 #include "api/variants.h"
 #include "convert/copy_request.h"
 
-static Status copy_2d(CopySide to, CopySide from, size_t width, size_t height,
+static Status copy_2d(const CopySide *to, const CopySide *from, size_t width, size_t height,
                       enum cudaMemcpyKind kind, Ordering ordering) {
     TRY(enter_context());
     return width && height ? copy_rectangle(to, from, width, height, kind, ordering) : cudaSuccess;
@@ -10,13 +10,13 @@ static Status copy_2d(CopySide to, CopySide from, size_t width, size_t height,
 
 DEFINE_BLOCKING_AND_ASYNC(
     cudaMemcpy2D, cudaMemcpy2D_ptds, cudaMemcpy2DAsync, cudaMemcpy2DAsync_ptsz,
-    copy_2d(pitched(to, to_pitch), pitched(from, from_pitch), width, height, kind, ordering),
+    copy_2d(PITCHED(to, to_pitch), PITCHED(from, from_pitch), width, height, kind, ordering),
     (void *, to), (size_t, to_pitch), (const void *, from), (size_t, from_pitch), (size_t, width),
     (size_t, height), (enum cudaMemcpyKind, kind))
 
 DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy2DToArray, cudaMemcpy2DToArray_ptds, cudaMemcpy2DToArrayAsync,
                           cudaMemcpy2DToArrayAsync_ptsz,
-                          copy_2d(in_array(to, x, y), pitched(from, pitch), width, height, kind,
+                          copy_2d(IN_ARRAY(to, x, y), PITCHED(from, pitch), width, height, kind,
                                   ordering),
                           (cudaArray_t, to), (size_t, x), (size_t, y), (const void *, from),
                           (size_t, pitch), (size_t, width), (size_t, height),
@@ -24,14 +24,14 @@ DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy2DToArray, cudaMemcpy2DToArray_ptds, cudaMem
 
 DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy2DFromArray, cudaMemcpy2DFromArray_ptds,
                           cudaMemcpy2DFromArrayAsync, cudaMemcpy2DFromArrayAsync_ptsz,
-                          copy_2d(pitched(to, pitch), in_array(from, x, y), width, height, kind,
+                          copy_2d(PITCHED(to, pitch), IN_ARRAY(from, x, y), width, height, kind,
                                   ordering),
                           (void *, to), (size_t, pitch), (cudaArray_const_t, from), (size_t, x),
                           (size_t, y), (size_t, width), (size_t, height),
                           (enum cudaMemcpyKind, kind))
 
 DEFINE_BLOCKING(cudaMemcpy2DArrayToArray, cudaMemcpy2DArrayToArray_ptds,
-                copy_2d(in_array(to, to_x, to_y), in_array(from, from_x, from_y), width, height,
+                copy_2d(IN_ARRAY(to, to_x, to_y), IN_ARRAY(from, from_x, from_y), width, height,
                         kind, ordering),
                 (cudaArray_t, to), (size_t, to_x), (size_t, to_y), (cudaArray_const_t, from),
                 (size_t, from_x), (size_t, from_y), (size_t, width), (size_t, height),

@@ -1,4 +1,4 @@
-/* Copies of boxes, within a device and between two. */
+/* 3D copies, within a device and between two. */
 #include "api/variants.h"
 #include "convert/staged_copy.h"
 #include "runtime/primary.h"
@@ -19,9 +19,9 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     if (is_empty(p->extent))
         return cudaSuccess;
     TRY(describe_copy_3d(p, &copy));
-    if (stage_pitched(side_at(p->dstArray, p->dstPtr, p->dstPos),
-                      side_at(p->srcArray, p->srcPtr, p->srcPos), p->extent, p->kind, ordering,
-                      &status))
+    const CopySide to = side_at(p->dstArray, p->dstPtr, p->dstPos);
+    const CopySide from = side_at(p->srcArray, p->srcPtr, p->srcPos);
+    if (stage_pitched(&to, &from, p->extent, p->kind, ordering, &status))
         return status;
     return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
 }

@@ -6,11 +6,11 @@
 
 #include <stdint.h>
 
-/* Memory is a single row without end. */
-static Status row_length(CopySide side, size_t *bytes) {
+/* Linear memory counts as one endless row. */
+static Status row_length(const CopySide *side, size_t *bytes) {
     ArrayLayout layout = {.row_bytes = SIZE_MAX};
-    if (side.is_array)
-        TRY(array_layout(side.array, &layout));
+    if (side->is_array)
+        TRY(array_layout(side->array, &layout));
     *bytes = layout.row_bytes;
     return cudaSuccess;
 }
@@ -24,15 +24,17 @@ static void advance(CopySide *side, size_t row_bytes, size_t bytes) {
     }
 }
 
-static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyKind kind,
-                       Ordering ordering) {
+static Status copy_run(const CopySide *destination, const CopySide *source, size_t size,
+                       enum cudaMemcpyKind kind, Ordering ordering) {
+    CopySide to = *destination;
+    CopySide from = *source;
     size_t to_row = 0;
     size_t from_row = 0;
     TRY(enter_context());
     if (size == 0)
         return cudaSuccess;
-    TRY(row_length(to, &to_row));
-    TRY(row_length(from, &from_row));
+    TRY(row_length(&to, &to_row));
+    TRY(row_length(&from, &from_row));
     if (to.is_array && from.is_array && size > LARGEST_BLOCK)
         return cudaErrorMemoryAllocation;
     advance(&to, to_row, 0);
@@ -44,7 +46,7 @@ static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyK
         const size_t height = whole_rows ? size / width : 1;
         to.pitch = to.is_array ? 0 : smaller(to_row, from_row);
         from.pitch = from.is_array ? 0 : smaller(to_row, from_row);
-        TRY(copy_rectangle(to, from, width, height, kind, ordering));
+        TRY(copy_rectangle(&to, &from, width, height, kind, ordering));
         advance(&to, to_row, width * height);
         advance(&from, from_row, width * height);
         size -= width * height;
@@ -54,18 +56,18 @@ static Status copy_run(CopySide to, CopySide from, size_t size, enum cudaMemcpyK
 
 DEFINE_BLOCKING_AND_ASYNC(cudaMemcpyToArray, cudaMemcpyToArray_ptds, cudaMemcpyToArrayAsync,
                           cudaMemcpyToArrayAsync_ptsz,
-                          copy_run(in_array(to, x, y), pitched(from, 0), size, kind, ordering),
+                          copy_run(IN_ARRAY(to, x, y), PITCHED(from, 0), size, kind, ordering),
                           (cudaArray_t, to), (size_t, x), (size_t, y), (const void *, from),
                           (size_t, size), (enum cudaMemcpyKind, kind))
 
 DEFINE_BLOCKING_AND_ASYNC(cudaMemcpyFromArray, cudaMemcpyFromArray_ptds, cudaMemcpyFromArrayAsync,
                           cudaMemcpyFromArrayAsync_ptsz,
-                          copy_run(pitched(to, 0), in_array(from, x, y), size, kind, ordering),
+                          copy_run(PITCHED(to, 0), IN_ARRAY(from, x, y), size, kind, ordering),
                           (void *, to), (cudaArray_const_t, from), (size_t, x), (size_t, y),
                           (size_t, size), (enum cudaMemcpyKind, kind))
 
 DEFINE_BLOCKING(cudaMemcpyArrayToArray, cudaMemcpyArrayToArray_ptds,
-                copy_run(in_array(to, to_x, to_y), in_array(from, from_x, from_y), size, kind,
+                copy_run(IN_ARRAY(to, to_x, to_y), IN_ARRAY(from, from_x, from_y), size, kind,
                          ordering),
                 (cudaArray_t, to), (size_t, to_x), (size_t, to_y), (cudaArray_const_t, from),
                 (size_t, from_x), (size_t, from_y), (size_t, size), (enum cudaMemcpyKind, kind))

@@ -1,4 +1,4 @@
-/* What copies of variables share with graph nodes that copy them. */
+/* Shared by symbol copies and by the graph nodes that make them. */
 #ifndef API_COPY_SYMBOL_H
 #define API_COPY_SYMBOL_H
 

@@ -1,4 +1,4 @@
-/* Execution contexts, and the device resources that green ones are made from. */
+/* Execution contexts, and the device resources that green contexts are made from. */
 #include "api/forward.h"
 #include "driver/streams.h"
 #include "runtime/execution_context.h"
@@ -24,7 +24,7 @@ cudaError_t cudaExecutionCtxDestroy(cudaExecutionContext_t execution) {
     return finish(execution_context_destroy(execution));
 }
 
-/* These calls never fall back on the thread's context. */
+/* These calls never use the thread's current context in place of a null one. */
 static Status named(cudaExecutionContext_t execution, CUcontext *context) {
     TRY(runtime_init());
     return execution ? execution_context_resolve(execution, context) : cudaErrorInvalidValue;

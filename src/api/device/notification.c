@@ -1,4 +1,4 @@
-/* What the driver reports unasked. */
+/* Callbacks for the driver's asynchronous notifications. */
 #include "api/forward.h"
 
 FORWARD(cudaDeviceRegisterAsyncNotification, NEEDS_DRIVER, cuDeviceRegisterAsyncNotification,

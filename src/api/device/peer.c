@@ -1,4 +1,4 @@
-/* Access between devices. */
+/* Peer access between devices. */
 #include "api/forward.h"
 #include "cudart_lite.h"
 #include "driver/error_table.h"

@@ -1,4 +1,4 @@
-/* Facts about a device, which need no context. */
+/* Queries about a device. They need no context. */
 #include "api/forward.h"
 #include "runtime/device_properties.h"
 
@@ -13,9 +13,6 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
            offsetof(struct cudaDeviceProp, reserved));
     return finish(read_changing_properties(device, properties));
 }
-
-HOT_FORWARD(cudaDeviceGetAttribute, NEEDS_DRIVER, cuDeviceGetAttribute, (int *, value),
-            (enum cudaDeviceAttr, attribute, CUdevice_attribute), (int, device))
 
 cudaError_t cudaDeviceGetPCIBusId(char *bus_id, int length, int device) {
     LOGGED(cudaDeviceGetPCIBusId, bus_id, length, device);

@@ -1,4 +1,5 @@
-/* Copy nodes. Each form of copy becomes a 3D one, and each of the three verbs takes that. */
+/* Copy nodes. Every form of copy becomes a 3D one, to add a node, set it, or update it in an
+   executable graph. */
 #include "api/copy/symbol.h"
 #include "api/entry.h"
 #include "convert/copy_descriptor.h"

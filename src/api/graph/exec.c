@@ -19,7 +19,7 @@ FORWARD(cudaGraphInstantiateWithParams, NEEDS_CONTEXT, cuGraphInstantiateWithPar
         (cudaGraphExec_t *, exec), (cudaGraph_t, graph),
         (cudaGraphInstantiateParams *, parameters, CUDA_GRAPH_INSTANTIATE_PARAMS *))
 
-/* Not a plain twin, because the stream is inside the parameters, which are also an output. */
+/* Written by hand, because the stream is inside the parameters, which are also an output. */
 __typeof__(cudaGraphInstantiateWithParams) cudaGraphInstantiateWithParams_ptsz;
 cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, cudaGraph_t graph,
                                                 cudaGraphInstantiateParams *parameters) {

@@ -3,7 +3,8 @@
 #include "convert/node_parameters.h"
 #include "runtime/execution_context.h"
 
-/* From then on every type of node can name its context; the earlier functions refuse that. */
+/* From this driver version on, every type of node can name its context. Earlier functions reject
+   one. */
 static bool has_13_4(void) {
     return driver.version >= 13040;
 }
@@ -64,7 +65,7 @@ cudaError_t cudaGraphConditionalHandleCreate_v2(cudaGraphConditionalHandle *hand
     CUcontext context = NULL;
     CHECK(runtime_init());
     const Status status = execution_context_resolve(execution, &context);
-    /* The vendor's runtime does not keep this failure as the last error. */
+    /* NVIDIA's runtime does not keep this failure as the last error. */
     if (lacks_driver(status))
         return (cudaError_t)status;
     CHECK(status);

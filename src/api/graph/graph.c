@@ -1,4 +1,4 @@
-/* Graphs as wholes, and their shape. */
+/* Creating graphs, and reading and changing their nodes and edges. */
 #include "api/forward.h"
 
 FORWARD(cudaGraphCreate, NEEDS_CONTEXT, cuGraphCreate, (cudaGraph_t *, graph),

@@ -1,4 +1,4 @@
-/* Nodes whose parameters the driver takes as they are: empty, child, host, event and semaphore. */
+/* Nodes whose parameters go to the driver unchanged: empty, child, host, event and semaphore. */
 #include "api/forward.h"
 
 FORWARD(cudaGraphAddEmptyNode, NEEDS_CONTEXT, cuGraphAddEmptyNode, (cudaGraphNode_t *, node),

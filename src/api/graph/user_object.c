@@ -1,4 +1,4 @@
-/* Host objects whose life a graph extends. */
+/* User objects: host objects that a graph keeps alive. */
 #include "api/forward.h"
 
 FORWARD(cudaUserObjectCreate, NEEDS_DRIVER, cuUserObjectCreate, (cudaUserObject_t *, object),

@@ -20,7 +20,8 @@ cudaError_t cudaEventCreateFromEGLSync(cudaEvent_t *event, void *fence, unsigned
     LOGGED(cudaEventCreateFromEGLSync, event, fence, flags);
     CHECK(enter_context());
     const Status status = driver.cuEventCreateFromEGLSync_v9000(event, fence, flags);
-    /* Desktop drivers of any age lack it, and the vendor's runtime leaves the last error alone. */
+    /* No desktop driver has this function, and NVIDIA's runtime does not set the last error for
+       it. */
     return status == cudaErrorCallRequiresNewerDriver ? cudaErrorNotSupported : finish(status);
 }
 

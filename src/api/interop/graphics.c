@@ -11,7 +11,7 @@ FORWARD(cudaGraphicsUnmapResources, NEEDS_CONTEXT, cuGraphicsUnmapResources,
 cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned int flags) {
     LOGGED(cudaGraphicsResourceSetMapFlags, resource, flags);
     CHECK(enter_context());
-    /* The vendor's runtime takes unknown flags for none. */
+    /* NVIDIA's runtime treats unknown flags as no flags. */
     flags = flags <= cudaGraphicsMapFlagsWriteDiscard ? flags : cudaGraphicsMapFlagsNone;
     return finish(driver.cuGraphicsResourceSetMapFlags((CUgraphicsResource)resource, flags));
 }

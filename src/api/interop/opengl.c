@@ -17,7 +17,7 @@ FORWARD(cudaGraphicsGLRegisterImage, NEEDS_CONTEXT, cuGraphicsGLRegisterImage_v3
         (struct cudaGraphicsResource **, resource), (unsigned int, image), (unsigned int, target),
         (unsigned int, flags))
 
-/* Fails only for want of OpenGL's library, or of a current context of it. */
+/* Fails only if OpenGL's library is missing, or no OpenGL context is current. */
 static Status check_opengl_is_current(void) {
     unsigned count = 0;
     int device = 0;
@@ -43,7 +43,7 @@ cudaError_t cudaGLUnregisterBufferObject(unsigned int buffer) {
     LOGGED(cudaGLUnregisterBufferObject, buffer);
     CHECK(enter_context());
     const Status status = driver.cuGLUnregisterBufferObject_v2000(buffer);
-    /* The vendor's runtime names the lack of an OpenGL context before an unknown buffer. */
+    /* NVIDIA's runtime reports a missing OpenGL context before an unknown buffer. */
     CHECK(status == CUDA_ERROR_INVALID_VALUE ? check_opengl_is_current() : status);
     return finish(status);
 }

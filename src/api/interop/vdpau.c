@@ -5,8 +5,8 @@
 FORWARD(cudaVDPAUGetDevice, NEEDS_DRIVER, cuVDPAUGetDevice_v3010, (int *, device),
         (unsigned int, vdpau_device), (cudaVdpGetProcAddress *, look_up))
 
-/* The driver's only public way to tie a context to VDPAU is to create one, which becomes current.
- */
+/* The driver's only public way to tie a context to VDPAU is to create one, which becomes
+   current. */
 cudaError_t cudaVDPAUSetVDPAUDevice(int device, unsigned int vdpau_device,
                                     cudaVdpGetProcAddress *look_up) {
     LOGGED(cudaVDPAUSetVDPAUDevice, device, vdpau_device, look_up);

@@ -1,30 +1,40 @@
-/* Kernel launches. The driver takes 32 bits of the shared size, which is all that the vendor's
-   runtime passes on too. */
+/* Kernel launches. Like NVIDIA's runtime, they pass on only 32 bits of the shared memory size. */
 #include "api/kernel/nvcc_hooks.h"
 #include "api/variants.h"
 #include "convert/launch_config.h"
 #include "kernels/kernel_rules.h"
 
-DEFINE_WITH_PTSZ(cudaLaunchKernel, cudaLaunchKernel_ptsz, (const void *, entry), (dim3, grid),
-                 (dim3, block), (void **, arguments), (size_t, shared_bytes),
-                 (cudaStream_t, stream)) {
+#define LAUNCH_PARAMETERS                                                      \
+    (dim3, grid), (dim3, block), (void **, arguments), (size_t, shared_bytes), \
+        (cudaStream_t, stream)
+
+/* The shapes come by address, because even an inline function would copy them. */
+static inline cudaError_t launch(const void *entry, const dim3 *grid, const dim3 *block,
+                                 void **arguments, size_t shared_bytes, cudaStream_t stream) {
     CUfunction function = NULL;
     CHECK(enter_context());
-    CHECK(function_to_launch(entry, grid, block, &function));
-    return finish(driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                        (unsigned)shared_bytes, stream, arguments, NULL));
+    CHECK(function_to_launch(entry, *grid, *block, &function));
+    return finish(driver.cuLaunchKernel(function, grid->x, grid->y, grid->z, block->x, block->y,
+                                        block->z, (unsigned)shared_bytes, stream, arguments, NULL));
 }
+
+cudaError_t cudaLaunchKernel(const void *entry, DECLARATIONS(LAUNCH_PARAMETERS)) {
+    LOGGED(cudaLaunchKernel, entry, grid, block, arguments, shared_bytes, stream);
+    return launch(entry, &grid, &block, arguments, shared_bytes, stream);
+}
+
+DEFINE_PTSZ(cudaLaunchKernel, cudaLaunchKernel_ptsz, (const void *, entry), LAUNCH_PARAMETERS)
 
 /* `kernel` is the stub's address if __cudaGetKernel failed, so each launch tries again. */
-DEFINE_WITH_PTSZ(__cudaLaunchKernel, __cudaLaunchKernel_ptsz, (cudaKernel_t, kernel), (dim3, grid),
-                 (dim3, block), (void **, arguments), (size_t, shared_bytes),
-                 (cudaStream_t, stream)) {
-    return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, DECLARATIONS(LAUNCH_PARAMETERS)) {
+    LOGGED(__cudaLaunchKernel, kernel, grid, block, arguments, shared_bytes, stream);
+    return launch(kernel, &grid, &block, arguments, shared_bytes, stream);
 }
 
+DEFINE_PTSZ(__cudaLaunchKernel, __cudaLaunchKernel_ptsz, (cudaKernel_t, kernel), LAUNCH_PARAMETERS)
+
 DEFINE_WITH_PTSZ(cudaLaunchCooperativeKernel, cudaLaunchCooperativeKernel_ptsz,
-                 (const void *, entry), (dim3, grid), (dim3, block), (void **, arguments),
-                 (size_t, shared_bytes), (cudaStream_t, stream)) {
+                 (const void *, entry), LAUNCH_PARAMETERS) {
     CUfunction function = NULL;
     CHECK(enter_context());
     CHECK(function_to_launch(entry, grid, block, &function));
@@ -37,17 +47,17 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *en
                                 void **arguments) {
     LOGGED(cudaLaunchKernelExC, config, entry, arguments);
     CUfunction function = NULL;
-    CUlaunchConfig launch;
+    CUlaunchConfig converted;
     CHECK(enter_context());
     /* A bad kernel is reported before a missing configuration. */
     const dim3 one = {1, 1, 1};
     CHECK(function_to_launch(entry, config ? config->gridDim : one, config ? config->blockDim : one,
                              &function));
-    CHECK(to_driver_launch(config, &launch));
-    return finish(driver.cuLaunchKernelEx(&launch, function, arguments, NULL));
+    CHECK(to_driver_launch(config, &converted));
+    return finish(driver.cuLaunchKernelEx(&converted, function, arguments, NULL));
 }
 
-/* Not a plain twin, because the stream is inside the configuration. */
+/* Written by hand, because the stream is inside the configuration. */
 __typeof__(cudaLaunchKernelExC) cudaLaunchKernelExC_ptsz;
 cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config, const void *entry,
                                      void **arguments) {

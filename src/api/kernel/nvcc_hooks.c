@@ -35,8 +35,8 @@ void __cudaRegisterManagedVar(void **fatbin, void **slot, char *device_name, con
     registry_add_symbol((Fatbin *)fatbin, (void *)slot, name, SYMBOL_MANAGED);
 }
 
-/* Called before host code touches a managed variable, until it answers that the slots are filled.
- */
+/* Called before host code touches a managed variable, until it returns that the variables' host
+   pointers are set. */
 char __cudaInitModule(void **fatbin) {
     return (char)(fatbin && enter_context() == 0 && load_fatbin((Fatbin *)fatbin) == 0);
 }
@@ -57,7 +57,8 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
     return cudaSuccess;
 }
 
-/* The stub keeps the answer for good, even a failed one, so that too must name the kernel. */
+/* nvcc's stub caches the handle even after a failure, so the handle must identify the kernel then
+   too. */
 cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *stub) {
     LOGGED(__cudaGetKernel, kernel, stub);
     if (kernel && stub)

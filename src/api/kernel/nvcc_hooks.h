@@ -1,4 +1,4 @@
-/* What the host code that nvcc generates calls. Programs do not call these themselves. */
+/* The functions that nvcc's generated host code calls. Programs do not call these themselves. */
 #ifndef API_KERNEL_NVCC_HOOKS_H
 #define API_KERNEL_NVCC_HOOKS_H
 

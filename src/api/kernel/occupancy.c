@@ -1,4 +1,4 @@
-/* How much of a kernel fits on the device at once. */
+/* Occupancy: how many of a kernel's blocks fit on the device at once. */
 #include "api/entry.h"
 #include "convert/launch_config.h"
 #include "kernels/kernel_rules.h"

@@ -99,7 +99,7 @@ FORWARD(cudaGetMipmappedArrayLevel, NEEDS_CONTEXT, cuMipmappedArrayGetLevel,
 FORWARD(cudaArrayGetPlane, NEEDS_CONTEXT, cuArrayGetPlane, (cudaArray_t *, plane, CUarray *),
         (cudaArray_t, array, CUarray), (unsigned int, index))
 
-/* The answer is zeroed even if the query fails, and the driver skips its reserved part. */
+/* The result is zeroed even if the query fails, and the driver skips its reserved part. */
 static Status start_query(void *answer, size_t size) {
     TRY(runtime_init());
     if (!answer)

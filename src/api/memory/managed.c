@@ -1,4 +1,4 @@
-/* Advice about managed memory, and moving it ahead of use. */
+/* Advice about managed memory, and prefetching it. */
 #include "api/forward.h"
 
 static CUmemLocation to_driver_location(struct cudaMemLocation location) {

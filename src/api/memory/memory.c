@@ -30,7 +30,7 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent extent) {
     LOGGED(cudaMalloc3D, box, extent);
     CHECK(enter_context());
     REQUIRE(box);
-    /* The number of rows wraps around in the vendor's runtime too. */
+    /* The number of rows wraps around in NVIDIA's runtime too. */
     CHECK(cudaMallocPitch(&box->ptr, &box->pitch, extent.width, extent.height * extent.depth));
     box->xsize = extent.width;
     box->ysize = extent.height;
@@ -56,7 +56,7 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
     LOGGED(cudaMemGetInfo, available, total);
     CHECK(enter_context());
     CHECK(driver.cuMemGetInfo(available, total));
-    /* What we hold would look to the program like a leak of its own. */
+    /* Count the memory that we hold as free, or the program would see it as a leak. */
     if (available)
         *available += cached_device_bytes() + staging_device_bytes(runtime.staging);
     return cudaSuccess;

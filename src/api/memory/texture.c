@@ -75,7 +75,7 @@ cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *resource,
     LOGGED(cudaGetSurfaceObjectResourceDesc, resource, surface);
     CUDA_RESOURCE_DESC found = {0};
     CHECK(enter_context());
-    CHECK(resource ? cudaSuccess : cudaErrorInvalidDevice); /* the vendor's code, odd as it is */
+    CHECK(resource ? cudaSuccess : cudaErrorInvalidDevice); /* as NVIDIA's runtime returns */
     CHECK(driver.cuSurfObjectGetResourceDesc(&found, surface));
     return finish(from_driver_resource(&found, resource));
 }

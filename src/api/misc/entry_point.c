@@ -22,7 +22,7 @@ cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned 
     return cudaGetDriverEntryPointByVersion(name, function, default_version(), flags, status);
 }
 
-/* These twins have no stream to replace: they change which variant is the default. */
+/* These per-thread variants take no stream. They change which variant is looked up by default. */
 __typeof__(cudaGetDriverEntryPointByVersion) cudaGetDriverEntryPointByVersion_ptsz;
 __typeof__(cudaGetDriverEntryPoint) cudaGetDriverEntryPoint_ptsz;
 

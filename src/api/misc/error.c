@@ -15,7 +15,8 @@ cudaError_t cudaGetLastError(void) {
     return any_thread_has_error() ? clear_last_error() : cudaSuccess;
 }
 
-/* Initialises the driver only because the vendor's does, which a later fork would show. */
+/* Initialises the driver because NVIDIA's runtime does. A child forked later could tell the
+   difference. */
 const char *cudaGetErrorName(cudaError_t error) {
     runtime_init();
     const char *name = error_name(error);

@@ -1,4 +1,4 @@
-/* The extensions that look inside. */
+/* cudart-lite's own functions, for counters and diagnosis. */
 #include "cudart_lite.h"
 #include "observe/counters.h"
 #include "runtime/runtime.h"

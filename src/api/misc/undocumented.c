@@ -2,12 +2,13 @@
 
 #include "api/entry.h"
 
-/* The vendor's gave null and wrote nothing, for every argument that was tried. */
+/* NVIDIA's returned NULL and wrote nothing, for every argument that was tried. */
 void *__cudaGetProcAddress(void) {
     return NULL;
 }
 
-/* Its kernels might run wrongly without what it meant to register, so they must not run. */
+/* We cannot register this, and the fatbin's kernels might go wrong without it, so they must not
+   run. */
 static cudaError_t refuse_unit(void **fatbin) {
     registry_refuse((const void *)fatbin);
     return finish(cudaErrorNotSupported);

@@ -7,7 +7,7 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
     return cudaSuccess;
 }
 
-/* Succeeds without a usable driver, so that a program can say what it found. */
+/* Succeeds without a usable driver, so that a program can report the version. */
 cudaError_t cudaDriverGetVersion(int *version) {
     LOGGED(cudaDriverGetVersion, version);
     runtime_init();

@@ -7,7 +7,7 @@
 typedef struct {
     cudaStreamCallback_t function;
     void *data;
-    cudaStream_t stream; /* as the program spelled it */
+    cudaStream_t stream; /* as the program passed it */
 } Callback;
 
 static void run_callback(CUstream queue, CUresult status, void *pending) {
@@ -37,7 +37,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
     return finish(add_callback(stream, (Callback){function, data, stream}, flags));
 }
 
-/* Not a plain twin, because the callback must still receive stream 0 as 0. */
+/* Written by hand, because the callback must still receive stream 0 as 0. */
 __typeof__(cudaStreamAddCallback) cudaStreamAddCallback_ptsz;
 cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t function,
                                        void *data, unsigned int flags) {

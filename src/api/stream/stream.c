@@ -66,7 +66,7 @@ DEFINE_WITH_PTSZ(cudaStreamSetAttribute, cudaStreamSetAttribute_ptsz, (cudaStrea
 FORWARD(cudaStreamCopyAttributes, NEEDS_CONTEXT, cuStreamCopyAttributes, (cudaStream_t, stream),
         (cudaStream_t, source))
 
-/* Not a plain twin, because it has two streams. */
+/* Written by hand, because it has two streams. */
 __typeof__(cudaStreamCopyAttributes) cudaStreamCopyAttributes_ptsz;
 cudaError_t cudaStreamCopyAttributes_ptsz(cudaStream_t stream, cudaStream_t source) {
     LOGGED_AS(cudaStreamCopyAttributes, cudaStreamCopyAttributes_ptsz, stream, source);

@@ -1,5 +1,5 @@
-/* Seeded mutations of what our parsers read. The sanitized builds catch what a plain one would not.
- */
+/* Seeded mutations of what our parsers read. The sanitized builds catch what a plain one would
+   not. */
 #include "check.h"
 #include "cli/elf_file.h"
 
@@ -74,19 +74,21 @@ static void copy_with_random_settings(void) {
 }
 
 CASE(no_setting_stops_a_program) {
-    static const char *const NAMES[] = {"COPY_THREADS", "WAIT", "MALLOC_CACHE", "LOG"};
-    static const char *const PIECES[] = {"0",     "7",     "64",   "18446744073709551615",
-                                         "-",     "+",     " ",    "K",
-                                         "t",     "\xff",  "%s%n", "park",
-                                         "block", "trace", "info", "0x",
-                                         "."};
+    static const char *const NAMES[] = {"CUDART_LITE_COPY_THREADS", "CUDART_LITE_WAIT",
+                                        "CUDART_LITE_MALLOC_CACHE", "CUDART_LITE_LOG"};
+    static const char *const PIECES[] = {"0",    "7",    "64",    "18446744073709551615",
+                                         "-",    "+",    " ",     "K",
+                                         "t",    "iB",   "\"",    "\xff",
+                                         "%s%n", "park", "block", "trace",
+                                         "info", "On",   "0x",    "."};
     TRUE(freopen("/dev/null", "w", stderr));
     for (int round = 0; round < 200; round++) {
         for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
-            const char *text = "";
-            for (size_t left = below(4); left > 0; left--)
-                text = format("%s%s", text, PIECES[below(sizeof PIECES / sizeof *PIECES)]);
-            OK(setenv(format("CUDART_LITE_%s", NAMES[i]), text, 1));
+            char text[128] = "";
+            for (size_t left = below(5); left > 0; left--)
+                snprintf(text + strlen(text), sizeof text - strlen(text), "%s",
+                         PIECES[below(sizeof PIECES / sizeof *PIECES)]);
+            OK(setenv(NAMES[i], text, 1));
         }
         in_child(copy_with_random_settings);
     }

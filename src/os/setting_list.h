@@ -1,0 +1,25 @@
+/* Every CUDART_LITE_* variable. The parser, `cudart-lite --help` and docs/settings.md all come from
+   this table. After changing it, run scripts/write-settings-page. */
+#ifndef OS_SETTING_LIST_H
+#define OS_SETTING_LIST_H
+
+/* X(name, kind, the words that it takes, the value that "on" stands for, the values as a message
+     gives them, default, meaning)
+   A word's value is its place in the list. "off" is always 0. */
+#define EVERY_SETTING(X)                                                                           \
+    X(DISABLE, WORD, "", 1, "yes or no", "no",                                                     \
+      "Makes `cudart-lite run` start the program without cudart-lite.")                            \
+    X(LOG, WORD, "off error info trace", LOG_INFO, "off, error, info or trace", "off",             \
+      "Logs failing calls (error), also contexts and totals (info, or on), or every call "         \
+      "(trace).")                                                                                  \
+    X(LOG_FILE, PATH, "", 0, "a path, in which %p stands for the process id", "standard error",    \
+      "Appends the log to a file or named pipe.")                                                  \
+    X(COPY_THREADS, COUNT, "", USE_DEFAULT, "a whole number from 0 to 64, off or auto", "auto",    \
+      "Sets the number of threads for staged copies. With 0 or off, the driver makes every copy.") \
+    X(WAIT, WORD, "spin park block", WAIT_PARK, "spin, park or block", "spin",                     \
+      "With park or block (or on), a thread sleeps instead of spinning while it waits for the "    \
+      "device.")                                                                                   \
+    X(MALLOC_CACHE, SIZE, "", 512 << 20, "a size such as 512M, 512MiB or 0.5G, on or off", "off",  \
+      "Keeps up to this much memory from cudaFree for cudaMalloc to reuse. on means 512M.")
+
+#endif
