@@ -34,7 +34,7 @@ Timings measure(const Workload &work, const std::array<const Contender *, LIMIT>
     Timings timings;
     // Round 0 is a warm-up, unless the work is too long to need one. The order is shuffled, so that
     // no runtime always runs after the same other one.
-    static std::mt19937 random;
+    static std::mt19937 random; // NOLINT(bugprone-random-generator-seed): runs should repeat
     std::array<Seat, SEATS> order = {VENDOR, OURS, CONTROL, LIMIT};
     for (int round = work.bytes >= GiB; round <= work.rounds; round++) {
         std::shuffle(order.begin(), order.end(), random);

@@ -1,4 +1,4 @@
-"""Times whole programs on the vendor's runtime and on ours, in processes that take turns.
+"""Times whole programs on NVIDIA's runtime and on ours, in processes that take turns.
 
 usage: whole_programs.py BUILD [native | pytorch | registration | soak | waits]...
 """
@@ -17,7 +17,8 @@ from pathlib import Path
 
 # NVIDIA's runtime runs twice, the second time as a control.
 SEATS = ["vendor", "lite", "vendor"]
-# Memory layout alone changes a process's speed by a few percent, so each seat has several.
+# Memory layout alone changes a process's speed by a few percent, so each runtime gets several
+# processes.
 WORKERS_PER_SEAT = 3
 SOAK_CYCLES = 10_000
 PROGRAMS = Path(__file__).parent / "programs"
@@ -37,7 +38,7 @@ class Bench:
     def row(
         self, name: str, rounds: int, turn: Callable[[int, int], float], unit: str = "s"
     ) -> None:
-        """`turn` takes a seat and a round, and gives seconds, or bytes if the unit is "B"."""
+        """`turn` takes a runtime's seat and a round, and returns seconds, or bytes if the unit is "B"."""
         seconds: list[list[float]] = [[] for _ in SEATS]
         for number in range(rounds):
             for seat in random.sample(range(len(SEATS)), len(SEATS)):

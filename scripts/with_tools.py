@@ -178,13 +178,13 @@ def for_building() -> None:
 
 
 def for_the_newest_minor() -> None:
-    """An empty NEWEST_CUDA_ROOT does without, as on a machine with no network."""
+    """An empty NEWEST_CUDA_ROOT skips this toolkit, for a machine with no network."""
     if "NEWEST_CUDA_ROOT" not in os.environ:
         os.environ["NEWEST_CUDA_ROOT"] = str(fetched_toolkit("newest", NEWEST_TOOLKIT))
 
 
 def for_cuda_12() -> None:
-    """An empty variable does without, and so does a machine that lacks micromamba."""
+    """The toolkit is skipped if its variable is empty, or if micromamba is missing."""
     for variable, name, requirements in (
         ("CUDA_12_ROOT", "cuda12", CUDA_12_TOOLKIT),
         ("OLDEST_CUDA_ROOT", "oldest", OLDEST_TOOLKIT),

@@ -4,6 +4,8 @@ add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE ${CMAKE_CURRENT_LIST_DIR}/c/support)
 target_compile_definitions(test_support INTERFACE _GNU_SOURCE)
 target_link_libraries(test_support INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+# For leak_check.h, in a program that has a sanitizer preloaded.
+target_link_options(test_support INTERFACE LINKER:--export-dynamic-symbol=__lsan_is_turned_off)
 add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/sim sim)
 
 # The library exports none of these functions, so tests that call them link a copy.

@@ -31,7 +31,7 @@ CUresult cuDeviceTotalMem(size_t *total, CUdevice device) {
 /* Threads in a block; its width, height and depth; those of a grid. */
 static const int SHAPE_LIMITS[] = {1024, 1024, 1024, 64, INT32_MAX, 65535, 65535};
 
-/* An attribute that nothing depends on answers with its own number. */
+/* An attribute that nothing depends on has its own number as its value. */
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     ENTER();
     VALID(value);

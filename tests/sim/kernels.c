@@ -117,7 +117,7 @@ CUresult cuKernelGetFunction(CUfunction *function, CUkernel kernel) {
     return CUDA_SUCCESS;
 }
 
-/* Each attribute answers with its own number. */
+/* Each attribute has its own number as its value. */
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
     ENTER_CONTEXT();
     NEED(find_kernel(function, true), INVALID_HANDLE);

@@ -150,8 +150,8 @@ void await_stream(CUstream stream);
 void await_context(CUcontext context);
 
 /* capture.c */
-/* For calls that a capture forbids: fails, and spoils the capture, if one applies to this thread.
- */
+/* For calls that a capture forbids: fails, and invalidates the capture, if one applies to this
+   thread. */
 CUresult check_no_capture(void);
 CUresult check_legacy_usable(CUstream legacy, bool spoil);
 CUresult capture_work(CUstream stream, Work work);

@@ -1,5 +1,5 @@
 /* The parameters of copy, fill and signal nodes. A new node follows the last, whatever it depends
- * on. */
+   on. */
 #include "model.h"
 
 static CUresult set_copy(CUgraphNode node, const CUDA_MEMCPY3D *box) {

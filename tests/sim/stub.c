@@ -1,4 +1,4 @@
-/* Answers as the toolkit's link-time stub does, for machines that have no toolkit. */
+/* Behaves as the toolkit's link-time stub does, for machines that have no toolkit. */
 #include <cuda.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -1,4 +1,4 @@
-"""Passes null and absurd arguments to each call, and compares with the vendor's runtime."""
+"""Passes null and absurd arguments to each call, and compares with NVIDIA's runtime."""
 
 import argparse
 import re
@@ -10,7 +10,7 @@ from harness import Build, require_gpu
 
 RECORDING = Path(__file__).parent / "common.txt"
 CRASH = "crash"
-# Given an unknown kind of copy, the vendor's report success having copied nothing.
+# Given an unknown kind of copy, NVIDIA's functions copy nothing and report success.
 REFUSED_BY_US_ALONE = r"cudaMemcpy(To|From)Array(Async)? 5 (large|ones)"
 
 
@@ -41,7 +41,7 @@ def require_as_judged(judge, ours):
 
 def require_no_kinder(recorded, simulated):
     """Without that, a test on the simulated driver could pass where a GPU would refuse."""
-    # cudaErrorIllegalState tells what earlier calls have left behind, and not about an argument.
+    # cudaErrorIllegalState comes from earlier calls, and not from an argument.
     refused = [call for call, result in recorded.items() if result not in ("0", "401", CRASH)]
     accepted = [call for call in refused if simulated.get(call, "0") in ("0", CRASH)]
     assert len(refused) > 300 and not accepted, accepted

@@ -24,7 +24,7 @@ Props props;
 long reached;
 int share;
 
-// More than the device has free can hang it.
+// Asking for more than the device has free can hang it.
 bool asks_for_managed_memory(const std::string &text) {
     return text.rfind("cudaMallocManaged 1 ", 0) == 0 && text != "cudaMallocManaged 1 zero";
 }

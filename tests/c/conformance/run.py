@@ -1,4 +1,4 @@
-"""Runs conformance cases against the recorded output of NVIDIA's runtime, or records that output."""
+"""Compares conformance cases with what NVIDIA's runtime printed, or records that output."""
 
 import argparse
 import re

@@ -17,7 +17,7 @@ static struct Memory {
     }
 } memory;
 
-// Gives the first byte after a round trip past the kernel: its stamp, or 0 where no kernel runs.
+// Returns the first byte after a round trip past the kernel: its stamp, or 0 where no kernel runs.
 extern "C" int carrier_work() {
     std::vector<unsigned char> sent(5 << 20, PLUGIN + 100);
     std::vector<unsigned char> received(sent.size());

@@ -1,5 +1,5 @@
-/* Has no runtime itself. Opens two plug-ins that each carry one, and prints their kernels' stamps.
- */
+/* Has no runtime itself. Opens two plug-ins that each carry one, and prints their kernels'
+   stamps. */
 #include "program.h"
 
 #include <glob.h>
@@ -42,7 +42,8 @@ static int workers(void) {
     return count_lines("/proc/self/task/*/comm", "cudart-copy", "");
 }
 
-/* Ours are kept from children. So are some of the driver's, whose number may vary a little. */
+/* Our pinned pages are not inherited by children. So are some of the driver's, whose number may
+   vary a little. */
 static int staging_mappings(void) {
     return count_lines("/proc/self/smaps", "VmFlags:", " dc ");
 }

@@ -1,4 +1,5 @@
-// Copies of over 4 GiB, at odd addresses: every word is checked on the device, and again at home.
+// Copies of over 4 GiB, at odd addresses: every word is checked on the device, and again on the
+// host.
 #include "program.h"
 
 #include <cstdint>

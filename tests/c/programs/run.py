@@ -24,7 +24,7 @@ def compare_on_gpu(build, program, judge="vendor"):
 
 
 def compare_static_on_gpu(build, program):
-    """The judge is the same program, linked to the vendor's shared library."""
+    """The reference is the same program, linked to NVIDIA's shared library."""
     require_gpu()
     vendor = build.run([str(program).removesuffix("_static")], runtime="vendor")
     for settings in ({}, OPT_INS):
@@ -47,7 +47,7 @@ def run_on_simulator(build, program):
 
 
 def run_relinked(build, program, driver="real"):
-    """The vendor's library is first on the search path, and the program insists on ours."""
+    """NVIDIA's library is first on the search path, and the program insists on ours."""
     if driver == "real":
         require_gpu()
     assert build.run([program], runtime="vendor", driver=driver) == "cudaSuccess\n"
@@ -65,7 +65,7 @@ def run_from_a_root(build, program, driver="real"):
 
 
 def run_on_the_real_driver(build, *command):
-    """The program is linked to the simulated driver, and judges itself."""
+    """The program is linked to the simulated driver, and checks its own results."""
     require_gpu()
     build.run(command, "lite", env={"LD_PRELOAD": real_driver()})
 
@@ -79,7 +79,7 @@ def run_under_sanitizer(build, program):
 
 
 def runtime_bindings(folder):
-    """Gives (symbol, file that provides it) for each runtime symbol that the loader bound."""
+    """Returns (symbol, file that provides it) for each runtime symbol that the loader bound."""
     # Lookups by dlsym, which is how JAX calls the runtime, are logged without a version.
     binding = re.compile(r" to (\S*libcudart\S*) \[\d+\]: normal symbol `(_*cuda[A-Z]\w+)'")
     for log in Path(folder).iterdir():

@@ -6,7 +6,7 @@
 namespace {
 
 // A write and its reads. If one of them ended before another began, the stamp was in the buffer for
-// all the time between. Else it was there at some moment while all of them were in progress.
+// all the time between. Otherwise it was there at some moment while all of them were in progress.
 struct Stay {
     const Access *write = nullptr;
     uint64_t first_end = UINT64_MAX, last_beginning = 0;

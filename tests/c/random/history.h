@@ -12,6 +12,6 @@ struct Access {
     uint64_t began, ended;
 };
 
-// Returns what rules every order out, or nothing. An order must keep calls that did not overlap as
-// they were made, and give each read the latest write.
+// Returns the reason why no order fits, or an empty string. An order must keep calls that did not
+// overlap as they were made, and give each read the latest write.
 std::string contradiction_in(const std::vector<Access> &history);

@@ -26,7 +26,7 @@ class Trial:
         return [*done.stdout.splitlines(), *done.stderr.splitlines(), f"status {done.returncode}"]
 
     def failure(self, ranges):
-        """Gives the lines up to the first that is wrong, or nothing."""
+        """Returns the lines up to the first that is wrong, or nothing."""
         ours = self.lines = self.output("lite", ranges)
         if self.place == "gpu":
             if self.judged[0] != ranges:

@@ -54,7 +54,7 @@ void check_afterwards(World &world, Chance &chance, const Route &route, size_t t
                       size_t span) {
     if (world.capturing)
         return;
-    // A pageable source is the caller's again as soon as the call returns.
+    // The caller may reuse a pageable source as soon as the call returns.
     if (route.from.place == PAGEABLE && span > 0)
         for (const size_t at : {from, from + span - 1})
             route.from.memory[at] = static_cast<char>(++route.from.model[at]);

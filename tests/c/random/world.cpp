@@ -99,7 +99,7 @@ void World::verify(const Buffer &buffer, size_t start, size_t size) {
     constexpr size_t MARGIN = 64;
     const size_t end = std::min(start + size + MARGIN, BUFFER_SIZE);
     start = std::min(start - std::min(start, MARGIN), end - 1);
-    // What comes to pageable memory is there when the call returns.
+    // A download to pageable memory is complete when the call returns.
     if (buffer.place != PAGEABLE)
         settle();
     const Bytes found = buffer.on_host() ? Bytes(buffer.memory + start, buffer.memory + end)

@@ -198,7 +198,7 @@ static void use_the_block_from_another_thread(void) {
 CASE(a_block_is_nobodys_while_its_free_waits) {
     use_cache("1G");
     settling = device_memory(MIB);
-    /* The first free is of nothing, and the second is the one that waits. */
+    /* The first free is of NULL, and the second is the one that waits. */
     sim_intercept("cuMemFree", 1, use_the_block_from_another_thread);
     OK(cudaFree(settling));
     TRUE(device_memory(MIB) == settling);

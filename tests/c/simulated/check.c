@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "leak_check.h"
 #include "which_runtime.h"
 
 #include <malloc.h>
@@ -52,6 +53,7 @@ void in_child(void (*body)(void)) {
     int status = -1;
     const pid_t child = fork();
     if (child == 0) {
+        skips_leak_check = true;
         alarm(TIME_LIMIT_S);
         body();
         exit(EXIT_SUCCESS);

@@ -97,7 +97,8 @@ CASE(each_device_has_its_own_properties) {
     }
 }
 
-/* The driver answers each attribute with its number, so one read twice would show. */
+/* The simulated driver returns each attribute's number as its value, so one read twice would
+   show. */
 CASE(no_two_properties_come_from_one_attribute) {
     struct cudaDeviceProp properties;
     int readers[CU_DEVICE_ATTRIBUTE_MAX] = {0};

@@ -1,4 +1,4 @@
-/* Drivers that fail or lack something, and arguments on which the vendor's runtime crashes. */
+/* Drivers that fail or lack something, and arguments on which NVIDIA's runtime crashes. */
 #include "check.h"
 
 CASE(a_missing_function_fails_only_its_call) {

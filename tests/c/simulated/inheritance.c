@@ -1,5 +1,5 @@
-/* Our threads take nothing from the one that starts them, and leave the program's limits alone.
-   These cases also run on a GPU. */
+/* Our threads inherit no priority or affinity from the one that starts them, and do not use up the
+   program's limits. These cases also run on a GPU. */
 #include "round_trip.h"
 
 #include <glob.h>

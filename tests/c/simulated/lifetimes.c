@@ -54,7 +54,7 @@ static void find_no_runtime(void) {
     EQUAL(cudaMemcpy(bytes, bytes, SIZE, cudaMemcpyDefault), cudaErrorInitializationError);
     EQUAL(cudaFree(bytes), cudaErrorInitializationError);
     free(bytes);
-    /* The real driver's exit handler crashes here, under the vendor's runtime too. */
+    /* The real driver's exit handler crashes here, under NVIDIA's runtime too. */
     if (on_real_driver)
         _exit(EXIT_SUCCESS);
 }

@@ -288,7 +288,7 @@ CASE(threads_that_arrive_together_load_a_fatbin_once) {
     EQUAL(sim_calls("cuLibraryLoadData") + sim_calls("cuLibraryGetKernel"), 2);
 }
 
-/* Gives the heap that the registrations took. */
+/* Returns the heap that the registrations took. */
 static size_t register_many(int fatbins, char *stubs) {
     enum {
         KERNELS_EACH = 48

@@ -1,4 +1,4 @@
-/* Which copies the ring takes, and how they share it. */
+/* Which copies are staged, and how they share the staging buffer. */
 #include "round_trip.h"
 
 #include <pthread.h>

@@ -1,4 +1,4 @@
-/* A launched graph must be fed to its end, and its caller must come back, whatever happens. */
+/* A launched graph must get all its chunks, and the copy must return, whatever happens. */
 #include "round_trip.h"
 
 #include <errno.h>

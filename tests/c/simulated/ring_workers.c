@@ -170,7 +170,7 @@ CASE(workers_without_a_cpu_hold_nobody_up) {
     EQUAL(counter("ring.copies"), 2);
 }
 
-/* The case's time limit fails it if two copies in a row never take the ring. */
+/* The case's time limit fails it if two copies in a row are never staged. */
 static void expect_the_ring_to_return(void) {
     unsigned char *host = pattern(LARGE, 1);
     void *device = device_memory(LARGE);
@@ -182,14 +182,15 @@ static void expect_the_ring_to_return(void) {
     free(host);
 }
 
-CASE(without_help_smaller_copies_go_round_the_ring) {
+CASE(without_help_smaller_copies_fall_back_to_the_driver) {
     use_the_default_or_skip();
     workers_held = true;
     round_trip(128 * MIB, 1);
     EQUAL(counter("ring.copies"), 2);
     for (int i = 0; i < 4; i++)
         ROUND_TRIP_BY("bypass.crowded");
-    /* One more try, and then twice as many go round. Much larger copies are still tried. */
+    /* One more try, and then twice as many fall back to the driver. Much larger copies are still
+       tried. */
     round_trip(LARGE, 2);
     EQUAL(counter("ring.copies"), 3);
     round_trip(5 * LARGE, 3);

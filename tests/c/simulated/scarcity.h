@@ -4,7 +4,7 @@
 
 /* After `spared` more of them. A negative number cancels it. */
 void refuse_request(int spared);
-/* The function that was refused since, or null. */
+/* The function that was refused since, or NULL. */
 const char *refused_request(void);
 
 #endif

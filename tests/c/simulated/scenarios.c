@@ -26,7 +26,8 @@ static char *pages(int fill) {
     return memory;
 }
 
-/* Whatever the result, the memory is the caller's again: a later touch of it ends the test. */
+/* Whatever the result, the library must not touch the memory again. If it does, the test
+   crashes. */
 static cudaError_t then_hide(cudaError_t result, char *memory) {
     OK(mprotect(memory, ROOM, PROT_NONE));
     for (int spins = 0; spins < 20000 && sim_queued_work() > 0; spins++)

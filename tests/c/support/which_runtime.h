@@ -39,7 +39,7 @@ static inline void require_runtime(const char *expected) {
     exit(EXIT_FAILURE);
 }
 
-/* One of the simulated driver's controls, or null on a real driver. */
+/* One of the simulated driver's controls, or NULL on a real driver. */
 static inline void *simulator_control(const char *name) {
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     return driver ? dlsym(driver, name) : driver;

@@ -1,4 +1,4 @@
-// What other threads do during a pageable copy falls wholly after it.
+// Work that other threads submit during a pageable copy is ordered after the whole copy.
 #include "fast_paths.h"
 #include "fixtures.h"
 #include "which_runtime.h"

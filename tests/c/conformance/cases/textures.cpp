@@ -59,7 +59,7 @@ CASE(texture_read_modes, PORTABLE) {
     }
 }
 
-// Without the border's colour, for which the vendor's runtime gives what was on its stack.
+// Without the border's colour, for which NVIDIA's runtime gives what was on its stack.
 static void see_sampling(cudaTextureObject_t texture) {
     cudaTextureDesc told;
     memset(&told, 0xee, sizeof told);

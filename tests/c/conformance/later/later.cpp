@@ -1,4 +1,4 @@
-// What the minors after 13.0 added. The judge here is the newest of NVIDIA's runtimes.
+// What the minors after 13.0 added. The reference here is the newest of NVIDIA's runtimes.
 #include "graphs.h"
 #include "kernels.h"
 
@@ -210,7 +210,7 @@ CASE(later_fields, NEEDS_GPU) {
     SEE(cudaGraphAddNode(&node, new_graph(), nullptr, nullptr, 0, &general));
 }
 
-// This program is built with the shims, so their logic is judged here too.
+// This program is built with the shims, so their logic is checked here too.
 CASE(shim_overloads, NEEDS_GPU) {
     int *out = nullptr;
     const cudaLaunchConfig_t config = {1, 1, 0, nullptr, nullptr, 0};

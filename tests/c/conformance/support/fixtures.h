@@ -48,7 +48,7 @@ template <typename T = void *> T untouched() {
 
 void do_nothing(void *unused);
 
-// Holds a stream until it is opened or its patience runs out.
+// Blocks a stream until it is opened, or until its timeout, `patience`, ends.
 class Gate {
   public:
     static constexpr int BRIEF_MS = 200; // for a call that is known to wait

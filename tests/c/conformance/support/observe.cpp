@@ -1,5 +1,6 @@
 #include "observe.h"
 
+#include "leak_check.h"
 #include "which_runtime.h"
 
 #include <map>
@@ -79,6 +80,7 @@ void in_thread(const std::function<void()> &body) {
 void in_child(const std::function<void()> &body) {
     const pid_t child = fork();
     if (child == 0) {
+        skips_leak_check = true;
         body();
         exit(EXIT_SUCCESS);
     }

@@ -1,4 +1,5 @@
-// A conformance case prints what it observes and judges nothing: the vendor's output is the judge.
+// A conformance case only prints what it observes. The output is compared with that on NVIDIA's
+// runtime.
 #pragma once
 
 #include "call.h"

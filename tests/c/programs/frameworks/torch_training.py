@@ -9,7 +9,7 @@ from torch.utils.data import DataLoader, TensorDataset
 
 
 def ring_copies():
-    """Gives None on the vendor's runtime."""
+    """Returns None on NVIDIA's runtime."""
     get_counter = getattr(ctypes.CDLL(None), "cudartLiteGetCounter", None)
     value = ctypes.c_ulonglong()
     return (
@@ -98,7 +98,7 @@ def main():
     train_convolutional_net()
     train_transformer()
     assert (ring_copies() is not None) == (os.environ["EXPECT_RUNTIME"] == "lite")
-    # By default the ring starts only after more traffic than this.
+    # By default, staging starts only after more bytes than this have been copied.
     if "CUDART_LITE_COPY_THREADS" in os.environ:
         assert ring_copies() >= 3, "the large weights should have gone through the ring"
 
