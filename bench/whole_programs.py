@@ -38,7 +38,7 @@ class Bench:
     def row(
         self, name: str, rounds: int, turn: Callable[[int, int], float], unit: str = "s"
     ) -> None:
-        """`turn` takes a runtime's seat and a round, and returns seconds, or bytes if the unit is "B"."""
+        """`turn` takes a seat and a round, and returns seconds, or bytes if the unit is "B"."""
         seconds: list[list[float]] = [[] for _ in SEATS]
         for number in range(rounds):
             for seat in random.sample(range(len(SEATS)), len(SEATS)):

@@ -1,4 +1,4 @@
-"""Calls functions with recognisable arguments on the bare simulated driver, and prints what arrived.
+"""Calls functions with telltale arguments on the bare simulated driver, and prints what arrived.
 
 Input and output are JSON. Each call is a name and, for each parameter, "pointer" or a number.
 """

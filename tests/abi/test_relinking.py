@@ -1,4 +1,4 @@
-"""The flags in docs/relinking.md relink unedited projects, while NVIDIA's runtime is installed too."""
+"""The flags in docs/relinking.md relink unedited projects, with NVIDIA's runtime installed too."""
 
 import os
 import shutil
