@@ -1,6 +1,7 @@
 # exports.map lists the exports of CUDA 13. Another major version lists the names to add and remove
 # in its exports.txt. write_exports(MAJOR FOLDER) makes these files from them:
 #   exports.map    the linker's version script
+#   nodes.map      the same version nodes with no names in them, for the preload library
 #   exports.names  one name on each line
 #   every_call.h   the names that have a call id
 #   hidden.c       marks every export as hidden, for the archive
@@ -23,6 +24,10 @@ function(write_exports major folder)
     endif()
   endforeach()
   file(CONFIGURE OUTPUT ${folder}/exports.map CONTENT "${map}")
+
+  string(REGEX MATCHALL "[A-Za-z0-9_.]+ {" nodes "${map}")
+  list(JOIN nodes "};\n" nodes)
+  file(CONFIGURE OUTPUT ${folder}/nodes.map CONTENT "${nodes}};\n")
 
   names_in("${map}" names)
   write_each(${folder}/exports.names "" "\\0\n" ${names})

@@ -15,7 +15,7 @@ list(JOIN HOT_SOURCES | HOT_SOURCES)
 # Compiles the sources once for both libraries, and lists the objects in `objects`.
 function(add_objects target major generated)
   file(GLOB_RECURSE common CONFIGURE_DEPENDS src/*.c)
-  list(FILTER common EXCLUDE REGEX "/src/cli/[^/]*$")
+  list(FILTER common EXCLUDE REGEX "/src/(cli|launch)/[^/]*$")
   file(GLOB own CONFIGURE_DEPENDS compat/cuda${major}/*.c)
   add_library(${target}_common OBJECT ${common})
   add_library(${target}_own OBJECT ${own})
@@ -26,7 +26,7 @@ function(add_objects target major generated)
     target_compile_definitions(${part} PRIVATE _GNU_SOURCE CUDA_COMPAT_MAJOR=${major}
       VERSION="${PROJECT_VERSION}")
     target_compile_options(${part} PRIVATE
-      -Os -Wpedantic -Wshadow -Wmissing-prototypes -fno-semantic-interposition -fno-plt
+      -Os ${WARNINGS} -fno-semantic-interposition -fno-plt
       -ffunction-sections
       # Runtime and driver types share layouts, and are cast to each other.
       -fno-strict-aliasing
@@ -58,7 +58,7 @@ function(add_shared_library target major map_file)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${map_file}" LINKER:--no-undefined-version LINKER:--gc-sections
-    LINKER:-Bsymbolic-functions LINKER:-z,defs,-z,relro,-z,now,-z,noexecstack
+    LINKER:-Bsymbolic-functions LINKER:-z,defs ${HARDENED}
     # Worker threads and queued callbacks run our code, so dlclose must not unmap it.
     LINKER:-z,nodelete)
   set_target_properties(${target} PROPERTIES

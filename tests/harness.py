@@ -67,7 +67,11 @@ class Build:
             folders.append(self.drivers / driver)
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
+        # The launcher keeps the driver front's links there.
+        env["XDG_CACHE_HOME"] = str(self.top)
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
+        if driver == "front":
+            env["EXPECT_DRIVER"] = driver
         if preloaded := self.sanitizers + [str(self.library)] * preload:
             env["LD_PRELOAD"] = ":".join(preloaded)
         return env

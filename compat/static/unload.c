@@ -7,6 +7,7 @@
 __attribute__((destructor(101))) static void unload(void) {
     if (!runtime.ready || runtime.forked)
         return;
-    staging_close(runtime.staging);
+    if (runtime.staging)
+        staging_close(runtime.staging);
     cache_empty();
 }

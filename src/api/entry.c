@@ -3,7 +3,7 @@
 /* Not inline: a copy in each of some 300 entry points would add a sixth to the library. */
 Status enter_context(void) {
     TRY(context_bind());
-    staging_let_copies_launch(runtime.staging);
+    let_copies_launch();
     preload_fatbins();
     return cudaSuccess;
 }

@@ -1,5 +1,8 @@
 /* cudart-lite doctor: gathers the findings. */
+#include "front_links.h"
 #include "installation.h"
+#include "launch.h"
+#include "launch/entries.h"
 #include "options.h"
 #include "process.h"
 #include "python.h"
@@ -22,7 +25,9 @@ static int judge_file(Report *report, int major) {
     if (our_library(major))
         report->missing_imports = names_we_lack(major, &survey->needs[major].imports);
     const Obstacle obstacle = find_obstacle(survey, major);
-    if (obstacle.code)
+    report->runtime_serves =
+        !obstacle.code && (survey->needs[major].wanted || survey->carried == STATIC_OURS);
+    if (obstacle.code && !(report->front_serves && front_overcomes(obstacle)))
         add_problem(report, obstacle.code, format("%s %s", report->file, obstacle.reason));
     major = major ? major : survey->carried_major;
     return our_library(major) ? major : 0;
@@ -48,10 +53,18 @@ static void judge_machine(Report *report) {
     }
 }
 
+static void judge_front(Report *report) {
+    report->front_reason = front_is_wanted() ? make_front_links(report->file).reason
+                                             : "CUDART_LITE_DRIVER_FRONT=1 turns it on";
+    report->front_serves = !report->front_reason;
+}
+
 int doctor(const Options *options) {
     static Report report;
     const char *name = options->operands[0];
     int major = options->major;
+    /* An enclosing launcher would hide the runtime that the file ships with. */
+    remove_launcher_entries(environ);
     if (name) {
         const char *on_path = access(name, F_OK) == 0 ? NULL : find_program(name);
         report.file = on_path ? on_path : name;
@@ -64,8 +77,10 @@ int doctor(const Options *options) {
             fprintf(stderr, "cudart-lite: %s %s\n", name, complaint);
             return STATUS_BAD_INPUT;
         }
-        major = judge_file(&report, major);
     }
+    judge_front(&report);
+    if (name)
+        major = judge_file(&report, major);
     report.machine = examine_machine(major, options->peers);
     judge_machine(&report);
     (options->json ? print_as_json : print_as_text)(&report);

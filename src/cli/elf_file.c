@@ -144,6 +144,7 @@ static void read_symbols(Tables *tables, const char *const *versions, ElfFile *f
          i++) {
         const char *name = string_at(tables, tables->strings + symbol.st_name);
         Elf64_Half index = 0;
+        file->imports_dlopen |= strcmp(name, "dlopen") == 0;
         if (!starts_with(name, "cuda") && !starts_with(name, "__cuda"))
             continue;
         if (symbol.st_shndx != SHN_UNDEF) {

@@ -23,6 +23,7 @@ typedef struct {
     List needed;             /* DT_NEEDED libraries */
     /* Only CUDA runtime symbols: those that begin with cuda or __cuda. */
     List imports, import_versions, exports;
+    bool imports_dlopen;
 } ElfFile;
 
 ElfResult elf_open(const char *path, ElfFile *file);

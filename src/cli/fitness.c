@@ -2,6 +2,8 @@
 
 #include "installation.h"
 
+#include <string.h>
+
 static Obstacle static_runtime(const Survey *survey) {
     const char *library = our_library(survey->carried_major);
     return (Obstacle){
@@ -51,4 +53,16 @@ Obstacle find_obstacle(const Survey *survey, int major) {
     }
     return survey->carried == STATIC_VENDOR && !need->wanted ? static_runtime(survey)
                                                              : (Obstacle){0};
+}
+
+static bool is(Obstacle obstacle, const char *code) {
+    return obstacle.code && strcmp(obstacle.code, code) == 0;
+}
+
+bool spares_children(Obstacle obstacle) {
+    return !obstacle.code || is(obstacle, "static_runtime") || is(obstacle, "not_glibc");
+}
+
+bool front_overcomes(Obstacle obstacle) {
+    return !is(obstacle, "not_glibc");
 }

@@ -11,5 +11,9 @@ typedef struct {
 
 /* `major` is 0 if it is not known. */
 Obstacle find_obstacle(const Survey *survey, int major);
+/* True if it concerns the program alone, so that its plug-ins and children can use our runtime. */
+bool spares_children(Obstacle obstacle);
+/* True if the driver front serves the program in spite of it. */
+bool front_overcomes(Obstacle obstacle);
 
 #endif

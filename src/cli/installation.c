@@ -4,7 +4,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-static const char *own_file(void) {
+const char *own_file(void) {
     const char *path = realpath("/proc/self/exe", NULL);
     /* A small container may have no /proc. */
     if (!path)
@@ -12,10 +12,17 @@ static const char *own_file(void) {
     return path ? path : "";
 }
 
-const char *our_library(int major) {
-    const char *prefix = folder_of(folder_of(own_file()));
-    const char *path = format("%s/lib/cudart-lite/%d/libcudart_lite.so", prefix, major);
+static const char *installed(const char *name) {
+    const char *path = format("%s/lib/cudart-lite/%s", folder_of(folder_of(own_file())), name);
     return access(path, R_OK) == 0 ? path : NULL;
+}
+
+const char *our_library(int major) {
+    return installed(format("%d/libcudart_lite.so", major));
+}
+
+const char *our_front(void) {
+    return installed("driver/libcuda.so.1");
 }
 
 List names_we_lack(int major, const List *names) {

@@ -1,6 +1,7 @@
 /* Reads the command line, and calls the subcommand that it names. */
 #include "options.h"
 #include "os/setting_list.h"
+#include "os/setting_syntax.h"
 #include "status.h"
 #include "text.h"
 
@@ -13,17 +14,24 @@
 
 typedef struct {
     const char *name, *usage, *summary;
-    /* If true, the first operand is a program, and all that follows it belongs to that program.
-       Otherwise there is at most one operand, and options may follow it. */
-    bool starts_a_program;
+    enum {
+        NO_OPERAND,
+        ONE_FILE, /* or none; options may follow it */
+        A_PROGRAM /* all that follows it belongs to that program */
+    } takes;
     int (*main)(const Options *options);
 } Command;
 
 static const Command COMMANDS[] = {
     {"run", "[--cuda 12|13] [--require] [--] PROGRAM [ARGUMENT]...",
-     "Runs a program and its children on the cudart-lite CUDA runtime.", true, run},
+     "Runs a program and its children on the cudart-lite CUDA runtime.", A_PROGRAM, run},
     {"doctor", "[--cuda 12|13] [--peers] [--json] [PROGRAM or LIBRARY]",
-     "Checks the driver and the devices, and whether a file can use cudart-lite.", false, doctor}};
+     "Checks the driver and the devices, and whether a file can use cudart-lite.", ONE_FILE,
+     doctor},
+    {"env", "[--cuda 12|13] [--format shell|systemd|container] [PROGRAM]",
+     "Prints the variables that run would set.", ONE_FILE, print_variables},
+    {"path", "[--cuda 12|13]", "Prints the folder of the runtime library.", NO_OPERAND,
+     print_path}};
 
 static const struct {
     const char *command, *name, *summary;
@@ -45,6 +53,7 @@ static void print_help(void) {
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         printf("%-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
     puts("\n  --cuda N    Use this major version of CUDA, instead of working it out");
+    puts("  --format F  Print for a shell, a systemd unit, or a container's env file");
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
         printf("  %-11s %s\n", FLAGS[i].name, FLAGS[i].summary);
     puts("  --help, --version\n\nEnvironment:");
@@ -54,7 +63,7 @@ static void print_help(void) {
 
 static _Noreturn void refuse(const Command *command, const char *complaint) {
     fprintf(stderr, "cudart-lite: %s; see cudart-lite --help\n", complaint);
-    exit(command && command->starts_a_program ? STATUS_NOT_RUN : STATUS_BAD_INPUT);
+    exit(command && command->takes == A_PROGRAM ? STATUS_NOT_RUN : STATUS_BAD_INPUT);
 }
 
 static void answer_general_option(const char *word) {
@@ -76,21 +85,36 @@ static void set_flag(const Command *command, const char *word, Options *options)
     refuse(command, format("unknown option %s", word));
 }
 
+static bool is_option(const char *word, const char *name) {
+    return strcmp(word, name) == 0 || starts_with(word, format("%s=", name));
+}
+
+/* Reads the value of the option at `*words`, and returns its place among `choices`. */
+static size_t choice(const Command *command, char ***words, const char *choices,
+                     const char *complaint) {
+    const char *text = strchr(**words, '=') ? strchr(**words, '=') + 1 : *++*words;
+    Value value;
+    size_t place = 0;
+    if (!text || !normalise_value(text, &value) || !parse_word(&value, choices, &place))
+        refuse(command, complaint);
+    return place;
+}
+
 static Options parse(const Command *command, char **words) {
     Options options = {.operands = words};
     char **kept = words;
-    for (; *words && !(command->starts_a_program && **words != '-'); words++) {
+    for (; *words && !(command->takes == A_PROGRAM && **words != '-'); words++) {
         const char *word = *words;
         answer_general_option(word);
         if (strcmp(word, "--") == 0) {
             words++;
             break;
         }
-        if (strcmp(word, "--cuda") == 0 || starts_with(word, "--cuda=")) {
-            const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : *++words;
-            if (!value || (strcmp(value, "12") != 0 && strcmp(value, "13") != 0))
-                refuse(command, "--cuda takes 12 or 13");
-            options.major = (int)strtol(value, NULL, 10);
+        if (is_option(word, "--cuda")) {
+            options.major = 12 + (int)choice(command, &words, "12 13", "--cuda takes 12 or 13");
+        } else if (is_option(word, "--format") && command->main == print_variables) {
+            options.format = (EnvFormat)choice(command, &words, "shell systemd container",
+                                               "--format takes shell, systemd or container");
         } else if (*word == '-') {
             set_flag(command, word, &options);
         } else {
@@ -100,16 +124,18 @@ static Options parse(const Command *command, char **words) {
     while (*words)
         *kept++ = *words++;
     *kept = NULL;
-    if (command->starts_a_program && !options.operands[0])
+    if (command->takes == A_PROGRAM && !options.operands[0])
         refuse(command, format("%s needs a program", command->name));
-    if (!command->starts_a_program && options.operands[0] && options.operands[1])
+    if (command->takes == NO_OPERAND && options.operands[0])
+        refuse(command, format("%s takes no file", command->name));
+    if (command->takes == ONE_FILE && options.operands[0] && options.operands[1])
         refuse(command, format("%s takes one file", command->name));
     return options;
 }
 
 int main(int argc, char **argv) {
     if (argc < 2)
-        refuse(NULL, "say run or doctor");
+        refuse(NULL, "say run, doctor, env or path");
     answer_general_option(argv[1]);
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
         if (strcmp(argv[1], command->name) == 0) {

@@ -4,14 +4,23 @@
 
 #include <stdbool.h>
 
+typedef enum {
+    FOR_SHELL,
+    FOR_SYSTEMD,
+    FOR_CONTAINER
+} EnvFormat;
+
 typedef struct {
     int major; /* 0 unless given */
     bool require, json, peers;
+    EnvFormat format;
     char **operands; /* ends with NULL */
 } Options;
 
 /* Each returns the exit status. */
 int run(const Options *options);
 int doctor(const Options *options);
+int print_variables(const Options *options);
+int print_path(const Options *options);
 
 #endif

@@ -5,8 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* glibc 2.17 does not have it. */
+#ifndef MFD_CLOEXEC
+#define MFD_CLOEXEC 1U
+#endif
 
 static bool is_program(const char *path) {
     struct stat facts;
@@ -26,8 +32,9 @@ const char *find_program(const char *name) {
     return NULL;
 }
 
-static _Noreturn void become(const char *const arguments[], const char *setting, int output) {
-    /* Moves the pipe above descriptor 2 first: it may have reused a closed standard descriptor. */
+static _Noreturn void become(const char *const arguments[], const char *const settings[],
+                             int output) {
+    /* Moves the file above descriptor 2 first: it may have reused a closed standard descriptor. */
     const int kept = fcntl(output, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     const int nothing = open("/dev/null", O_RDWR);
     if (kept < 0 || nothing < 0)
@@ -35,29 +42,32 @@ static _Noreturn void become(const char *const arguments[], const char *setting,
     dup2(nothing, STDIN_FILENO);
     dup2(nothing, STDERR_FILENO);
     dup2(kept, STDOUT_FILENO);
-    if (!setting || putenv((char *)setting) == 0)
-        execv(arguments[0], (char *const *)arguments);
+    for (; *settings; settings++)
+        if (putenv((char *)*settings) != 0)
+            _exit(EXIT_FAILURE);
+    execv(arguments[0], (char *const *)arguments);
     _exit(EXIT_FAILURE);
 }
 
-List output_of(const char *const arguments[], const char *setting, char separator) {
+/* The output goes to a file in memory. A pipe would stay open for as long as any process that the
+   program left running. */
+List output_of(const char *const arguments[], const char *const settings[], char separator) {
     List parts = {0};
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    const int output = (int)syscall(SYS_memfd_create, "output", MFD_CLOEXEC);
+    FILE *stream = output < 0 ? NULL : fdopen(output, "r");
+    if (!stream)
         return parts;
     const pid_t child = fork();
     if (child == 0)
-        become(arguments, setting, ends[1]);
-    close(ends[1]);
-    FILE *stream = fdopen(ends[0], "r");
-    char *part = NULL;
-    size_t room = 0;
-    for (ssize_t length = 0; stream && (length = getdelim(&part, &room, separator, stream)) > 0;)
-        append(&parts, format("%.*s", (int)length - (part[length - 1] == separator), part));
-    free(part);
-    if (stream)
-        fclose(stream);
+        become(arguments, settings, output);
     if (child > 0)
         waitpid(child, NULL, 0);
+    char *part = NULL;
+    size_t room = 0;
+    lseek(output, 0, SEEK_SET);
+    for (ssize_t length = 0; (length = getdelim(&part, &room, separator, stream)) > 0;)
+        append(&parts, format("%.*s", (int)length - (part[length - 1] == separator), part));
+    free(part);
+    fclose(stream);
     return parts;
 }

@@ -7,7 +7,7 @@
 /* Searches as execvp does. Returns NULL if the program is not found. */
 const char *find_program(const char *name);
 /* Runs a program and returns its stdout, split at `separator`. Its stdin and stderr are /dev/null.
-   `setting` is an extra NAME=VALUE for its environment, or NULL. */
-List output_of(const char *const arguments[], const char *setting, char separator);
+   `settings` are extra NAME=VALUE items for its environment. Both arrays end with NULL. */
+List output_of(const char *const arguments[], const char *const settings[], char separator);
 
 #endif

@@ -1,5 +1,6 @@
 #include "python.h"
 
+#include "launch/runtime_name.h"
 #include "process.h"
 
 #include <fcntl.h>
@@ -54,14 +55,23 @@ static List files_matching(const char *folder, const char *pattern) {
 }
 
 List ask_for_search_path(const char *interpreter) {
-    /* The empty first item separates the paths from anything that Python prints at start-up. */
+    /* The empty first item separates the paths from anything that Python prints at start-up.
+       _exit does not wait for threads that start-up code left running. */
     const char *const command[] = {
-        interpreter, "-c", "import sys; sys.stdout.write('\\0'.join(['', *sys.path]))", NULL};
-    return output_of(command, NULL, '\0');
+        interpreter, "-c",
+        "import os, sys; sys.stdout.write('\\0'.join(['', *sys.path, ''])); "
+        "sys.stdout.flush(); os._exit(0)",
+        NULL};
+    return output_of(command, (const char *const[]){NULL}, '\0');
 }
 
 List guess_search_path(const char *interpreter) {
     return files_matching(folder_of(interpreter), "../lib/python3*/*-packages");
+}
+
+static void note_known_packages(const char *folder, Survey *survey) {
+    for (size_t i = 0; i < KNOWN_PACKAGE_COUNT; i++)
+        survey->has_package[i] |= files_matching(folder, KNOWN_PACKAGES[i].files).count > 0;
 }
 
 void survey_packages(List folders, Survey *survey) {
@@ -71,6 +81,7 @@ void survey_packages(List folders, Survey *survey) {
     for (size_t i = 0; i < folders.count; i++) {
         if (!*folders.items[i])
             continue;
+        note_known_packages(folders.items[i], survey);
         for (size_t place = 0; place < sizeof PLACES / sizeof *PLACES; place++) {
             const List files =
                 files_matching(folders.items[i], format("%s/libcudart*.so.*", PLACES[place]));

@@ -9,6 +9,9 @@ typedef struct {
     const char *file; /* NULL if none was named */
     Survey survey;
     List majors, missing_imports;
+    bool front_serves;
+    const char *front_reason; /* if it does not, why */
+    bool runtime_serves;      /* the file */
     List problem_codes, problems;
 } Report;
 

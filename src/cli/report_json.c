@@ -65,6 +65,20 @@ static void print_machine(const Machine *machine) {
     putchar(']');
 }
 
+static void print_packages(const Survey *survey) {
+    const char *separator = "";
+    for (size_t i = 0; i < KNOWN_PACKAGE_COUNT; i++) {
+        const KnownPackage *package = &KNOWN_PACKAGES[i];
+        if (!survey->has_package[i])
+            continue;
+        printf("%s{\"name\": \"%s\", \"calls\": \"%s\"", separator, package->name,
+               package->calls_driver ? "driver" : "runtime");
+        print_string(", \"pins_for\": ", package->pinned);
+        putchar('}');
+        separator = ", ";
+    }
+}
+
 static void print_file(const Report *report) {
     static const char *const CARRIED[] = {
         [STATIC_VENDOR] = "nvidia", [STATIC_OURS] = "cudart-lite"};
@@ -77,6 +91,8 @@ static void print_file(const Report *report) {
            report->survey.carried_major ? format("%d", report->survey.carried_major) : "null");
     for (size_t i = 0; i < report->missing_imports.count; i++)
         print_string(i ? ", " : "", report->missing_imports.items[i]);
+    printf("], \"runtime_serves\": %s, \"packages\": [", truth(report->runtime_serves));
+    print_packages(&report->survey);
     fputs("]}", stdout);
 }
 
@@ -91,6 +107,7 @@ void print_as_json(const Report *report) {
     }
     putchar(']');
     print_machine(&report->machine);
+    printf(",\n  \"driver_front\": %s", truth(report->front_serves));
     if (report->file)
         print_file(report);
     puts("\n}");

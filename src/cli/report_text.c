@@ -47,11 +47,44 @@ static void print_file(const Report *report) {
         printf("  imports %s, which cudart-lite lacks\n", report->missing_imports.items[i]);
 }
 
+static const char *gain(const Report *report, bool calls_driver) {
+    if (!calls_driver && report->runtime_serves)
+        return "gains faster pageable copies and the log of calls, from our runtime";
+    if (report->front_serves && !report->survey.foreign_loader)
+        return "gains faster pageable copies, from the driver front";
+    return calls_driver ? "gains nothing without the driver front" : "gains nothing as it is";
+}
+
+static void print_gains(const Report *report) {
+    const Survey *survey = &report->survey;
+    bool has_packages = false;
+    for (size_t i = 0; i < KNOWN_PACKAGE_COUNT; i++) {
+        const KnownPackage *package = &KNOWN_PACKAGES[i];
+        if (!survey->has_package[i])
+            continue;
+        has_packages = true;
+        printf("  %s calls %s, and %s%s\n", package->name,
+               package->calls_driver ? "the driver" : "the shared runtime",
+               gain(report, package->calls_driver),
+               package->pinned
+                   ? format("; it pins memory itself for %s, and that never gains", package->pinned)
+                   : "");
+    }
+    if (!has_packages)
+        printf("%s: %s\n", report->file,
+               gain(report, !report->runtime_serves &&
+                                (survey->carried == STATIC_VENDOR || survey->links_driver)));
+}
+
 void print_as_text(const Report *report) {
     printf("cudart-lite " VERSION ", with its library for CUDA %d\n", report->machine.major);
+    printf("Driver front: %s\n",
+           report->front_serves ? "on" : format("off; %s", report->front_reason));
     print_machine(&report->machine);
-    if (report->file)
+    if (report->file) {
         print_file(report);
+        print_gains(report);
+    }
     for (size_t i = 0; i < report->problems.count; i++)
         printf("Problem: %s.\n", report->problems.items[i]);
     if (report->problems.count == 0)

@@ -6,18 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Returns the major version in a name such as libcudart.so.13, libcudart.so.11.0 or a wheel's
-   libcudart.faf08d9a.so.13, or 0 for any other name. */
-static int major_in(const char *name) {
-    const char *suffix = strstr(name, ".so.");
-    if (!suffix || (!starts_with(name, "libcudart.") && !starts_with(name, "libcudart-")))
-        return 0;
-    const long major = strtol(suffix + strlen(".so."), NULL, 10);
-    return major > 0 && major < MAJORS ? (int)major : 0;
-}
-
 void survey_runtime(const char *path, Survey *survey) {
-    const int major = major_in(base_name(path));
+    const int major = runtime_major(path);
     const char *file = major ? realpath(path, NULL) : NULL;
     Need *need = &survey->needs[major];
     if (file && !contains(&need->runtimes, file)) {
@@ -30,23 +20,42 @@ void survey_runtime(const char *path, Survey *survey) {
 static bool note_needs(const ElfFile *file, Survey *survey) {
     bool links = false;
     for (size_t i = 0; i < file->needed.count; i++) {
-        const int major = major_in(base_name(file->needed.items[i]));
+        const int major = runtime_major(file->needed.items[i]);
         survey->needs[major].wanted = major != 0;
-        survey->address_sanitizer |= starts_with(file->needed.items[i], "libasan.") ||
-                                     starts_with(file->needed.items[i], "libclang_rt.asan");
+        survey->links_driver |= starts_with(file->needed.items[i], "libcuda.so");
         links |= major != 0;
     }
     for (size_t i = 0; i < file->imports.count; i++)
-        append(&survey->needs[major_in(file->import_versions.items[i])].imports,
+        append(&survey->needs[runtime_major(file->import_versions.items[i])].imports,
                file->imports.items[i]);
     return links;
 }
 
-/* Detects a static runtime by its strings: its symbols may be stripped, but its tables of error
-   names and function names remain. */
+static bool links_renamed_runtime(const ElfFile *file) {
+    for (size_t i = 0; i < file->needed.count; i++) {
+        const int major = runtime_major(file->needed.items[i]);
+        if (major && strcmp(file->needed.items[i], format("libcudart.so.%d", major)) != 0)
+            return true;
+    }
+    return false;
+}
+
+/* A static runtime's symbols may be stripped, but it must open the driver, and its tables remain:
+   those of error names, error texts and driver functions. Bindings and tools have only some. */
+static bool has_runtime_tables(const ElfFile *file) {
+    static const char *const TEXTS[] = {"cudaErrorCudartUnloading", "cudaErrorInsufficientDriver",
+                                        "unrecognized error code",  "libcuda.so.1",
+                                        "cuDevicePrimaryCtxRetain", "cuGetExportTable"};
+    if (!file->imports_dlopen && file->needed.count > 0)
+        return false;
+    for (size_t i = 0; i < sizeof TEXTS / sizeof *TEXTS; i++)
+        if (!elf_mentions(file, TEXTS[i]))
+            return false;
+    return true;
+}
+
 static void note_static_runtime(const ElfFile *file, Survey *survey) {
-    if (contains(&file->exports, "cudaMalloc") || !elf_mentions(file, "cudaErrorCudartUnloading") ||
-        !elf_mentions(file, "libcuda.so.1"))
+    if (contains(&file->exports, "cudaMalloc") || !has_runtime_tables(file))
         return;
     survey->carried = elf_mentions(file, "CUDART_LITE_COPY_THREADS") ? STATIC_OURS : STATIC_VENDOR;
     if (elf_mentions(file, "cudaGetDeviceProperties_v2"))
@@ -55,21 +64,29 @@ static void note_static_runtime(const ElfFile *file, Survey *survey) {
         survey->carried_major = 13;
 }
 
-/* Asks the dynamic loader which libraries it would load, as ldd does. Tracing maps them but runs
-   none of their code. It always uses this command's loader, never one that the file names. */
-static void survey_libraries(const char *loader, const char *path, Survey *survey) {
-    const char *const command[] = {loader, realpath(path, NULL), NULL};
-    const List lines = output_of(command, "LD_TRACE_LOADED_OBJECTS=1", '\n');
+/* Tracing maps the libraries but runs none of their code. It always uses this command's loader,
+   never one that the file names. */
+List libraries_of(const char *path, const char *setting) {
+    List paths = {0};
+    const char *const command[] = {our_loader(), realpath(path, NULL), NULL};
+    const char *const settings[] = {"LD_TRACE_LOADED_OBJECTS=1", setting, NULL};
+    const List lines = command[0] ? output_of(command, settings, '\n') : (List){0};
     for (size_t i = 0; i < lines.count; i++) {
-        ElfFile library;
         const char *start = strstr(lines.items[i], " => ");
         const char *end = strrchr(lines.items[i], '(');
         start = start ? start + strlen(" => ") : lines.items[i] + (*lines.items[i] == '\t');
-        if (!end || end <= start)
-            continue;
-        const char *found = format("%.*s", (int)(end - start - 1), start);
-        survey_runtime(found, survey);
-        if (elf_open(found, &library) == ELF_READ)
+        if (end && end > start)
+            append(&paths, format("%.*s", (int)(end - start - 1), start));
+    }
+    return paths;
+}
+
+static void survey_libraries(const char *path, Survey *survey) {
+    const List paths = libraries_of(path, NULL);
+    for (size_t i = 0; i < paths.count; i++) {
+        ElfFile library;
+        survey_runtime(paths.items[i], survey);
+        if (elf_open(paths.items[i], &library) == ELF_READ)
             note_needs(&library, survey);
     }
 }
@@ -79,15 +96,15 @@ ElfResult survey_file(const char *path, Survey *survey) {
     const ElfResult result = elf_open(path, &file);
     if (result != ELF_READ)
         return result;
-    const char *loader = our_loader();
     if (!note_needs(&file, survey))
         note_static_runtime(&file, survey);
     survey_runtime(path, survey);
+    survey->links_renamed_runtime |= file.interpreter && links_renamed_runtime(&file);
     if (file.interpreter ? !starts_with(base_name(file.interpreter), "ld-linux")
                          : file.needed.count == 0)
         survey->foreign_loader = true;
-    else if (loader)
-        survey_libraries(loader, path, survey);
+    else
+        survey_libraries(path, survey);
     return ELF_READ;
 }
 

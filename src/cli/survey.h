@@ -3,10 +3,8 @@
 #define CLI_SURVEY_H
 
 #include "elf_file.h"
-
-enum {
-    MAJORS = 100
-};
+#include "known_packages.h"
+#include "launch/runtime_name.h"
 
 typedef struct {
     bool wanted;
@@ -25,10 +23,15 @@ typedef struct {
     StaticRuntime carried; /* linked statically into the file itself */
     int carried_major;     /* 0 if unknown */
     bool foreign_loader;   /* the loader is absent or not glibc's, so nothing can be preloaded */
-    bool address_sanitizer;
+    bool links_renamed_runtime; /* the file itself needs a copy under another name */
+    bool links_driver;          /* the file or one of its libraries needs libcuda */
+    bool has_package[KNOWN_PACKAGE_COUNT];
 } Survey;
 
 ElfResult survey_file(const char *path, Survey *survey);
+/* Returns the paths of the libraries that the file would load, as ldd does. `setting` is an extra
+   NAME=VALUE for the loader, or NULL. */
+List libraries_of(const char *path, const char *setting);
 /* Records `path` as a CUDA runtime if its file name is that of one. */
 void survey_runtime(const char *path, Survey *survey);
 /* Returns the major versions that are needed, as strings. */

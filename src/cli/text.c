@@ -65,11 +65,6 @@ bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *folder_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? format("%.*s", (int)(slash - path), path) : ".";

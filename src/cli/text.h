@@ -20,7 +20,6 @@ const char *some_of(const List *list);
 List split(const char *text, char separator);
 
 bool starts_with(const char *text, const char *start);
-const char *base_name(const char *path);
 const char *folder_of(const char *path);
 
 #endif

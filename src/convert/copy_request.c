@@ -1,6 +1,7 @@
 #include "convert/copy_request.h"
 
 #include "convert/staged_copy.h"
+#include "runtime/runtime.h"
 
 static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                              Ordering ordering) {
@@ -24,7 +25,7 @@ static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaM
 Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                   Ordering ordering) {
     Status status = cudaSuccess;
-    if (stage_run(to, from, size, kind, ordering, &status))
+    if (stage_run(runtime.staging, to, from, size, kind, ordering, &status))
         return status;
     return copy_by_driver(to, from, size, kind, ordering);
 }
@@ -34,7 +35,8 @@ Status copy_rectangle(const CopySide *to, const CopySide *from, size_t width, si
     CUDA_MEMCPY2D copy;
     Status status = cudaSuccess;
     TRY(describe_copy_2d(to, from, width, height, kind, &copy));
-    if (stage_pitched(to, from, (struct cudaExtent){width, height, 1}, kind, ordering, &status))
+    if (stage_pitched(runtime.staging, to, from, (struct cudaExtent){width, height, 1}, kind,
+                      ordering, &status))
         return status;
     return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
 }

@@ -1,12 +1,11 @@
 #include "convert/staged_copy.h"
 
 #include "observe/counters.h"
-#include "runtime/runtime.h"
 
 #include <limits.h>
 
-static bool offer(Region to, Region from, Box box, enum cudaMemcpyKind kind, Ordering ordering,
-                  Status *status) {
+static bool offer(Staging *staging, Region to, Region from, Box box, enum cudaMemcpyKind kind,
+                  Ordering ordering, Status *status) {
     static const unsigned char COUNTERS[] = {[ROUTE_RING] = RING_COPIES,
                                              [ROUTE_SMALL_DOWNLOAD] = SMALL_DOWNLOADS,
                                              [ROUTE_DISABLED] = BYPASS_DISABLED,
@@ -18,14 +17,13 @@ static bool offer(Region to, Region from, Box box, enum cudaMemcpyKind kind, Ord
                                              [ROUTE_EARLY] = BYPASS_EARLY,
                                              [ROUTE_CROWDED] = BYPASS_CROWDED,
                                              [ROUTE_COHERENT] = BYPASS_COHERENT};
-    if (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost &&
-        kind != cudaMemcpyDefault)
+    if (!staging || (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost &&
+                     kind != cudaMemcpyDefault))
         return false;
     const Direction direction = kind == cudaMemcpyHostToDevice   ? UPLOAD
                                 : kind == cudaMemcpyDeviceToHost ? DOWNLOAD
                                                                  : EITHER_WAY;
-    const Outcome outcome =
-        staging_copy(runtime.staging, &(Copy){to, from, box, direction, ordering});
+    const Outcome outcome = staging_copy(staging, &(Copy){to, from, box, direction, ordering});
     if (outcome.route != ROUTE_UNCOUNTED)
         counter_add((Counter)COUNTERS[outcome.route], 1);
     if (outcome.route == ROUTE_RING && outcome.status == 0)
@@ -34,9 +32,9 @@ static bool offer(Region to, Region from, Box box, enum cudaMemcpyKind kind, Ord
     return outcome.handled;
 }
 
-bool stage_run(void *to, const void *from, size_t size, enum cudaMemcpyKind kind, Ordering ordering,
-               Status *status) {
-    return offer((Region){(uintptr_t)to, size, 1}, (Region){(uintptr_t)from, size, 1},
+bool stage_run(Staging *staging, void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
+               Ordering ordering, Status *status) {
+    return offer(staging, (Region){(uintptr_t)to, size, 1}, (Region){(uintptr_t)from, size, 1},
                  (Box){size, 1, 1}, kind, ordering, status);
 }
 
@@ -56,12 +54,13 @@ static bool region_of(const CopySide *side, Box box, Region *region) {
            !__builtin_add_overflow((uintptr_t)side->memory, offset, &region->start);
 }
 
-bool stage_pitched(const CopySide *to, const CopySide *from, struct cudaExtent extent,
-                   enum cudaMemcpyKind kind, Ordering ordering, Status *status) {
+bool stage_pitched(Staging *staging, const CopySide *to, const CopySide *from,
+                   struct cudaExtent extent, enum cudaMemcpyKind kind, Ordering ordering,
+                   Status *status) {
     const Box box = {extent.width, extent.height, extent.depth};
     Region to_region;
     Region from_region;
     return volume_of(box) >= SMALLEST_RING_COPY && region_of(to, box, &to_region) &&
            region_of(from, box, &from_region) &&
-           offer(to_region, from_region, box, kind, ordering, status);
+           offer(staging, to_region, from_region, box, kind, ordering, status);
 }

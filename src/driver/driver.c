@@ -1,5 +1,7 @@
 #include "driver/driver.h"
 
+#include "driver/replaced_runtime.h"
+
 #include <dlfcn.h>
 #include <string.h>
 
@@ -38,17 +40,40 @@ enum {
 static const unsigned short VERSIONS[] = {
     EVERY_DRIVER_FUNCTION(LEGACY, PER_THREAD, LEGACY, HAND_TYPED)};
 
-void *driver_open(void) {
+static void *open_by_name(void) {
     return dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+}
+
+/* On NixOS, only the RUNPATH of NVIDIA's runtime leads to the driver. The last try is there for
+   dlerror's message. */
+void *driver_open(void) {
+    void *library = open_by_name();
+    if (library || !cudartLiteOpenDriverOfReplaced)
+        return library;
+    library = cudartLiteOpenDriverOfReplaced(&driver);
+    return library ? library : open_by_name();
+}
+
+static PFN_cuDriverGetVersion_v2020 version_function(void *library) {
+    return (PFN_cuDriverGetVersion_v2020)as_function(dlsym(library, "cuDriverGetVersion"));
+}
+
+int driver_peek_version(void) {
+    int version = 0;
+    void *library = driver_open();
+    const PFN_cuDriverGetVersion_v2020 get_version = library ? version_function(library) : NULL;
+    return get_version && get_version(&version) == CUDA_SUCCESS ? version : 0;
 }
 
 Status driver_load(void *library) {
     if (!library)
         return cudaErrorInsufficientDriver;
-    const PFN_cuDriverGetVersion_v2020 get_version =
-        (PFN_cuDriverGetVersion_v2020)as_function(dlsym(library, "cuDriverGetVersion"));
-    const PFN_cuGetProcAddress_v12000 look_up =
-        (PFN_cuGetProcAddress_v12000)as_function(dlsym(library, "cuGetProcAddress_v2"));
+    return driver_load_from(version_function(library), (PFN_cuGetProcAddress_v12000)as_function(
+                                                           dlsym(library, "cuGetProcAddress_v2")));
+}
+
+Status driver_load_from(PFN_cuDriverGetVersion_v2020 get_version,
+                        PFN_cuGetProcAddress_v12000 look_up) {
     if (get_version && get_version(&driver.version) == CUDA_ERROR_STUB_LIBRARY)
         return cudaErrorStubLibrary;
     if (driver.version < FIRST_OF_MAJOR || !look_up)

@@ -65,6 +65,11 @@ extern INTERNAL struct Driver driver;
 
 /* Returns NULL if there is no driver. */
 void *driver_open(void);
+/* Returns the driver's version, or 0. It does not initialise the driver, so fork stays safe. */
+int driver_peek_version(void);
+/* Each fills the table. */
 Status driver_load(void *library);
+Status driver_load_from(PFN_cuDriverGetVersion_v2020 get_version,
+                        PFN_cuGetProcAddress_v12000 look_up);
 
 #endif

@@ -45,11 +45,12 @@ void log_line(const char *format, ...) {
 }
 
 /* A forked child logs none, because its counters are copies of its parent's. */
-void log_totals(void) {
+void log_totals(bool stages) {
     if (chosen_level < LOG_INFO || getpid() != first_process)
         return;
-    log_line("staged %llu bytes in %llu copies", counter_value(RING_BYTES),
-             counter_value(RING_COPIES));
+    if (stages)
+        log_line("staged %llu bytes in %llu copies", counter_value(RING_BYTES),
+                 counter_value(RING_COPIES));
     for (Counter counter = RING_BYTES + 1; counter < COUNTER_COUNT; counter++)
         if (counter_value(counter))
             log_line("%s = %llu: %s", counter_name(counter), counter_value(counter),

@@ -16,7 +16,7 @@ bool logs(LogLevel level);
 /* Writes one line in one piece, and does not change errno. */
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Logs the counters, at level info. */
-void log_totals(void);
+/* Logs the counters, at level info. `stages` is false if a driver front makes the copies. */
+void log_totals(bool stages);
 
 #endif

@@ -94,6 +94,10 @@ bool disable_setting(void) {
     return true;
 }
 
+bool driver_front_setting(bool by_default) {
+    return value_or(SETTING_DRIVER_FRONT, by_default);
+}
+
 LogLevel log_setting(void) {
     return (LogLevel)value_or(SETTING_LOG, LOG_OFF);
 }

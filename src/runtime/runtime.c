@@ -6,6 +6,7 @@
 #include "runtime/device_properties.h"
 #include "runtime/diagnosis.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 Runtime runtime;
@@ -38,6 +39,14 @@ static Status list_devices(void) {
     return cudaSuccess;
 }
 
+static const DriverFront *find_front(void) {
+    __typeof__(cudartLiteDriverFront) *get =
+        __extension__(__typeof__(get)) dlsym(driver_library, "cudartLiteDriverFront");
+    /* A failed lookup is not the program's error. */
+    dlerror();
+    return get ? get() : NULL;
+}
+
 static Status initialise(void) {
     read_settings();
     TRY(driver_load(driver_library));
@@ -49,6 +58,11 @@ static Status initialise(void) {
         return cudaErrorMemoryAllocation;
     TRY(driver.cuInit(0));
     TRY(list_devices());
+    runtime.front = find_front();
+    if (runtime.front) {
+        settings.wait = WAIT_SPIN;
+        return cudaSuccess;
+    }
     runtime.staging = staging_create(
         runtime.device_count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting});
     return runtime.staging ? cudaSuccess : cudaErrorMemoryAllocation;
@@ -95,5 +109,5 @@ Status runtime_start(void) {
 
 __attribute__((destructor)) static void finish_log(void) {
     if (runtime.ready)
-        log_totals();
+        log_totals(runtime.staging != NULL);
 }

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "driver/front.h"
 #include "staging/staging.h"
 
 #include <pthread.h>
@@ -24,7 +25,10 @@ typedef struct {
     bool forked; /* this process is a child of the one that initialised */
     int device_count;
     Device *devices; /* by ordinal, which is also the driver's CUdevice */
+    /* One of these is NULL. A driver front stages the copies and makes the waits sleep, so that the
+       process has one set of worker threads. */
     Staging *staging;
+    const DriverFront *front;
 } Runtime;
 
 extern INTERNAL Runtime runtime;
@@ -36,6 +40,14 @@ const char *runtime_explain_start(void);
 /* A failure is permanent, and the same in every thread. */
 static inline Status runtime_init(void) {
     return atomic_load_explicit(&runtime.ready, memory_order_acquire) ? 0 : runtime_start();
+}
+
+/* See staging_let_copies_launch. */
+static inline void let_copies_launch(void) {
+    if (runtime.staging)
+        staging_let_copies_launch(runtime.staging);
+    else
+        runtime.front->let_copies_launch();
 }
 
 static inline Status check_device(int ordinal) {

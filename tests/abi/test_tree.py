@@ -7,6 +7,7 @@ from tools import exports
 
 LAYERS = [
     "cli",
+    "launch",
     "api",
     "convert",
     "kernels",

@@ -6,6 +6,14 @@ from tools import output_of
 
 
 @pytest.fixture
+def run(build):
+    def run(*arguments, **options):
+        return build.attempt([build.command, "run", *arguments], **options)
+
+    return run
+
+
+@pytest.fixture
 def compile_c(build, tmp_path):
     def compile_c(name, text, *flags):
         output = tmp_path / name

@@ -5,12 +5,17 @@ import platform
 import re
 import shlex
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from launching import FRONT
 from tools import output_of
 
 RUNTIMES = ["cudart12", "cudart13", "cudart12_static", "cudart13_static"]
+# For a C function that is a program's entry point.
+ALIGNED_STACK = ["-mincoming-stack-boundary=3"] if platform.machine() == "x86_64" else []
 BUILDS_THE_LIBRARY = pytest.mark.release("builds the library again")
 
 
@@ -62,6 +67,8 @@ def require_demo_works(build, prefix):
     command = [prefix / "bin/cudart-lite", "run", "--require", build.root / "examples/demo"]
     output = build.run(command, "vendor", "simulated")
     assert f"runtime: {prefix}/lib/cudart-lite/13/" in output and "every byte matches" in output
+    done = build.attempt(command, env=FRONT | {"CUDART_LITE_LOG": "info"})
+    assert "every byte matches" in done.stdout and "driver front active" in done.stderr
 
 
 def test_the_cmake_package(build, source, prefix, tmp_path):
@@ -98,9 +105,28 @@ def test_pkg_config(build, source, prefix, tmp_path, monkeypatch, major):
 def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
     output_of("tar", "-xf", release[".gz"], "-C", tmp_path, "--strip-components=1")
     require_demo_works(build, tmp_path)
-    files = [tmp_path / "bin/cudart-lite", *tmp_path.glob("lib/cudart-lite/*/libcudart.so.*")]
+    files = [tmp_path / "bin/cudart-lite", *tmp_path.glob("lib/cudart-lite/*/libcuda*.so.*")]
+    files += tmp_path.rglob("cudart-lite-preload-*")
     versions = re.findall(r"Name: GLIBC_2\.(\d+)", output_of("readelf", "--version-info", *files))
-    assert len(files) == 3 and max(map(int, versions)) <= 17
+    assert len(files) == 20 and max(map(int, versions)) <= 17
+
+
+@BUILDS_THE_LIBRARY
+def test_the_preload_for_old_loaders_works_on_glibc_2_17(source, release, fake_runtime, tmp_path):
+    output_of("tar", "-xf", release[".gz"], "-C", tmp_path, "--strip-components=1")
+    tools = [sys.executable, source / "scripts/with_tools.py", f"sysroot-{platform.machine()}"]
+    system = Path(output_of(*tools, "--", "printenv", "SYSROOT").strip()) / "lib64"
+    library = fake_runtime("libcudart.so.13", "libcudart.so.13", "cudaRuntimeGetVersion")
+    text = """int cudaRuntimeGetVersion(void *); void _exit(int), *dlopen(const char *, int);
+    void start(void) { _exit(dlopen("./libcudart.so.13", 2) ? cudaRuntimeGetVersion(0) : 99); }"""
+    libraries = [library, system / "libdl.so.2", system / "libc.so.6"]
+    flags = ["-nostdlib", "-Wl,-e,start,--allow-shlib-undefined", *ALIGNED_STACK]
+    output_of("cc", "-xc", "-", "-xnone", *libraries, *flags, "-o", tmp_path / "old", stdin=text)
+    preload = tmp_path / "lib/cudart-lite/13/preload/$LIB/cudart-lite-preload-13-first.so"
+    command = [next(system.glob("ld-linux*")), "--library-path", f"{system}:.", "./old"]
+    for env, status in (({}, 7), ({"LD_PRELOAD": str(preload)}, 1)):
+        done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, check=False)
+        assert (done.returncode, done.stderr) == (status, b"")
 
 
 @BUILDS_THE_LIBRARY

@@ -9,6 +9,7 @@ import signal
 import sys
 
 import pytest
+from launching import relinked_elsewhere, succeeds
 from tools import dynamic_entries, output_of
 
 # Loads the runtime as PyTorch does, by its path, and says which one linked code would get.
@@ -19,37 +20,6 @@ process, version = ctypes.CDLL(None), ctypes.c_int()
 process.cudaRuntimeGetVersion(ctypes.byref(version))
 print(version.value, hasattr(process, "cudartLiteGetCounter"))
 """
-
-
-@pytest.fixture
-def run(build):
-    def run(*arguments, **options):
-        return build.attempt([build.command, "run", *arguments], **options)
-
-    return run
-
-
-def relinked_elsewhere(build, source, tmp_path, *flags):
-    """It insists that our runtime answers, and has an RPATH to NVIDIA's."""
-    program = tmp_path / "program"
-    folders = [f"-I{source}/include", f"-I{source}/tests/c/support"]
-    options = ["-D_GNU_SOURCE", f"-DCUDA_COMPAT_MAJOR={build.major}", *folders, *flags]
-    rpath = f"-Wl,--disable-new-dtags,-rpath,{build.vendor_library.parent}"
-    output_of(
-        build.c_compiler,
-        source / "tests/c/programs/relinked.c",
-        *options,
-        build.vendor_library,
-        rpath,
-        "-ldl",
-        "-o",
-        program,
-    )
-    return program
-
-
-def succeeds(done, output="cudaSuccess\n"):
-    assert (done.returncode, done.stdout, done.stderr) == (0, output, "")
 
 
 def test_outranks_an_rpath(either, source, run, tmp_path):
@@ -97,7 +67,7 @@ def test_loader_settings_are_kept(build, run):
     env = {"LD_PRELOAD": "libm.so.6", "LD_LIBRARY_PATH": "/a:/b", "LD_BIND_NOW": "1"}
     show = ["--cuda", "13", "sh", "-c", "echo $LD_PRELOAD $LD_LIBRARY_PATH $LD_BIND_NOW"]
     folder = build.library.parent
-    expected = f"libm.so.6:{folder}/libcudart_lite.so {folder}:/a:/b 1\n"
+    expected = f"libm.so.6:{folder}/preload/${{LIB}}/cudart-lite-preload-13.so /a:/b 1\n"
     succeeds(run(*show, env=env), expected)
     succeeds(run("--cuda", "13", build.command, "run", *show, env=env), expected)
 
@@ -132,10 +102,10 @@ def test_moves_with_its_prefix(build, source, tmp_path, name):
     assert done.stdout == "cudaSuccess\n" and f" in {tmp_path / name}/lib/" in done.stderr
 
 
-def steps_aside(run, command, status, *words, **options):
+def steps_aside(run, command, status, *words, outcome="without cudart-lite", **options):
     done = run(*command, **options)
     assert done.returncode == status and done.stderr.count("\n") == 1
-    assert all(word in done.stderr for word in (*words, "without cudart-lite"))
+    assert all(word in done.stderr for word in (*words, outcome))
     refused = run("--require", *command, **options)
     assert (refused.returncode, refused.stdout) == (125, "") and words[0] in refused.stderr
 
@@ -157,7 +127,9 @@ def test_steps_aside_when_the_major_is_unclear(run):
 
 def test_steps_aside_for_a_program_without_a_loader(run, compile_c):
     program = compile_c("alone", "int main(void) { return 5; }", "-static")
-    steps_aside(run, ["--cuda", "13", program], 5, "glibc")
+    steps_aside(
+        run, ["--cuda", "13", program], 5, "glibc", outcome="Only its plug-ins and children"
+    )
 
 
 def test_can_be_disabled(build, source, run, tmp_path):
@@ -171,7 +143,7 @@ def test_python_takes_the_major_of_its_packages(either, run, environment, add_wh
     python, packages = environment
     folder = "nvidia/cu13/lib" if either.major == 13 else "nvidia/cuda_runtime/lib"
     library = add_wheel(packages, folder, either.vendor_library)
-    expected = f"{13050 if either.major == 13 else 12090} True\n"
+    expected = f"{13000 if either.major == 13 else 12090} True\n"
     succeeds(run(python, "-c", WHICH, library), expected)
 
     # As env finds it, and as pip writes a script for an interpreter with spaces in its path.
@@ -199,7 +171,7 @@ import ctypes
 for name in ("libcudart.so", "libcudart.so.12", "libcudart.so.13"):
     try: print(hasattr(ctypes.CDLL(name), "cudartLiteGetCounter"))
     except OSError: print(False)
-print(*{line.split()[-1] for line in open("/proc/self/maps") if "cudart-lite" in line})
+print(*{line.split()[-1] for line in open("/proc/self/maps") if "libcudart" in line})
 """
     done = run("--cuda", "13", sys.executable, "-c", script)
     succeeds(done, f"True\nFalse\nTrue\n{build.library}\n")
@@ -251,7 +223,7 @@ def test_the_docs_list_the_settings_that_help_does(build, source, tmp_path):
 
 def test_help_version_and_manual_agree(build, source):
     helped, manual = output_of(build.command, "--help"), (source / "docs/cudart-lite.1").read_text()
-    for option in ("--cuda", "--require", "--peers", "--json", "--help", "--version"):
+    for option in ("--cuda", "--format", "--require", "--peers", "--json", "--help", "--version"):
         assert option in helped and option.replace("-", "\\-") in manual
     name, version = output_of(build.command, "--version").split()
     assert f"project({name} VERSION {version} " in (source / "CMakeLists.txt").read_text()

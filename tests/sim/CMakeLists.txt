@@ -7,13 +7,21 @@ function(add_driver name)
 endfunction()
 
 add_driver(simulated arrays.c calls.c capture.c contexts.c copies.c devices.c events.c graphs.c
-  ipc.c kernels.c log.c lookup.c memory.c nodes.c pointers.c pools.c queue.c streams.c textures.c)
+  ipc.c kernels.c log.c lookup.c memory.c nodes.c pointers.c pools.c queue.c streams.c textures.c
+  variants.c)
 target_include_directories(simulated_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/compat)
 target_link_libraries(simulated_driver PRIVATE test_support)
 target_link_options(simulated_driver PRIVATE LINKER:-Bsymbolic LINKER:-z,defs,-z,nodelete)
 
 add_driver(stub stub.c)
+
+# The driver front before the simulated driver.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/front)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib/cudart-lite/driver/libcuda.so.1
+  ${CMAKE_CURRENT_BINARY_DIR}/front/libcuda.so.1 SYMBOLIC)
+file(CREATE_LINK ../simulated/libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/front/libcuda-behind.so.1
+  SYMBOLIC)
 
 # The loader gives up at a file that is no library, which hides a real driver further on.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/missing/libcuda.so.1 "")

@@ -47,8 +47,19 @@ MAJOR_DRIVER_FUNCTIONS(NOTER)
 /* The first match wins, so the later version of a function comes before the earlier. */
 static const Function FUNCTIONS[] = {
     {"cuDriverGetVersion", 2020, false, "cuDriverGetVersion", NULL},
+    {"cuMemcpy2D", 7000, true, "cuMemcpy2D_v2_ptds", NULL},
+    {"cuMemcpy2D", 3020, false, "cuMemcpy2D_v2", NULL},
+    {"cuMemcpyAsync", 7000, true, "cuMemcpyAsync_ptsz", NULL},
+    {"cuMemcpyHtoDAsync", 7000, true, "cuMemcpyHtoDAsync_v2_ptsz", NULL},
+    {"cuMemcpyDtoHAsync", 7000, true, "cuMemcpyDtoHAsync_v2_ptsz", NULL},
+    {"cuMemcpy2DAsync", 7000, true, "cuMemcpy2DAsync_v2_ptsz", NULL},
+    {"cuMemcpy3DAsync", 7000, true, "cuMemcpy3DAsync_v2_ptsz", NULL},
+    {"cuMemFreeAsync", 11020, true, "cuMemFreeAsync_ptsz", NULL},
+    {"cuStreamBeginCapture", 10010, true, "cuStreamBeginCapture_v2_ptsz", NULL},
+    {"cuStreamSynchronize", 7000, true, "cuStreamSynchronize_ptsz", NULL},
     DRIVER_PTDS_FUNCTIONS(PER_THREAD) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
-        DRIVER_FUNCTIONS(TYPED) MAJOR_DRIVER_FUNCTIONS(OLD_FORM)};
+        DRIVER_FUNCTIONS(TYPED) MAJOR_DRIVER_FUNCTIONS(OLD_FORM){"cuGetProcAddress", 11030, false,
+                                                                 "cuGetProcAddress", NULL}};
 
 static bool is_modelled(const char *name) {
     static const char NEEDED_TO_START[] =
@@ -56,6 +67,13 @@ static bool is_modelled(const char *name) {
         "cuCtxSetCurrent cuCtxGetDevice ";
     const char *found = strstr(NEEDED_TO_START, name);
     return !setting("SIM_BARE", 0) || (found && found[strlen(name)] == ' ');
+}
+
+static void *own_library(void) {
+    Dl_info own;
+    dladdr(FUNCTIONS, &own);
+    return dlopen(setting("SIM_FINDS_ITSELF_BY_NAME", 0) ? "libcuda.so.1" : own.dli_fname,
+                  RTLD_NOW | RTLD_NOLOAD);
 }
 
 static void *look_up(const char *name, int version, bool per_thread) {
@@ -67,7 +85,7 @@ static void *look_up(const char *name, int version, bool per_thread) {
         if (strcmp(name, function->name) != 0 || version < function->version ||
             (function->per_thread && !per_thread))
             continue;
-        void *model = dlsym(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), function->model);
+        void *model = dlsym(own_library(), function->model);
         return model && is_modelled(name) ? model : function->address;
     }
     return NULL;

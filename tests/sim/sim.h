@@ -9,6 +9,7 @@
      SIM_BARE            if 1, nothing is modelled but what it takes to bind a context
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)
+     SIM_FINDS_ITSELF_BY_NAME  if 1, lookups search whatever library is called libcuda.so.1
      CUDA_LAUNCH_BLOCKING  if 1, a graph's launch returns only when the graph has run
      SIM_INIT_ERROR      what cuInit returns (0) */
 #ifndef SIM_SIM_H

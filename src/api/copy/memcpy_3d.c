@@ -21,7 +21,7 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     TRY(describe_copy_3d(p, &copy));
     const CopySide to = side_at(p->dstArray, p->dstPtr, p->dstPos);
     const CopySide from = side_at(p->srcArray, p->srcPtr, p->srcPos);
-    if (stage_pitched(&to, &from, p->extent, p->kind, ordering, &status))
+    if (stage_pitched(runtime.staging, &to, &from, p->extent, p->kind, ordering, &status))
         return status;
     return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
 }

@@ -71,7 +71,7 @@ cudaError_t cudaDeviceReset(void) {
     CUcontext context = NULL;
     int device = 0;
     CHECK(runtime_init());
-    staging_let_copies_launch(runtime.staging);
+    let_copies_launch();
     CHECK(driver.cuCtxGetCurrent(&context));
     const Status status = context_primary_device(&device);
     if (!context || status == cudaErrorIncompatibleDriverContext)

@@ -1,5 +1,6 @@
 /* Looks up driver functions for programs that do not link the driver. */
 #include "api/entry.h"
+#include "runtime/version.h"
 
 cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
                                              unsigned int version, unsigned long long flags,
@@ -13,7 +14,8 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
 
 static unsigned default_version(void) {
     runtime_init();
-    return (unsigned)(driver.version < ENTRY_POINT_VERSION ? driver.version : ENTRY_POINT_VERSION);
+    const int wanted = entry_point_version();
+    return (unsigned)(driver.version < wanted ? driver.version : wanted);
 }
 
 cudaError_t cudaGetDriverEntryPoint(const char *name, void **function, unsigned long long flags,

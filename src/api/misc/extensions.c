@@ -4,7 +4,12 @@
 #include "runtime/runtime.h"
 
 cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value) {
-    return name && value && counter_read(name, value) ? cudaSuccess : cudaErrorInvalidValue;
+    unsigned long long in_front = 0;
+    if (!name || !value || !counter_read(name, value))
+        return cudaErrorInvalidValue;
+    if (runtime.ready && runtime.front && runtime.front->read_counter(name, &in_front))
+        *value += in_front;
+    return cudaSuccess;
 }
 
 const char *cudartLiteExplainStart(void) {

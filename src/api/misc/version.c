@@ -1,9 +1,10 @@
+#include "runtime/version.h"
 #include "api/entry.h"
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
     LOGGED(cudaRuntimeGetVersion, version);
     REQUIRE(version);
-    *version = CUDART_VERSION;
+    *version = reported_version();
     return cudaSuccess;
 }
 

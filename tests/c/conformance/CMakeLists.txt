@@ -92,6 +92,9 @@ foreach(place simulated gpu)
   set_tests_properties(${TEST_PREFIX}random.${place} ${TEST_PREFIX}random.${place}.threads
     PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
 endforeach()
+add_test(NAME ${TEST_PREFIX}random.simulated.threads.front
+  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py ${BUILD_FOLDER} front)
+set_tests_properties(${TEST_PREFIX}random.simulated.threads.front PROPERTIES LABELS simulated)
 
 include(../arguments/sweeps.cmake)
 

@@ -11,13 +11,13 @@ from harness import SETTINGS, Build, require_gpu
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)
-    parser.add_argument("place", choices=["gpu", "simulated"])
+    parser.add_argument("place", choices=["gpu", "simulated", "front"])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=150, help="for each thread")
     parser.add_argument("--threads", type=int, default=4)
     given = parser.parse_args()
     program = given.build.root / "tests/c/conformance/random_calls"
-    driver = "real" if given.place == "gpu" else "simulated"
+    driver = "real" if given.place == "gpu" else given.place
     runs = [("lite", settings) for settings in SETTINGS]
     if given.place == "gpu":
         require_gpu()

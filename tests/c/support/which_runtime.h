@@ -31,7 +31,19 @@ static inline const char *which_runtime(void) {
 
 #endif
 
+/* EXPECT_DRIVER=front asks for the driver front, and any other value for a driver without it. */
+static inline void require_driver(void) {
+    const char *expected = getenv("EXPECT_DRIVER");
+    void *driver = expected ? dlopen("libcuda.so.1", RTLD_NOW) : NULL;
+    if (!expected ||
+        (strcmp(expected, "front") == 0) == (driver && dlsym(driver, "cudartLiteDriverFront")))
+        return;
+    fprintf(stderr, "expected the driver '%s'\n", expected);
+    exit(EXIT_FAILURE);
+}
+
 static inline void require_runtime(const char *expected) {
+    require_driver();
     if (expected && strcmp(which_runtime(), expected) == 0)
         return;
     fprintf(stderr, "expected runtime '%s', but '%s' answered\n", expected ? expected : "(unset)",

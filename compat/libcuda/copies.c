@@ -1,0 +1,101 @@
+/* Offers copies to the staging engine. What it declines goes to the driver with the same
+   arguments, so every refusal is the driver's own. */
+#include "convert/staged_copy.h"
+#include "front.h"
+#include "overrides.h"
+#include "waits.h"
+
+static bool stage_bytes(CUdeviceptr to, CUdeviceptr from, size_t size, enum cudaMemcpyKind kind,
+                        Ordering ordering, Status *status) {
+    const bool may_pay = size >= SMALLEST_RING_COPY ||
+                         (size <= LARGEST_SMALL_DOWNLOAD && kind != cudaMemcpyHostToDevice);
+    return may_pay &&
+           stage_run(front_staging(), (void *)to, (void *)from, size, kind, ordering, status);
+}
+
+/* For any other pair of memory types, it returns a kind that is never staged. */
+static enum cudaMemcpyKind kind_of(CUmemorytype to, CUmemorytype from) {
+    if (to == CU_MEMORYTYPE_UNIFIED && from == CU_MEMORYTYPE_UNIFIED)
+        return cudaMemcpyDefault;
+    if ((to == CU_MEMORYTYPE_DEVICE || to == CU_MEMORYTYPE_UNIFIED) &&
+        (from == CU_MEMORYTYPE_HOST || from == CU_MEMORYTYPE_UNIFIED))
+        return cudaMemcpyHostToDevice;
+    if ((from == CU_MEMORYTYPE_DEVICE || from == CU_MEMORYTYPE_UNIFIED) &&
+        (to == CU_MEMORYTYPE_HOST || to == CU_MEMORYTYPE_UNIFIED))
+        return cudaMemcpyDeviceToHost;
+    return cudaMemcpyDeviceToDevice;
+}
+
+#define SIDE(copy, end, rows, slice)                                     \
+    (&(CopySide){.memory = (copy)->end##MemoryType == CU_MEMORYTYPE_HOST \
+                               ? (copy)->end##Host                       \
+                               : (const void *)(copy)->end##Device,      \
+                 .pitch = (copy)->end##Pitch,                            \
+                 .rows_per_slice = (rows),                               \
+                 .x = (copy)->end##XInBytes,                             \
+                 .y = (copy)->end##Y,                                    \
+                 .z = (slice)})
+
+static bool stage_sides(const CopySide *to, const CopySide *from, struct cudaExtent extent,
+                        enum cudaMemcpyKind kind, Ordering ordering, Status *status) {
+    return volume_of((Box){extent.width, extent.height, extent.depth}) >= SMALLEST_RING_COPY &&
+           stage_pitched(front_staging(), to, from, extent, kind, ordering, status);
+}
+
+static bool stage_2d(const CUDA_MEMCPY2D *copy, Ordering ordering, Status *status) {
+    return copy && stage_sides(SIDE(copy, dst, copy->dstY + copy->Height, 0),
+                               SIDE(copy, src, copy->srcY + copy->Height, 0),
+                               (struct cudaExtent){copy->WidthInBytes, copy->Height, 1},
+                               kind_of(copy->dstMemoryType, copy->srcMemoryType), ordering, status);
+}
+
+static bool stage_3d(const CUDA_MEMCPY3D *copy, Ordering ordering, Status *status) {
+    return copy && !copy->srcLOD && !copy->dstLOD && !copy->reserved0 && !copy->reserved1 &&
+           stage_sides(SIDE(copy, dst, copy->dstHeight, copy->dstZ),
+                       SIDE(copy, src, copy->srcHeight, copy->srcZ),
+                       (struct cudaExtent){copy->WidthInBytes, copy->Height, copy->Depth},
+                       kind_of(copy->dstMemoryType, copy->srcMemoryType), ordering, status);
+}
+
+#define EACH(...) __VA_ARGS__
+
+/* `stage` is an expression in the parameters, `ordering` and `status`. */
+#define FORM(symbol, where, stage, parameters, arguments)                 \
+    OVERRIDE(symbol, EACH parameters) {                                   \
+        const Ordering ordering = where;                                  \
+        Status status = CUDA_SUCCESS;                                     \
+        prepare_to_wait();                                                \
+        return (stage) ? (CUresult)status : REAL(symbol)(EACH arguments); \
+    }
+
+#define BLOCKING_FORMS(legacy, per_thread, stage, parameters, arguments) \
+    FORM(legacy, BLOCKING_LEGACY, stage, parameters, arguments)          \
+    FORM(per_thread, BLOCKING_PER_THREAD, stage, parameters, arguments)
+
+#define ALL_FORMS(legacy, per_thread, async, async_per_thread, stage, parameters, arguments) \
+    BLOCKING_FORMS(legacy, per_thread, stage, parameters, arguments)                         \
+    FORM(async, ASYNC_ON(stream), stage, (EACH parameters, CUstream stream),                 \
+         (EACH arguments, stream))                                                           \
+    FORM(async_per_thread, ASYNC_ON(stream ? stream : CU_STREAM_PER_THREAD), stage,          \
+         (EACH parameters, CUstream stream), (EACH arguments, stream))
+
+ALL_FORMS(cuMemcpy, cuMemcpy_ptds, cuMemcpyAsync, cuMemcpyAsync_ptsz,
+          stage_bytes(to, from, size, cudaMemcpyDefault, ordering, &status),
+          (CUdeviceptr to, CUdeviceptr from, size_t size), (to, from, size))
+
+ALL_FORMS(cuMemcpyHtoD_v2, cuMemcpyHtoD_v2_ptds, cuMemcpyHtoDAsync_v2, cuMemcpyHtoDAsync_v2_ptsz,
+          stage_bytes(to, (CUdeviceptr)from, size, cudaMemcpyHostToDevice, ordering, &status),
+          (CUdeviceptr to, const void *from, size_t size), (to, from, size))
+
+ALL_FORMS(cuMemcpyDtoH_v2, cuMemcpyDtoH_v2_ptds, cuMemcpyDtoHAsync_v2, cuMemcpyDtoHAsync_v2_ptsz,
+          stage_bytes((CUdeviceptr)to, from, size, cudaMemcpyDeviceToHost, ordering, &status),
+          (void *to, CUdeviceptr from, size_t size), (to, from, size))
+
+ALL_FORMS(cuMemcpy2D_v2, cuMemcpy2D_v2_ptds, cuMemcpy2DAsync_v2, cuMemcpy2DAsync_v2_ptsz,
+          stage_2d(copy, ordering, &status), (const CUDA_MEMCPY2D *copy), (copy))
+
+BLOCKING_FORMS(cuMemcpy2DUnaligned_v2, cuMemcpy2DUnaligned_v2_ptds,
+               stage_2d(copy, ordering, &status), (const CUDA_MEMCPY2D *copy), (copy))
+
+ALL_FORMS(cuMemcpy3D_v2, cuMemcpy3D_v2_ptds, cuMemcpy3DAsync_v2, cuMemcpy3DAsync_v2_ptsz,
+          stage_3d(copy, ordering, &status), (const CUDA_MEMCPY3D *copy), (copy))

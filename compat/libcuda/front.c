@@ -1,0 +1,97 @@
+#include "front.h"
+
+#include "driver/front.h"
+#include "driver/quiet_probes.h"
+#include "observe/counters.h"
+#include "observe/log.h"
+#include "os/watchers.h"
+#include "overrides.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+static PFN_cuDriverGetVersion_v2020 get_version;
+static atomic_bool started, on;
+static _Atomic(Staging *) staging;
+
+/* The launcher decides the default. Whoever put the front on the search path wants it. */
+static bool is_wanted(void) {
+    return !disable_setting() && driver_front_setting(true);
+}
+
+__attribute__((constructor)) static void announce(void) {
+    Dl_info front;
+    Dl_info behind;
+    get_version = __extension__(PFN_cuDriverGetVersion_v2020) driver_symbol("cuDriverGetVersion");
+    if (logs(LOG_INFO) && is_wanted() && dladdr(&on, &front) &&
+        dladdr(driver_symbol("cuInit"), &behind))
+        log_line("driver front active: version " VERSION ", in %s; the driver is %s",
+                 front.dli_fname, behind.dli_fname);
+}
+
+__attribute__((destructor)) static void finish_log(void) {
+    if (on)
+        log_totals(true);
+}
+
+static void note_fork(void) {
+    on = false;
+}
+
+static void start(void) {
+    if (is_wanted() && get_version && driver_load_from(get_version, look_up_real) == 0 &&
+        pthread_atfork(NULL, NULL, note_fork) == 0) {
+        read_settings();
+        if (driver_errors_are_watched())
+            quieten_probes();
+        on = true;
+    }
+    started = true;
+}
+
+bool front_is_on(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!started && get_version)
+        pthread_once(&once, start);
+    return on;
+}
+
+bool front_makes_waits_sleep(void) {
+    return front_is_on() && settings.wait != WAIT_SPIN;
+}
+
+static void create_staging(void) {
+    int count = 0;
+    if (driver.cuDeviceGetCount(&count) == CUDA_SUCCESS)
+        staging = staging_create(
+            count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting});
+}
+
+/* Without a live context the driver has an error to report. */
+Staging *front_staging(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    ContextId context = 0;
+    if (!front_is_on() || driver.cuCtxGetId(NULL, &context) != CUDA_SUCCESS)
+        return NULL;
+    pthread_once(&once, create_staging);
+    return staging;
+}
+
+Staging *front_staging_if_started(void) {
+    return on ? staging : NULL;
+}
+
+void front_let_copies_launch(void) {
+    const Staging *engine = front_staging_if_started();
+    if (engine)
+        staging_let_copies_launch(engine);
+}
+
+const DriverFront *cudartLiteDriverFront(void) {
+    static const DriverFront FRONT = {front_let_copies_launch, counter_read};
+    return front_is_on() ? &FRONT : NULL;
+}
+
+int cudartLiteGetFrontCounter(const char *name, unsigned long long *value) {
+    return name && value && counter_read(name, value) ? cudaSuccess : cudaErrorInvalidValue;
+}

@@ -1,0 +1,18 @@
+/* The front's state. It starts at the first call that needs it, and never calls cuInit itself. */
+#ifndef LIBCUDA_FRONT_H
+#define LIBCUDA_FRONT_H
+
+#include "staging/staging.h"
+
+/* False if a setting switches the front off, and in a forked child. */
+bool front_is_on(void);
+bool front_makes_waits_sleep(void);
+
+/* Returns the staging engine, or NULL if the driver must make the copy. */
+Staging *front_staging(void);
+/* The same, but it neither creates the engine nor needs a context. */
+Staging *front_staging_if_started(void);
+/* See staging_let_copies_launch. */
+void front_let_copies_launch(void);
+
+#endif

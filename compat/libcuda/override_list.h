@@ -1,0 +1,59 @@
+/* The driver functions that the front overrides. Every other name goes straight to the driver. */
+#ifndef LIBCUDA_OVERRIDE_LIST_H
+#define LIBCUDA_OVERRIDE_LIST_H
+
+/* X(exported symbol, name for cuGetProcAddress, version of the signature, flags) */
+/* clang-format off */
+#define EVERY_OVERRIDE(X) \
+    X(cuGetProcAddress, cuGetProcAddress, 11030, 0) \
+    X(cuGetProcAddress_v2, cuGetProcAddress, 12000, 0) \
+    X(cuMemcpy, cuMemcpy, 4000, 0) \
+    X(cuMemcpy_ptds, cuMemcpy, 7000, PER_THREAD) \
+    X(cuMemcpyAsync, cuMemcpyAsync, 4000, 0) \
+    X(cuMemcpyAsync_ptsz, cuMemcpyAsync, 7000, PER_THREAD) \
+    X(cuMemcpyHtoD_v2, cuMemcpyHtoD, 3020, 0) \
+    X(cuMemcpyHtoD_v2_ptds, cuMemcpyHtoD, 7000, PER_THREAD) \
+    X(cuMemcpyHtoDAsync_v2, cuMemcpyHtoDAsync, 3020, 0) \
+    X(cuMemcpyHtoDAsync_v2_ptsz, cuMemcpyHtoDAsync, 7000, PER_THREAD) \
+    X(cuMemcpyDtoH_v2, cuMemcpyDtoH, 3020, 0) \
+    X(cuMemcpyDtoH_v2_ptds, cuMemcpyDtoH, 7000, PER_THREAD) \
+    X(cuMemcpyDtoHAsync_v2, cuMemcpyDtoHAsync, 3020, 0) \
+    X(cuMemcpyDtoHAsync_v2_ptsz, cuMemcpyDtoHAsync, 7000, PER_THREAD) \
+    X(cuMemcpy2D_v2, cuMemcpy2D, 3020, 0) \
+    X(cuMemcpy2D_v2_ptds, cuMemcpy2D, 7000, PER_THREAD) \
+    X(cuMemcpy2DAsync_v2, cuMemcpy2DAsync, 3020, 0) \
+    X(cuMemcpy2DAsync_v2_ptsz, cuMemcpy2DAsync, 7000, PER_THREAD) \
+    X(cuMemcpy3D_v2, cuMemcpy3D, 3020, 0) \
+    X(cuMemcpy3D_v2_ptds, cuMemcpy3D, 7000, PER_THREAD) \
+    X(cuMemcpy3DAsync_v2, cuMemcpy3DAsync, 3020, 0) \
+    X(cuMemcpy3DAsync_v2_ptsz, cuMemcpy3DAsync, 7000, PER_THREAD) \
+    X(cuMemcpy2DUnaligned_v2, cuMemcpy2DUnaligned, 3020, 0) \
+    X(cuMemcpy2DUnaligned_v2_ptds, cuMemcpy2DUnaligned, 7000, PER_THREAD) \
+    X(cuMemFree_v2, cuMemFree, 3020, 0) \
+    X(cuMemFreeAsync, cuMemFreeAsync, 11020, 0) \
+    X(cuMemFreeAsync_ptsz, cuMemFreeAsync, 11020, PER_THREAD) \
+    X(cuMemUnmap, cuMemUnmap, 10020, 0) \
+    X(cuMemGetInfo_v2, cuMemGetInfo, 3020, 0) \
+    X(cuStreamDestroy_v2, cuStreamDestroy, 4000, 0) \
+    X(cuStreamBeginCapture_v2, cuStreamBeginCapture, 10010, 0) \
+    X(cuStreamBeginCapture_v2_ptsz, cuStreamBeginCapture, 10010, PER_THREAD) \
+    X(cuCtxDestroy_v2, cuCtxDestroy, 4000, 0) \
+    X(cuDevicePrimaryCtxRelease_v2, cuDevicePrimaryCtxRelease, 11000, 0) \
+    X(cuDevicePrimaryCtxReset_v2, cuDevicePrimaryCtxReset, 11000, 0) \
+    X(cuCtxSetCurrent, cuCtxSetCurrent, 4000, FOR_WAITS) \
+    X(cuCtxPushCurrent_v2, cuCtxPushCurrent, 4000, FOR_WAITS) \
+    X(cuCtxGetFlags, cuCtxGetFlags, 7000, FOR_WAITS) \
+    X(cuCtxSetFlags, cuCtxSetFlags, 12010, FOR_WAITS) \
+    X(cuCtxSynchronize, cuCtxSynchronize, 2000, FOR_WAITS) \
+    X(cuStreamSynchronize, cuStreamSynchronize, 2000, FOR_WAITS) \
+    X(cuStreamSynchronize_ptsz, cuStreamSynchronize, 7000, FOR_WAITS | PER_THREAD) \
+    X(cuEventCreate, cuEventCreate, 2000, FOR_WAITS) \
+    X(cuEventSynchronize, cuEventSynchronize, 2000, FOR_WAITS)
+/* clang-format on */
+
+enum {
+    PER_THREAD = 1, /* stream 0 is the per-thread stream */
+    FOR_WAITS = 2   /* lookups return it only if CUDART_LITE_WAIT is on */
+};
+
+#endif

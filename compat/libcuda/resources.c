@@ -1,0 +1,32 @@
+/* Calls that could end or change what a staged copy uses while it is still being set up. The
+   driver's own copy would be in its stream by then, so they wait until ours is. */
+#include "front.h"
+#include "overrides.h"
+#include "waits.h"
+
+#define AFTER_COPIES(symbol, arguments, ...) \
+    OVERRIDE(symbol, __VA_ARGS__) {          \
+        prepare_to_wait();                   \
+        return REAL(symbol) arguments;       \
+    }
+
+AFTER_COPIES(cuMemFree_v2, (memory), CUdeviceptr memory)
+AFTER_COPIES(cuMemFreeAsync, (memory, stream), CUdeviceptr memory, CUstream stream)
+AFTER_COPIES(cuMemFreeAsync_ptsz, (memory, stream), CUdeviceptr memory, CUstream stream)
+AFTER_COPIES(cuMemUnmap, (memory, size), CUdeviceptr memory, size_t size)
+AFTER_COPIES(cuStreamDestroy_v2, (stream), CUstream stream)
+AFTER_COPIES(cuStreamBeginCapture_v2, (stream, mode), CUstream stream, CUstreamCaptureMode mode)
+AFTER_COPIES(cuStreamBeginCapture_v2_ptsz, (stream, mode), CUstream stream,
+             CUstreamCaptureMode mode)
+AFTER_COPIES(cuCtxDestroy_v2, (context), CUcontext context)
+AFTER_COPIES(cuDevicePrimaryCtxRelease_v2, (device), CUdevice device)
+AFTER_COPIES(cuDevicePrimaryCtxReset_v2, (device), CUdevice device)
+
+/* Counts the memory that we hold as free, or the program would see it as a leak. */
+OVERRIDE(cuMemGetInfo_v2, size_t *available, size_t *total) {
+    const CUresult result = REAL(cuMemGetInfo_v2)(available, total);
+    const Staging *staging = front_staging_if_started();
+    if (result == CUDA_SUCCESS && available && staging)
+        *available += staging_device_bytes(staging);
+    return result;
+}

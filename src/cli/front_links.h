@@ -1,0 +1,13 @@
+/* The folder of links that puts the driver front before this machine's driver. */
+#ifndef CLI_FRONT_LINKS_H
+#define CLI_FRONT_LINKS_H
+
+typedef struct {
+    const char *folder; /* NULL if the front cannot be used */
+    const char *reason; /* then why not */
+} FrontLinks;
+
+/* Links to the driver that `program` would load. `program` may be NULL, or a script. */
+FrontLinks make_front_links(const char *program);
+
+#endif

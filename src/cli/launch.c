@@ -1,0 +1,54 @@
+#include "launch.h"
+
+#include "fitness.h"
+#include "launch/entries.h"
+#include "os/settings.h"
+#include "python.h"
+#include "variables.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* It is off by default, because it has run only on the simulated driver. */
+bool front_is_wanted(void) {
+    return driver_front_setting(false);
+}
+
+static bool changes_identity(const char *program) {
+    struct stat facts;
+    return stat(program, &facts) == 0 && ((facts.st_mode & S_ISUID && facts.st_uid != getuid()) ||
+                                          (facts.st_mode & S_ISGID && facts.st_gid != getgid()));
+}
+
+/* Returns NULL on success, or the reason why the environment must stay as it is. */
+static const char *survey_program(const char *program, Survey *survey) {
+    const char *python = python_behind(program);
+    const ElfResult result = survey_file(python ? python : program, survey);
+    if (result == ELF_FOREIGN)
+        return elf_complaint(result);
+    if (changes_identity(program))
+        return "is set-uid or set-gid, so the loader would ignore cudart-lite";
+    if (python)
+        survey_packages(ask_for_search_path(python), survey);
+    return NULL;
+}
+
+Launch prepare_launch(const char *program, int major) {
+    static Survey survey;
+    const int inherited = inherited_major();
+    remove_launcher_entries(environ);
+    if (disable_setting())
+        return (Launch){.disabled = true};
+    Launch launch = {.reason = program ? survey_program(program, &survey) : NULL};
+    if (launch.reason)
+        return launch;
+    major = major ? major : only_major(&survey);
+    major = major ? major : inherited;
+    const Obstacle obstacle = find_obstacle(&survey, major);
+    const bool has_front = front_is_wanted() && !add_front(program);
+    const char *failure = major && spares_children(obstacle) ? add_runtime(major, &survey) : "";
+    launch.serves_children = has_front || !failure;
+    if (!has_front || !front_overcomes(obstacle))
+        launch.reason = obstacle.code ? obstacle.reason : major ? failure : NULL;
+    return launch;
+}

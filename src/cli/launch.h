@@ -1,0 +1,18 @@
+/* Decides what a program gets, and sets the environment up for it. */
+#ifndef CLI_LAUNCH_H
+#define CLI_LAUNCH_H
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *reason; /* why nothing serves the program itself, or NULL */
+    bool serves_children;
+    bool disabled; /* by the setting */
+} Launch;
+
+/* `program` may be NULL, and `major` 0. It replaces the entries of an enclosing launcher. */
+Launch prepare_launch(const char *program, int major);
+/* Whether `run` adds the driver front. */
+bool front_is_wanted(void);
+
+#endif

@@ -1,0 +1,14 @@
+/* Adds the launcher's entries to this process's environment. */
+#ifndef CLI_VARIABLES_H
+#define CLI_VARIABLES_H
+
+#include "survey.h"
+
+/* Each returns NULL on success, or the reason for failing. */
+const char *add_runtime(int major, const Survey *survey);
+const char *add_front(const char *program);
+
+/* Returns the major version that an enclosing launcher chose, or 0. */
+int inherited_major(void);
+
+#endif
