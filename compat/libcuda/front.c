@@ -8,7 +8,9 @@
 #include "overrides.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 static PFN_cuDriverGetVersion_v2020 get_version;
 static atomic_bool started, on;
@@ -19,14 +21,19 @@ static bool is_wanted(void) {
     return !disable_setting() && driver_front_setting(true);
 }
 
+static bool real_file_of(const void *address, char path[PATH_MAX]) {
+    Dl_info info;
+    return dladdr(address, &info) && realpath(info.dli_fname, path);
+}
+
 __attribute__((constructor)) static void announce(void) {
-    Dl_info front;
-    Dl_info behind;
+    char front[PATH_MAX];
+    char behind[PATH_MAX];
     get_version = __extension__(PFN_cuDriverGetVersion_v2020) driver_symbol("cuDriverGetVersion");
-    if (logs(LOG_INFO) && is_wanted() && dladdr(&on, &front) &&
-        dladdr(driver_symbol("cuInit"), &behind))
-        log_line("driver front active: version " VERSION ", in %s; the driver is %s",
-                 front.dli_fname, behind.dli_fname);
+    if (logs(LOG_INFO) && is_wanted() && real_file_of(&on, front) &&
+        real_file_of(driver_symbol("cuInit"), behind))
+        log_line("driver front active: version " VERSION ", in %s; the driver is %s", front,
+                 behind);
 }
 
 __attribute__((destructor)) static void finish_log(void) {

@@ -59,18 +59,20 @@ bool find_library(const char *name, void *requester, char path[PATH_MAX]) {
     return find_on_search_path(name, requester, path) || find_in_cache(name, path);
 }
 
-static bool needs_soname(const Elf64_Dyn *entries, uintptr_t base) {
+/* A path does not count, because that is how this library needs the runtime. */
+static const char *needed_runtime(const Elf64_Dyn *entries, uintptr_t base) {
     uintptr_t strings = 0;
     for (const Elf64_Dyn *entry = entries; entry->d_tag; entry++)
         if (entry->d_tag == DT_STRTAB)
             strings = entry->d_un.d_ptr;
     /* The loader leaves the address relative if the section is read-only. */
     strings += strings < base ? base : 0;
-    for (const Elf64_Dyn *entry = entries; entry->d_tag; entry++)
-        if (entry->d_tag == DT_NEEDED &&
-            strcmp((const char *)(strings + entry->d_un.d_val), SONAME) == 0)
-            return true;
-    return false;
+    for (const Elf64_Dyn *entry = entries; entry->d_tag; entry++) {
+        const char *name = (const char *)(strings + entry->d_un.d_val);
+        if (entry->d_tag == DT_NEEDED && runtime_major(name) == MAJOR && !strchr(name, '/'))
+            return name;
+    }
+    return NULL;
 }
 
 static int examine(struct dl_phdr_info *file, size_t size, void *data) {
@@ -80,7 +82,9 @@ static int examine(struct dl_phdr_info *file, size_t size, void *data) {
     loaded->has_other_major |= major != 0 && major != MAJOR;
     for (int i = 0; i < file->dlpi_phnum && !loaded->first_user; i++) {
         const Elf64_Dyn *entries = (void *)(file->dlpi_addr + file->dlpi_phdr[i].p_vaddr);
-        if (file->dlpi_phdr[i].p_type == PT_DYNAMIC && needs_soname(entries, file->dlpi_addr))
+        if (file->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            loaded->needed = needed_runtime(entries, file->dlpi_addr);
+        if (loaded->needed)
             loaded->first_user = entries;
     }
     return 0;

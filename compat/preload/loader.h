@@ -19,7 +19,8 @@ void *file_at(const void *address);
 bool find_library(const char *name, void *requester, char path[PATH_MAX]);
 
 typedef struct {
-    const void *first_user; /* an address in the first file that needs SONAME, or NULL */
+    const void *first_user; /* an address in the first file that needs a runtime of our major */
+    const char *needed;     /* the name that it needs; both are NULL if there is no such file */
     bool has_other_major;
 } Loaded;
 Loaded examine_loaded_files(void);

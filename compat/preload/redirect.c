@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+static const char NOWHERE[] = "/nonexistent/" SONAME;
+
 /* A file with no version in its name is a link to one that has, or a copy that lies beside it. */
 static bool is_of_our_major(const char *path) {
     char other[PATH_MAX];
@@ -39,18 +41,22 @@ static const char *redirect_name(const char *name, const void *caller) {
     if (find_library(name, file_at(caller), path))
         return redirect_path(path, name);
     if (is_soname)
-        return "/nonexistent/" SONAME;
+        return NOWHERE;
     return offered && strcmp(name, "libcudart.so") == 0 ? answering_runtime() : name;
 }
 
 /* Not inlined, because a local array in dlopen could prevent its tail call. */
-__attribute__((noinline)) static const char *redirect(const char *path, const void *caller) {
+__attribute__((noinline)) static const char *redirect(const char *path, int mode,
+                                                      const void *caller) {
     if (!path || strncmp(base_name(path), "libcudart", strlen("libcudart")) != 0)
         return path;
     const char *name = base_name(path);
     if (runtime_major(name) != MAJOR && strcmp(name, "libcudart.so") != 0 &&
         strcmp(name, "libcudart_lite.so") != 0)
         return path;
+    /* A tool that first asks whether one is loaded must go on to find its toolkit. */
+    if (mode & RTLD_NOLOAD && runtime_major(name) == MAJOR && !runtime_was_asked_for())
+        return strcmp(path, SONAME) == 0 ? NOWHERE : path;
     return name == path ? redirect_name(name, caller) : redirect_path(path, path);
 }
 
@@ -58,5 +64,5 @@ __attribute__((noinline)) static const char *redirect(const char *path, const vo
  */
 __attribute__((visibility("default"), no_profile_instrument_function)) void *
 dlopen(const char *file, int mode) {
-    return next_dlopen()(redirect(file, __builtin_return_address(0)), mode);
+    return next_dlopen()(redirect(file, mode, __builtin_return_address(0)), mode);
 }

@@ -11,10 +11,14 @@
 static _Atomic(char *) opened_file;
 static _Atomic(const void *) opener;
 
+bool runtime_was_asked_for(void) {
+    return opened_file || opener || examine_loaded_files().first_user;
+}
+
 /* The first runtime to be loaded would have served every later request for its soname. */
 void note_opened_file(const char *path) {
     char *none = NULL;
-    if (opened_file || opener || examine_loaded_files().first_user)
+    if (runtime_was_asked_for())
         return;
     char *kept = realpath(path, NULL);
     if (!atomic_compare_exchange_strong(&opened_file, &none, kept))
@@ -29,8 +33,9 @@ void note_opener(const void *caller) {
 /* The caller closes it again, so that it never serves the program. */
 static void *open_replaced(void) {
     char found[PATH_MAX];
-    const void *user = examine_loaded_files().first_user;
-    if (!opened_file && !find_library(SONAME, file_at(user ? user : opener), found))
+    const Loaded loaded = examine_loaded_files();
+    if (!opened_file && !find_library(loaded.needed ? loaded.needed : SONAME,
+                                      file_at(loaded.needed ? loaded.first_user : opener), found))
         return NULL;
     return next_dlopen()(opened_file ? opened_file : found, RTLD_LAZY | RTLD_LOCAL);
 }

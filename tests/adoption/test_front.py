@@ -90,6 +90,7 @@ def test_each_process_logs_what_serves_it(build, source, run, client, on, tmp_pa
     env = on | {"CUDART_LITE_LOG": "info"}
     lines = run("sh", "-c", f"true; {client}; true", env=env).stderr.splitlines()
     assert len(lines) == 2 and "driver front active" in lines[0]
+    assert lines[0].endswith(f"the driver is {build.drivers}/simulated/libcuda.so.1")
     assert lines[1].endswith(f"staged {10 << 20} bytes in 2 copies")
     log = run(relinked_elsewhere(build, source, tmp_path), env=env).stderr
     assert log.count("] active: ") == log.count("driver front active") == log.count("staged") == 1

@@ -1,6 +1,5 @@
 """Under the launcher one runtime answers, and it is what the program shipped with in all else."""
 
-import ctypes.util
 import shutil
 import sys
 
@@ -55,7 +54,7 @@ def linked(build, compile_c):
 
 
 @pytest.fixture
-def older_runtime(compile_c):
+def older_runtime(compile_c, tmp_path):
     """A stand-in that reports a version, and calls nothing."""
 
     def older_runtime(version, *flags):
@@ -63,7 +62,8 @@ def older_runtime(compile_c):
         text = "".join(f"int {name}(void) {{ return 7; }}" for name in names)
         text += f"int cudaRuntimeGetVersion(int *v) {{ *v = {version}; return 0; }}"
         soname = f"libcudart.so.{version // 1000}"
-        link = f"-Wl,-soname,{soname},--default-symver"
+        (tmp_path / "node.map").write_text(f"{soname} {{ global: *; }};")
+        link = f"-Wl,-soname,{soname},--version-script={tmp_path}/node.map"
         return compile_c(f"shipped/{soname}", text, "-shared", "-fPIC", link, *flags)
 
     return older_runtime
@@ -97,6 +97,19 @@ def test_every_way_of_opening_it_gives_the_linked_runtime(build, run, linked, tm
 def test_a_path_that_does_not_exist_still_fails(run, linked):
     text = 'int main(void) { cudaFree(0); return !!dlopen("/absent/libcudart.so.13", RTLD_NOW); }'
     succeeds(run(linked(text)), "")
+
+
+def test_it_counts_as_loaded_only_once_it_was_asked_for(build, run, compile_c):
+    text = """
+    #define LOADED !!dlopen("libcudart.so.13", RTLD_NOW | RTLD_NOLOAD)
+    int main(int count, char **words) {
+        const int before = LOADED;
+        dlopen(words[1], RTLD_NOW);
+        printf("%d %d %d\\n", OURS, before, LOADED);
+    }"""
+    program = compile_c("finder", HEAD + text, "-ldl")
+    succeeds(build.attempt([program, build.vendor_library]), "0 0 1\n")
+    succeeds(run("--cuda=13", program, build.vendor_library), "1 0 1\n")
 
 
 def test_dlopen_still_uses_the_callers_runpath_and_origin(run, compile_c, linked):
@@ -152,6 +165,12 @@ def test_reports_the_version_that_it_replaces(run, linked, older_runtime, bare, 
     program = linked(VERSION, older_runtime(version))
     succeeds(run(program, env=bare), f"1 {version} 1 1\n")
     succeeds(run(f"--cuda={version // 1000}", "env", program, env=bare), f"1 {version} 1 1\n")
+
+
+def test_reports_the_version_of_a_renamed_copy(run, linked, older_runtime, bare):
+    name = "libcudart-5b0f1c2e.so.12.4.127"
+    built = older_runtime(12040, f"-Wl,-soname,{name}")
+    succeeds(run(linked(VERSION, built.rename(built.with_name(name))), env=bare), "1 12040 2 1\n")
 
 
 def test_nvidias_runtime_is_unloaded_after_giving_its_version(either, run, linked):
@@ -216,9 +235,10 @@ def test_driver_signatures_are_those_of_the_runtime_replaced(build, run, linked,
 
 
 def test_finds_the_driver_by_the_runpath_of_the_runtime_replaced(build, run, linked, older_runtime):
-    if ctypes.util.find_library("cuda"):
+    env = {"LD_LIBRARY_PATH": ""}
+    opens_driver = [sys.executable, "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"]
+    if build.attempt(opens_driver, env=env).returncode == 0:
         pytest.skip("this machine has a driver")
     runpath = f"-Wl,--enable-new-dtags,-rpath,{build.drivers}/simulated"
-    env = {"LD_LIBRARY_PATH": ""}
     succeeds(run(linked(FREES, older_runtime(13000, runpath)), env=env), "0 1\n")
     succeeds(run(linked(FREES, older_runtime(13000)), env=env), "35 1\n")
