@@ -60,8 +60,7 @@ __attribute__((noinline)) static const char *redirect(const char *path, int mode
     return name == path ? redirect_name(name, caller) : redirect_path(path, path);
 }
 
-/* This must end in a tail call. glibc takes RUNPATH and $ORIGIN from the file that it returns to.
- */
+/* This must end in a tail call, because glibc takes RUNPATH and $ORIGIN from the caller. */
 __attribute__((visibility("default"), no_profile_instrument_function)) void *
 dlopen(const char *file, int mode) {
     return next_dlopen()(redirect(file, mode, __builtin_return_address(0)), mode);

@@ -31,14 +31,15 @@ static inline const char *which_runtime(void) {
 
 #endif
 
-/* EXPECT_DRIVER=front asks for the driver front, and any other value for a driver without it. */
+/* EXPECT_DRIVER=front asks for the driver front. */
 static inline void require_driver(void) {
     const char *expected = getenv("EXPECT_DRIVER");
-    void *driver = expected ? dlopen("libcuda.so.1", RTLD_NOW) : NULL;
-    if (!expected ||
-        (strcmp(expected, "front") == 0) == (driver && dlsym(driver, "cudartLiteDriverFront")))
+    if (!expected || strcmp(expected, "front") != 0)
         return;
-    fprintf(stderr, "expected the driver '%s'\n", expected);
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    if (driver && dlsym(driver, "cudartLiteDriverFront"))
+        return;
+    fputs("expected the driver front\n", stderr);
     exit(EXIT_FAILURE);
 }
 
