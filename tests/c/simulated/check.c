@@ -80,12 +80,19 @@ void *device_memory(size_t size) {
     return memory;
 }
 
+/* Filled a run at a time, because a sanitizer's check of each byte would take most of the time. */
 unsigned char *pattern(size_t size, unsigned seed) {
+    enum {
+        RUN = 251
+    };
+    unsigned char ramp[2 * 256];
     unsigned char *bytes = malloc(size);
     if (!bytes)
         abort();
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (unsigned char)(i % 251 + i / 65521 + seed);
+    for (size_t i = 0; i < sizeof ramp; i++)
+        ramp[i] = (unsigned char)i;
+    for (size_t i = 0; i < size; i += RUN)
+        memcpy(bytes + i, ramp + (i / 65521 + seed) % 256, size - i < RUN ? size - i : RUN);
     return bytes;
 }
 
