@@ -115,6 +115,7 @@ static bool is_automatic(void) {
 static void expect_effect_and_no_complaint(void) {
     const int said = (int)syscall(__NR_memfd_create, "stderr", 0);
     const int terminal = dup(STDERR_FILENO);
+    TRUE(said >= 0 && terminal >= 0);
     EQUAL(dup2(said, STDERR_FILENO), STDERR_FILENO);
     OK(setenv(variable, value, 1));
     round_trip(LARGE, 1);
