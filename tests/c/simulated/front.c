@@ -102,6 +102,48 @@ CASE(a_forked_child_gets_the_drivers_error) {
     in_child(copy_in_child);
 }
 
+CASE(the_memory_of_its_graphs_counts_as_free) {
+    size_t before = 0;
+    size_t after = 0;
+    size_t real = 0;
+    size_t total = 0;
+    const CUdeviceptr memory = start_driver(STAGED);
+    OK(cuMemGetInfo(&before, &total));
+    EQUAL(staged_of_round_trip(memory), 2);
+    OK(cuMemGetInfo(&after, &total));
+    OK(((__typeof__(cuMemGetInfo) *)behind("cuMemGetInfo_v2"))(&real, &total));
+    EQUAL(after, before);
+    TRUE(real < before);
+}
+
+CASE(calls_that_end_things_reach_the_driver) {
+    CUdeviceptr pooled = 0;
+    CUstream stream = NULL;
+    CUgraph graph = NULL;
+    EQUAL(staged_of_round_trip(start_driver(STAGED)), 2);
+    OK(cuStreamCreate(&stream, 0));
+    const unsigned allocations = sim_live_allocations();
+    for (int per_thread = 0; per_thread <= 1; per_thread++) {
+        CUstream named = per_thread ? CU_STREAM_PER_THREAD : stream;
+        CUstream given = per_thread ? NULL : stream;
+        OK(cuMemAllocAsync(&pooled, MIB, named));
+        OK(((PFN_cuMemFreeAsync_v11020)looked_up("cuMemFreeAsync", 12000, per_thread))(pooled,
+                                                                                       given));
+        OK(cuStreamSynchronize(named));
+        EQUAL(sim_live_allocations(), allocations);
+        OK(((PFN_cuStreamBeginCapture_v10010)looked_up("cuStreamBeginCapture", 12000, per_thread))(
+            given, CU_STREAM_CAPTURE_MODE_GLOBAL));
+        OK(cuStreamEndCapture(named, &graph));
+    }
+    const unsigned destroyed = sim_calls("cuStreamDestroy");
+    OK(cuStreamDestroy(stream));
+    EQUAL(sim_calls("cuStreamDestroy"), destroyed + 1);
+    OK(cuDevicePrimaryCtxReset(0));
+    TRUE(!sim_primary_active(0));
+    OK(cuDevicePrimaryCtxRelease(0));
+    EQUAL(sim_primary_references(0), 0);
+}
+
 static void take_a_while(void *unused) {
     (void)unused;
     usleep(20000);
