@@ -1,18 +1,18 @@
 #include "process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* glibc 2.17 does not have it. */
-#ifndef MFD_CLOEXEC
-#define MFD_CLOEXEC 1U
-#endif
+enum {
+    LARGEST_PIPE = 1 << 20,
+    EXIT_CHECK_MS = 10
+};
 
 static bool is_program(const char *path) {
     struct stat facts;
@@ -34,7 +34,7 @@ const char *find_program(const char *name) {
 
 static _Noreturn void become(const char *const arguments[], const char *const settings[],
                              int output) {
-    /* Moves the file above descriptor 2 first: it may have reused a closed standard descriptor. */
+    /* Moves the pipe above descriptor 2 first: it may have reused a closed standard descriptor. */
     const int kept = fcntl(output, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     const int nothing = open("/dev/null", O_RDWR);
     if (kept < 0 || nothing < 0)
@@ -49,25 +49,43 @@ static _Noreturn void become(const char *const arguments[], const char *const se
     _exit(EXIT_FAILURE);
 }
 
-/* The output goes to a file in memory. A pipe would stay open for as long as any process that the
-   program left running. */
+/* Stops when the child ends, because a process that it left running may keep the pipe open. */
+static void read_until_exit(int pipe_end, pid_t child, FILE *to) {
+    static char block[LARGEST_PIPE];
+    for (bool ended = false; !ended;) {
+        ended = waitpid(child, NULL, WNOHANG) != 0;
+        if (poll(&(struct pollfd){pipe_end, POLLIN, 0}, 1, ended ? 0 : EXIT_CHECK_MS) <= 0)
+            continue;
+        const ssize_t length = read(pipe_end, block, sizeof block);
+        if (length <= 0) {
+            waitpid(child, NULL, 0);
+            return;
+        }
+        fwrite(block, 1, (size_t)length, to);
+    }
+}
+
 List output_of(const char *const arguments[], const char *const settings[], char separator) {
     List parts = {0};
-    const int output = (int)syscall(SYS_memfd_create, "output", MFD_CLOEXEC);
-    FILE *stream = output < 0 ? NULL : fdopen(output, "r");
-    if (!stream)
+    char *text = NULL;
+    size_t size = 0;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
         return parts;
     const pid_t child = fork();
     if (child == 0)
-        become(arguments, settings, output);
-    if (child > 0)
-        waitpid(child, NULL, 0);
-    char *part = NULL;
-    size_t room = 0;
-    lseek(output, 0, SEEK_SET);
-    for (ssize_t length = 0; (length = getdelim(&part, &room, separator, stream)) > 0;)
-        append(&parts, format("%.*s", (int)length - (part[length - 1] == separator), part));
-    free(part);
-    fclose(stream);
+        become(arguments, settings, ends[1]);
+    close(ends[1]);
+    FILE *stream = child > 0 ? open_memstream(&text, &size) : NULL;
+    if (stream) {
+        read_until_exit(ends[0], child, stream);
+        fclose(stream);
+    }
+    close(ends[0]);
+    for (size_t at = 0, length = 0; at < size; at += length + 1) {
+        length = (size_t)(strchrnul(text + at, separator) - (text + at));
+        append(&parts, format("%.*s", (int)length, text + at));
+    }
+    free(text);
     return parts;
 }

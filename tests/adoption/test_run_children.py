@@ -1,6 +1,7 @@
 """Each child of a launched program runs as it would have, and any can back out."""
 
 import os
+import resource
 import shutil
 import signal
 
@@ -120,6 +121,16 @@ def test_does_not_wait_for_what_python_leaves_running(run, environment, tmp_path
     finally:
         for pid in (tmp_path / "pid").read_text().split():
             os.kill(int(pid), signal.SIGKILL)
+
+
+def test_examines_python_where_no_file_may_be_written(build, run, environment, add_wheel):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    python, packages = environment
+    add_wheel(packages, "nvidia/cu13/lib", build.vendor_library)
+    script = "import ctypes; print(hasattr(ctypes.CDLL(None), 'cudartLiteGetCounter'))"
+    succeeds(run("--require", python, "-c", script, preexec_fn=limit), "True\n")
 
 
 def test_strings_alone_are_no_static_runtime(run, compile_c):
