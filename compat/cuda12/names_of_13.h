@@ -1,4 +1,4 @@
-/* Returns the functions of CUDA 13 the names that they have in 12. The build includes it in src/,
+/* Gives the functions of CUDA 13 the names that they have in 12. The build includes it in src/,
    after the API's header, which leaves the plain names to the old forms in this folder. */
 #undef cudaMemPrefetchAsync
 #undef cudaStreamGetCaptureInfo

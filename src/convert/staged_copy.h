@@ -5,8 +5,8 @@
 #include "convert/copy_descriptor.h"
 #include "staging/staging.h"
 
-/* Each needs a current context, and returns false to fall back to the driver. `staging` may be
- * NULL. */
+/* Each needs a current context. It returns false to fall back to the driver, as it does when
+   `staging` is NULL. */
 bool stage_run(Staging *staging, void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                Ordering ordering, Status *status);
 bool stage_pitched(Staging *staging, const CopySide *to, const CopySide *from,

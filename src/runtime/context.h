@@ -1,4 +1,4 @@
-/* Returns a thread a context to work in. We keep no current context of our own, and always ask the
+/* Gives a thread a context to work in. We keep no current context of our own, and always ask the
    driver. */
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H

@@ -11,8 +11,7 @@ int reported_version(void) {
     const int replaced = replaced_version();
     if (replaced != REPLACED_UNKNOWN)
         return replaced == REPLACED_NOTHING ? CUDART_VERSION : replaced;
-    /* Programs refuse a runtime that is newer than the driver, or pass its version to the driver.
-     */
+    /* Programs refuse a runtime newer than the driver, or pass its version to the driver. */
     const int of_driver = driver_peek_version();
     if (of_driver < FIRST_OF_MAJOR)
         return FIRST_OF_MAJOR;
