@@ -68,16 +68,16 @@ static bool stage_3d(const CUDA_MEMCPY3D *copy, Ordering ordering, Status *statu
         return (stage) ? (CUresult)status : REAL(symbol)(EACH arguments); \
     }
 
-#define BLOCKING_FORMS(legacy, per_thread, stage, parameters, arguments) \
-    FORM(legacy, BLOCKING_LEGACY, stage, parameters, arguments)          \
-    FORM(per_thread, BLOCKING_PER_THREAD, stage, parameters, arguments)
+#define BLOCKING_FORMS(legacy, ptds, stage, parameters, arguments) \
+    FORM(legacy, BLOCKING_LEGACY, stage, parameters, arguments)    \
+    FORM(ptds, BLOCKING_PER_THREAD, stage, parameters, arguments)
 
-#define ALL_FORMS(legacy, per_thread, async, async_per_thread, stage, parameters, arguments) \
-    BLOCKING_FORMS(legacy, per_thread, stage, parameters, arguments)                         \
-    FORM(async, ASYNC_ON(stream), stage, (EACH parameters, CUstream stream),                 \
-         (EACH arguments, stream))                                                           \
-    FORM(async_per_thread, ASYNC_ON(stream ? stream : CU_STREAM_PER_THREAD), stage,          \
-         (EACH parameters, CUstream stream), (EACH arguments, stream))
+#define ALL_FORMS(legacy, ptds, async, async_ptsz, stage, parameters, arguments)              \
+    BLOCKING_FORMS(legacy, ptds, stage, parameters, arguments)                                \
+    FORM(async, ASYNC_ON(stream), stage, (EACH parameters, CUstream stream),                  \
+         (EACH arguments, stream))                                                            \
+    FORM(async_ptsz, ASYNC_ON(per_thread(stream)), stage, (EACH parameters, CUstream stream), \
+         (EACH arguments, stream))
 
 ALL_FORMS(cuMemcpy, cuMemcpy_ptds, cuMemcpyAsync, cuMemcpyAsync_ptsz,
           stage_bytes(to, from, size, cudaMemcpyDefault, ordering, &status),

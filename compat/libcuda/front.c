@@ -46,7 +46,7 @@ static void note_fork(void) {
 }
 
 static void start(void) {
-    if (is_wanted() && get_version && driver_load_from(get_version, look_up_real) == 0 &&
+    if (is_wanted() && driver_load_from(get_version, look_up_real) == 0 &&
         pthread_atfork(NULL, NULL, note_fork) == 0) {
         read_settings();
         if (driver_errors_are_watched())

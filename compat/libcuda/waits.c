@@ -81,5 +81,4 @@ OVERRIDE(cuEventCreate, CUevent *event, unsigned flags) {
 WAIT(cuCtxSynchronize, wait_for_context(), (), void)
 WAIT(cuEventSynchronize, wait_for_event(event), (event), CUevent event)
 WAIT(cuStreamSynchronize, wait_for_stream(stream), (stream), CUstream stream)
-WAIT(cuStreamSynchronize_ptsz, wait_for_stream(stream ? stream : CU_STREAM_PER_THREAD), (stream),
-     CUstream stream)
+WAIT(cuStreamSynchronize_ptsz, wait_for_stream(per_thread(stream)), (stream), CUstream stream)

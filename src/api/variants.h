@@ -6,10 +6,6 @@
 #include "api/entry.h"
 #include "driver/ordering.h"
 
-static inline cudaStream_t per_thread(cudaStream_t stream) {
-    return stream ? stream : cudaStreamPerThread;
-}
-
 /* The _ptsz variant takes a `stream` of 0 as the per-thread stream. It ends in a tail call, so the
    log shows the plain function, called from the program. */
 #define DEFINE_PTSZ(name, name_ptsz, ...)              \

@@ -27,7 +27,7 @@ static int judge_file(Report *report, int major) {
     const Obstacle obstacle = find_obstacle(survey, major);
     report->runtime_serves =
         !obstacle.code && (survey->needs[major].wanted || survey->carried == STATIC_OURS);
-    if (obstacle.code && !(report->front_serves && front_overcomes(obstacle)))
+    if (obstacle.code && (report->front_reason || !front_overcomes(obstacle)))
         add_problem(report, obstacle.code, format("%s %s", report->file, obstacle.reason));
     major = major ? major : survey->carried_major;
     return our_library(major) ? major : 0;
@@ -56,7 +56,6 @@ static void judge_machine(Report *report) {
 static void judge_front(Report *report) {
     report->front_reason = front_is_wanted() ? make_front_links(report->file).reason
                                              : "CUDART_LITE_DRIVER_FRONT=1 turns it on";
-    report->front_serves = !report->front_reason;
 }
 
 int doctor(const Options *options) {

@@ -46,9 +46,10 @@ Launch prepare_launch(const char *program, int major) {
     major = major ? major : inherited;
     const Obstacle obstacle = find_obstacle(&survey, major);
     const bool has_front = front_is_wanted() && !add_front(program);
-    const char *failure = major && spares_children(obstacle) ? add_runtime(major, &survey) : "";
-    launch.serves_children = has_front || !failure;
+    const bool tries_runtime = major != 0 && spares_children(obstacle);
+    const char *failure = tries_runtime ? add_runtime(major, &survey) : NULL;
+    launch.serves_children = has_front || (tries_runtime && !failure);
     if (!has_front || !front_overcomes(obstacle))
-        launch.reason = obstacle.code ? obstacle.reason : major ? failure : NULL;
+        launch.reason = obstacle.code ? obstacle.reason : failure;
     return launch;
 }

@@ -9,9 +9,8 @@ typedef struct {
     const char *file; /* NULL if none was named */
     Survey survey;
     List majors, missing_imports;
-    bool front_serves;
-    const char *front_reason; /* if it does not, why */
-    bool runtime_serves;      /* the file */
+    const char *front_reason; /* why the driver front is off, or NULL if it is on */
+    bool runtime_serves;      /* our runtime would serve the file */
     List problem_codes, problems;
 } Report;
 

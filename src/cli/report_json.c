@@ -107,7 +107,7 @@ void print_as_json(const Report *report) {
     }
     putchar(']');
     print_machine(&report->machine);
-    printf(",\n  \"driver_front\": %s", truth(report->front_serves));
+    printf(",\n  \"driver_front\": %s", truth(!report->front_reason));
     if (report->file)
         print_file(report);
     puts("\n}");

@@ -50,7 +50,7 @@ static void print_file(const Report *report) {
 static const char *gain(const Report *report, bool calls_driver) {
     if (!calls_driver && report->runtime_serves)
         return "gains faster pageable copies and the log of calls, from our runtime";
-    if (report->front_serves && !report->survey.foreign_loader)
+    if (!report->front_reason && !report->survey.foreign_loader)
         return "gains faster pageable copies, from the driver front";
     return calls_driver ? "gains nothing without the driver front" : "gains nothing as it is";
 }
@@ -79,7 +79,7 @@ static void print_gains(const Report *report) {
 void print_as_text(const Report *report) {
     printf("cudart-lite " VERSION ", with its library for CUDA %d\n", report->machine.major);
     printf("Driver front: %s\n",
-           report->front_serves ? "on" : format("off; %s", report->front_reason));
+           report->front_reason ? format("off; %s", report->front_reason) : "on");
     print_machine(&report->machine);
     if (report->file) {
         print_file(report);

@@ -13,6 +13,11 @@ typedef struct {
 #define BLOCKING_PER_THREAD ((Ordering){CU_STREAM_PER_THREAD, true})
 #define ASYNC_ON(stream) ((Ordering){stream, false})
 
+/* What a stream argument means to a per-thread variant. */
+static inline CUstream per_thread(CUstream stream) {
+    return stream ? stream : CU_STREAM_PER_THREAD;
+}
+
 /* Calls the blocking driver function for the right default stream, or the asynchronous one. */
 #define ORDERED(ordering, blocking_function, async_function, ...)                               \
     (!(ordering).blocking ? driver.async_function(__VA_ARGS__, (ordering).stream)               \
