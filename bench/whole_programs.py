@@ -1,6 +1,6 @@
 """Times whole programs on NVIDIA's runtime and on ours, in processes that take turns.
 
-usage: whole_programs.py BUILD [native | pytorch | registration | soak | waits]...
+usage: whole_programs.py BUILD [front | native | pytorch | registration | soak | waits]...
 """
 
 import importlib.util
@@ -22,6 +22,11 @@ SEATS = ["vendor", "lite", "vendor"]
 WORKERS_PER_SEAT = 3
 SOAK_CYCLES = 10_000
 PROGRAMS = Path(__file__).parent / "programs"
+QUIET = {
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "TRANSFORMERS_VERBOSITY": "error",
+    "PYTHONWARNINGS": "ignore",
+}
 PARK = {"CUDART_LITE_WAIT": "park"}
 CACHE = {"CUDART_LITE_MALLOC_CACHE": "512M"}
 
@@ -102,11 +107,12 @@ class Bench:
 
 
 class Worker:
-    def __init__(self, env: dict[str, str], model_folder: str) -> None:
-        script = PROGRAMS / "torch_worker.py"
+    """A process that does the work named on each line of its input, and prints the seconds."""
+
+    def __init__(self, command: list[str], env: dict[str, str]) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, str(script), model_folder],
-            env=env | {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TRANSFORMERS_VERBOSITY": "error"},
+            command,
+            env=env | QUIET,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -124,34 +130,77 @@ class Worker:
         return float(self.answer())
 
 
-def pytorch(bench: Bench, model_folder: str) -> None:
-    seats = [
-        [Worker(bench.environment(runtime, {}), model_folder) for _ in range(WORKERS_PER_SEAT)]
-        for runtime in SEATS
-    ]
-    everyone = [worker for seat in seats for worker in seat]
-    for worker in everyone:
-        worker.answer()
-    everyone[0].do("save")
+class Crew:
+    """Several workers for each seat."""
 
-    def row(name: str, work: str, turns_each: int, warm_up: bool = True) -> None:
+    def __init__(self, bench: Bench, hire: Callable[[int], Worker]) -> None:
+        self.bench = bench
+        self.seats = [[hire(seat) for _ in range(WORKERS_PER_SEAT)] for seat in range(len(SEATS))]
+        self.everyone = [worker for seat in self.seats for worker in seat]
+        for worker in self.everyone:
+            worker.answer()
+
+    def row(self, name: str, work: str, turns_each: int, warm_up: bool = True) -> None:
         if warm_up:
-            for worker in everyone:
+            for worker in self.everyone:
                 worker.ask(work)
-            for worker in everyone:
+            for worker in self.everyone:
                 worker.answer()
         rounds = turns_each * WORKERS_PER_SEAT
-        bench.row(name, rounds, lambda seat, n: seats[seat][n % WORKERS_PER_SEAT].do(work))
+        self.bench.row(
+            name, rounds, lambda seat, n: self.seats[seat][n % WORKERS_PER_SEAT].do(work)
+        )
 
+    def dismiss(self) -> None:
+        for worker in self.everyone:
+            worker.process.communicate()
+
+
+def pytorch(bench: Bench, model_folder: str) -> None:
+    command = [sys.executable, str(PROGRAMS / "torch_worker.py"), model_folder]
+    crew = Crew(bench, lambda seat: Worker(command, bench.environment(SEATS[seat], {})))
+    crew.everyone[0].do("save")
     # Runs first, so that each process's load pays for the staging set-up, as a user's would.
-    row("PyTorch, loading a model of 3 GB", "load", 1, warm_up=False)
-    row("PyTorch, each token from that model", "generate", 4)
-    row("PyTorch, .cuda() of 256 MiB", "upload", 3)
-    row("PyTorch, the same while OpenMP's threads still spin", "upload_after_cpu_work", 2)
-    row("PyTorch, .cpu() of 256 MiB", "download", 2)
-    row("PyTorch, a small eager operation", "add", 20)
-    for worker in everyone:
+    crew.row("PyTorch, loading a model of 3 GB", "load", 1, warm_up=False)
+    crew.row("PyTorch, each token from that model", "generate", 4)
+    crew.row("PyTorch, .cuda() of 256 MiB", "upload", 3)
+    crew.row("PyTorch, the same while OpenMP's threads still spin", "upload_after_cpu_work", 2)
+    crew.row("PyTorch, .cpu() of 256 MiB", "download", 2)
+    crew.row("PyTorch, a small eager operation", "add", 20)
+    crew.dismiss()
+
+
+def through_the_front(bench: Bench, name: str, command: list[str], starts: int) -> None:
+    def hire(seat: int) -> Worker:
+        if SEATS[seat] == "vendor":
+            return Worker(command, dict(os.environ))
+        launcher = [str(bench.build / "bin/cudart-lite"), "run", "--require"]
+        return Worker(launcher + command, {**os.environ, "EXPECT_DRIVER": "front"})
+
+    def start_up(seat: int, _: int) -> float:
+        start = time.perf_counter()
+        worker = hire(seat)
+        worker.answer()
+        seconds = time.perf_counter() - start
         worker.process.communicate()
+        return seconds
+
+    crew = Crew(bench, hire)
+    crew.row(f"{name}, 256 MiB up", "upload", 2)
+    crew.row(f"{name}, 256 MiB down", "download", 2, warm_up=False)
+    crew.row(f"{name}, 4 KiB up", "small upload", 5)
+    crew.row(f"{name}, 4 KiB down", "small download", 5)
+    crew.row(f"{name}, a launch", "launch", 7)
+    bench.row(f"{name}, start-up", starts, start_up)
+    crew.dismiss()
+
+
+def front(bench: Bench) -> None:
+    through_the_front(bench, "nvcc's defaults", [str(bench.build / "bench/static_worker")], 7)
+    for package in ("numba", "cupy", "cuda.bindings"):
+        if importlib.util.find_spec(package.split(".")[0]):
+            command = [sys.executable, str(PROGRAMS / "driver_worker.py"), package]
+            through_the_front(bench, package, command, 3)
 
 
 def amount(samples: list[float], unit: str) -> str:
@@ -169,7 +218,7 @@ def ratio(baseline: list[float], other: list[float]) -> str:
 
 def main() -> None:
     bench = Bench(Path(sys.argv[1]).resolve())
-    groups = sys.argv[2:] or ["native", "registration", "pytorch", "waits"]
+    groups = sys.argv[2:] or ["native", "registration", "pytorch", "front", "waits"]
     if set(groups) - {"soak", "waits"}:
         print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
         print("|---|---:|---:|---|---|")
@@ -186,6 +235,8 @@ def main() -> None:
             sys.exit("The PyTorch rows need torch, transformers and accelerate.")
         with tempfile.TemporaryDirectory(dir=bench.build) as model_folder:
             pytorch(bench, model_folder)
+    if "front" in groups:
+        front(bench)
     if "waits" in groups:
         print("\n| Request | NVIDIA's | Ours, with park | Speed-up | Our share of a core |")
         print("|---|---:|---:|---|---:|")

@@ -42,10 +42,10 @@ endmacro()
 set(KERNEL_ARCHITECTURES -gencode arch=compute_75,code=compute_75 -gencode arch=compute_90,code=sm_90
   CACHE STRING "nvcc's architecture flags for test kernels")
 
-# nvcc_build(OUTPUT [STATIC] SOURCES file... FLAGS flag...) runs nvcc as a user would. STATIC links
-# our archive in place of NVIDIA's shared library.
+# nvcc_build(OUTPUT [STATIC | VENDOR_STATIC] SOURCES file... FLAGS flag...) runs nvcc as a user
+# would. It links NVIDIA's shared library, our archive (STATIC) or NVIDIA's (VENDOR_STATIC).
 function(nvcc_build output)
-  cmake_parse_arguments(PARSE_ARGV 1 arg STATIC "" "SOURCES;FLAGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;VENDOR_STATIC" "" "SOURCES;FLAGS")
   list(TRANSFORM arg_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   list(GET arg_SOURCES 0 first_source)
   cmake_path(GET first_source PARENT_PATH folder)
@@ -54,6 +54,8 @@ function(nvcc_build output)
   if(arg_STATIC)
     set(runtime -L${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER} -DSTATIC_RUNTIME)
     list(APPEND inputs cudart_lite${TAG}_static)
+  elseif(arg_VENDOR_STATIC)
+    set(runtime -DSTATIC_RUNTIME)
   endif()
   add_custom_command(OUTPUT ${output}
     COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} ${runtime} -L${VENDOR_LIBRARY_DIR}
