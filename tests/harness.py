@@ -21,6 +21,12 @@ OPT_INS = {
 # The log must change nothing that a program sees.
 TRACED = {"CUDART_LITE_LOG": "trace", "CUDART_LITE_LOG_FILE": os.devnull}
 SETTINGS = [{}, OPT_INS, {"CUDART_LITE_COPY_THREADS": "8", "CUDART_LITE_WAIT": "block", **TRACED}]
+# Runtime, driver and settings. The last two are `cudart-lite run` on a static and a shared runtime.
+GPU_RUNS = [
+    *(("lite", "real", settings) for settings in SETTINGS),
+    ("vendor", "real_front", OPT_INS),
+    ("lite", "real_front", {}),
+]
 
 
 class Build:
@@ -58,11 +64,23 @@ class Build:
             skip("the newest toolkit is not installed")
         return self.newest_toolkit / "lib/libcudart.so.13"
 
+    def put_front_before_real_driver(self):
+        folder = self.drivers / "real_front"
+        folder.mkdir(exist_ok=True)
+        front = self.top / "lib/cudart-lite/driver/libcuda.so.1"
+        for name, target in (("libcuda.so.1", front), ("libcuda-behind.so.1", real_driver())):
+            # Replaced in one step, since other tests are using the folder.
+            fresh = folder / f"{name}.{os.getpid()}"
+            fresh.symlink_to(target)
+            fresh.replace(folder / name)
+
     def environment(self, runtime, driver="real", preload=False):
         """With `preload`, NVIDIA's library is the one on the search path."""
         env = {k: v for k, v in os.environ.items() if not k.startswith(("CUDART_LITE_", "SIM_"))}
         searched = self.library if runtime == "lite" and not preload else self.library_of(runtime)
         folders = [searched.parent]
+        if driver == "real_front":
+            self.put_front_before_real_driver()
         if driver != "real":
             folders.append(self.drivers / driver)
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
@@ -70,8 +88,8 @@ class Build:
         # The launcher keeps the driver front's links there.
         env["XDG_CACHE_HOME"] = str(self.top)
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
-        if driver == "front":
-            env["EXPECT_DRIVER"] = driver
+        if driver in ("front", "real_front"):
+            env["EXPECT_DRIVER"] = "front"
         if preloaded := self.sanitizers + [str(self.library)] * preload:
             env["LD_PRELOAD"] = ":".join(preloaded)
         return env

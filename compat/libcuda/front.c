@@ -16,9 +16,8 @@ static PFN_cuDriverGetVersion_v2020 get_version;
 static atomic_bool started, on;
 static _Atomic(Staging *) staging;
 
-/* The launcher decides the default. Whoever put the front on the search path wants it. */
 static bool is_wanted(void) {
-    return !disable_setting() && driver_front_setting(true);
+    return !disable_setting() && driver_front_setting();
 }
 
 static bool real_file_of(const void *address, char path[PATH_MAX]) {

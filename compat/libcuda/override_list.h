@@ -40,20 +40,19 @@
     X(cuCtxDestroy_v2, cuCtxDestroy, 4000, 0) \
     X(cuDevicePrimaryCtxRelease_v2, cuDevicePrimaryCtxRelease, 11000, 0) \
     X(cuDevicePrimaryCtxReset_v2, cuDevicePrimaryCtxReset, 11000, 0) \
-    X(cuCtxSetCurrent, cuCtxSetCurrent, 4000, FOR_WAITS) \
-    X(cuCtxPushCurrent_v2, cuCtxPushCurrent, 4000, FOR_WAITS) \
-    X(cuCtxGetFlags, cuCtxGetFlags, 7000, FOR_WAITS) \
-    X(cuCtxSetFlags, cuCtxSetFlags, 12010, FOR_WAITS) \
-    X(cuCtxSynchronize, cuCtxSynchronize, 2000, FOR_WAITS) \
-    X(cuStreamSynchronize, cuStreamSynchronize, 2000, FOR_WAITS) \
-    X(cuStreamSynchronize_ptsz, cuStreamSynchronize, 7000, FOR_WAITS | PER_THREAD) \
-    X(cuEventCreate, cuEventCreate, 2000, FOR_WAITS) \
-    X(cuEventSynchronize, cuEventSynchronize, 2000, FOR_WAITS)
+    X(cuCtxSetCurrent, cuCtxSetCurrent, 4000, 0) \
+    X(cuCtxPushCurrent_v2, cuCtxPushCurrent, 4000, 0) \
+    X(cuCtxGetFlags, cuCtxGetFlags, 7000, 0) \
+    X(cuCtxSetFlags, cuCtxSetFlags, 12010, 0) \
+    X(cuCtxSynchronize, cuCtxSynchronize, 2000, 0) \
+    X(cuStreamSynchronize, cuStreamSynchronize, 2000, 0) \
+    X(cuStreamSynchronize_ptsz, cuStreamSynchronize, 7000, PER_THREAD) \
+    X(cuEventCreate, cuEventCreate, 2000, 0) \
+    X(cuEventSynchronize, cuEventSynchronize, 2000, 0)
 /* clang-format on */
 
 enum {
-    PER_THREAD = 1, /* stream 0 is the per-thread stream */
-    FOR_WAITS = 2   /* lookups return it only if CUDART_LITE_WAIT is on */
+    PER_THREAD = 1 /* stream 0 is the per-thread stream */
 };
 
 #endif

@@ -79,9 +79,7 @@ static CUresult put_in_override(CUresult result, const char *name, void **addres
     if (result != CUDA_SUCCESS || !name || !address || !*address || !front_is_on())
         return result;
     for (Override override = 0; override < OVERRIDE_COUNT; override++)
-        if (strcmp(name, OVERRIDES[override].name) == 0 &&
-            (!(OVERRIDES[override].flags & FOR_WAITS) || front_makes_waits_sleep()) &&
-            has_our_signature(override, *address)) {
+        if (strcmp(name, OVERRIDES[override].name) == 0 && has_our_signature(override, *address)) {
             *address = as_address(OVERRIDES[override].ours);
             break;
         }

@@ -1,9 +1,9 @@
 /* cudart-lite doctor: gathers the findings. */
 #include "front_links.h"
 #include "installation.h"
-#include "launch.h"
 #include "launch/entries.h"
 #include "options.h"
+#include "os/settings.h"
 #include "process.h"
 #include "python.h"
 #include "report.h"
@@ -54,8 +54,8 @@ static void judge_machine(Report *report) {
 }
 
 static void judge_front(Report *report) {
-    report->front_reason = front_is_wanted() ? make_front_links(report->file).reason
-                                             : "CUDART_LITE_DRIVER_FRONT=1 turns it on";
+    report->front_reason = driver_front_setting() ? make_front_links(report->file).reason
+                                                  : "CUDART_LITE_DRIVER_FRONT turns it off";
 }
 
 int doctor(const Options *options) {

@@ -9,11 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* It is off by default, because it has run only on the simulated driver. */
-bool front_is_wanted(void) {
-    return driver_front_setting(false);
-}
-
 static bool changes_identity(const char *program) {
     struct stat facts;
     return stat(program, &facts) == 0 && ((facts.st_mode & S_ISUID && facts.st_uid != getuid()) ||
@@ -45,7 +40,7 @@ Launch prepare_launch(const char *program, int major) {
     major = major ? major : only_major(&survey);
     major = major ? major : inherited;
     const Obstacle obstacle = find_obstacle(&survey, major);
-    const bool has_front = front_is_wanted() && !add_front(program);
+    const bool has_front = driver_front_setting() && !add_front(program);
     const bool tries_runtime = major != 0 && spares_children(obstacle);
     const char *failure = tries_runtime ? add_runtime(major, &survey) : NULL;
     launch.serves_children = has_front || (tries_runtime && !failure);

@@ -12,7 +12,5 @@ typedef struct {
 
 /* `program` may be NULL, and `major` 0. It replaces the entries of an enclosing launcher. */
 Launch prepare_launch(const char *program, int major);
-/* Whether `run` adds the driver front. */
-bool front_is_wanted(void);
 
 #endif

@@ -9,9 +9,9 @@
 #define EVERY_SETTING(X)                                                                           \
     X(DISABLE, WORD, "", 1, "yes or no", "no",                                                     \
       "Runs the program without cudart-lite, also inside a process tree that has it.")             \
-    X(DRIVER_FRONT, WORD, "", 1, "yes or no", "no",                                                \
-      "Makes `cudart-lite run` also serve programs that call the driver or have a static "         \
-      "runtime.")                                                                                  \
+    X(DRIVER_FRONT, WORD, "", 1, "yes or no", "yes",                                               \
+      "With no, `cudart-lite run` leaves out the driver front, which serves programs that call "   \
+      "the driver or have a static runtime.")                                                      \
     X(LOG, WORD, "off error info trace", LOG_INFO, "off, error, info or trace", "off",             \
       "Logs failing calls (error), also contexts and totals (info, or on), or every call "         \
       "(trace).")                                                                                  \

@@ -94,8 +94,8 @@ bool disable_setting(void) {
     return true;
 }
 
-bool driver_front_setting(bool by_default) {
-    return value_or(SETTING_DRIVER_FRONT, by_default);
+bool driver_front_setting(void) {
+    return value_or(SETTING_DRIVER_FRONT, true);
 }
 
 LogLevel log_setting(void) {

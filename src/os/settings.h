@@ -33,7 +33,7 @@ extern Settings settings;
 void read_settings(void);
 
 bool disable_setting(void);
-bool driver_front_setting(bool by_default);
+bool driver_front_setting(void);
 LogLevel log_setting(void);
 /* Returns NULL if it is not set. */
 const char *log_file_setting(void);

@@ -2,7 +2,7 @@
 
 from tools import output_of
 
-FRONT = {"CUDART_LITE_DRIVER_FRONT": "1"}
+NO_FRONT = {"CUDART_LITE_DRIVER_FRONT": "0"}
 
 
 def relinked_elsewhere(build, source, tmp_path, *flags):

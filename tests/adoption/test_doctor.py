@@ -5,6 +5,7 @@ import os
 import random
 
 import pytest
+from launching import NO_FRONT
 from tools import output_of
 
 
@@ -104,11 +105,11 @@ def test_tells_a_static_runtime_though_stripped(either, source, doctor, tmp_path
     )
     output_of(either.nvcc, f"-L{either.vendor_library.parent}", *sources, "-o", program)
     output_of("strip", program)
-    text, report = doctor(program)
+    text, report = doctor(program, env=NO_FRONT)
     assert report["codes"] == ["static_runtime"] and report["file"]["static_major"] == either.major
     assert f"NVCC_PREPEND_FLAGS=-L{either.library.parent}" in text
     for options in ([], ["--cuda", str(either.major)]):
-        done = either.attempt([either.command, "run", "--require", *options, program])
+        done = either.attempt([either.command, "run", "--require", *options, program], env=NO_FRONT)
         assert done.returncode == 125 and "linked statically" in done.stderr
 
     report = doctor(either.root / "tests/c/programs/plain_static")[1]
@@ -125,7 +126,8 @@ def test_lists_imports_that_we_lack_without_running_the_file(
     text = f"""#include <fcntl.h>
 __attribute__((constructor)) void leave_a_trace(void) {{ creat("{tmp_path}/ran", 0600); }}"""
     trap = compile_c("libtrap.so", text, "-shared", "-fPIC")
-    report = doctor(caller_of(library, "cudaNovelty", "-Wl,--no-as-needed", trap, *flags))[1]
+    caller = caller_of(library, "cudaNovelty", "-Wl,--no-as-needed", trap, *flags)
+    report = doctor(caller, env=NO_FRONT)[1]
     assert report["codes"] == ["missing_imports"] and report["file"]["missing_imports"] == [
         "cudaNovelty"
     ]
@@ -134,7 +136,7 @@ __attribute__((constructor)) void leave_a_trace(void) {{ creat("{tmp_path}/ran",
 
 def test_tells_a_python_environments_major(build, doctor, environment, add_wheel):
     python, packages = environment
-    assert doctor(python)[1]["codes"] == ["unclear_major"]
+    assert doctor(python, env=NO_FRONT)[1]["codes"] == ["unclear_major"]
     add_wheel(packages, "nvidia/cu13/lib", build.vendor_library)
     assert doctor(python)[1]["file"]["majors"] == [13]
 

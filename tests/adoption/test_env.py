@@ -4,15 +4,15 @@ import shlex
 import shutil
 
 import pytest
-from launching import FRONT, relinked_elsewhere, succeeds
+from launching import NO_FRONT, relinked_elsewhere, succeeds
 
 SHOW = 'echo "$LD_PRELOAD|$LD_LIBRARY_PATH|$ASAN_OPTIONS"'
-AWKWARD = FRONT | {"LD_LIBRARY_PATH": '/it\'s "here"/`id`/$(id)/100%/back\\slash'}
+AWKWARD = {"LD_LIBRARY_PATH": '/it\'s "here"/`id`/$(id)/100%/back\\slash'}
 
 
 def test_a_shell_gets_what_run_sets_however_often_it_asks(build, run):
     ask = f'eval "$({build.command} env --cuda 13)"'
-    env = {"LD_LIBRARY_PATH": f"{AWKWARD['LD_LIBRARY_PATH']}:{build.drivers}/simulated"} | FRONT
+    env = {"LD_LIBRARY_PATH": f"{AWKWARD['LD_LIBRARY_PATH']}:{build.drivers}/simulated"}
     expected = run("--cuda=13", "bash", "-c", SHOW, env=env).stdout
     assert "cudart-lite-front-" in expected and "$(id)" in expected
     succeeds(build.attempt(["bash", "-c", f"{ask}; {ask}; {SHOW}"], env=env), expected)
@@ -44,9 +44,9 @@ def test_systemd_and_a_container_get_the_same_values(build):
 @pytest.mark.parametrize(
     ("arguments", "env", "status", "words"),
     [
-        (["env"], {}, 2, "--cuda"),
+        (["env"], NO_FRONT, 2, "--cuda"),
         (["env", "absent"], {}, 2, "not a program"),
-        (["env", "true"], {}, 1, "no sign of a CUDA runtime"),
+        (["env", "true"], NO_FRONT, 1, "no sign of a CUDA runtime"),
         (["env", "--format=xml"], {}, 2, "shell, systemd or container"),
         (["env", "--cuda=13", "--format=container"], {"ASAN_OPTIONS": "a\nb"}, 1, "line break"),
         (["path", "file"], {}, 2, "takes no file"),

@@ -7,7 +7,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from launching import FRONT, relinked_elsewhere, succeeds
+from launching import NO_FRONT, relinked_elsewhere, succeeds
 from tools import dynamic_entries, exports, output_of
 
 STAGED = "staged 2\n"
@@ -55,9 +55,9 @@ def cache(tmp_path):
 
 @pytest.fixture
 def on(cache):
-    """The front is on, stages from the first copy, and has one place for its links."""
+    """The front stages from the first copy, and has one place for its links."""
     nowhere = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "TMPDIR"), "/proc")
-    return FRONT | nowhere | {"XDG_CACHE_HOME": str(cache), "CUDART_LITE_COPY_THREADS": "2"}
+    return nowhere | {"XDG_CACHE_HOME": str(cache), "CUDART_LITE_COPY_THREADS": "2"}
 
 
 @pytest.fixture
@@ -69,8 +69,8 @@ def own_driver(build, tmp_path):
     return tmp_path / "driver"
 
 
-def test_is_off_unless_asked_for(run, client):
-    succeeds(run("--cuda=13", client), "no front\n")
+def test_is_on_with_no_setting(run, client):
+    succeeds(run(client), "staged 0\n")
 
 
 def test_reaches_a_program_behind_scripts_with_no_flag(run, client, on, tmp_path):
@@ -204,7 +204,7 @@ def test_doctor_names_each_packages_route(build, environment, add_wheel, on):
         (packages / folder).mkdir(parents=True)
     (packages / "torch/lib/libc10_cuda.so").touch()
     off, served = (
-        build.attempt([build.command, "doctor", python], env=env).stdout for env in ({}, on)
+        build.attempt([build.command, "doctor", python], env=env).stdout for env in (NO_FRONT, on)
     )
     assert re.search("torch calls the shared runtime.*from our runtime", off)
     assert "numba calls the driver, and gains nothing without" in off

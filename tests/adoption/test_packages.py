@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from launching import FRONT
 from tools import output_of
 
 RUNTIMES = ["cudart12", "cudart13", "cudart12_static", "cudart13_static"]
@@ -67,7 +66,7 @@ def require_demo_works(build, prefix):
     command = [prefix / "bin/cudart-lite", "run", "--require", build.root / "examples/demo"]
     output = build.run(command, "vendor", "simulated")
     assert f"runtime: {prefix}/lib/cudart-lite/13/" in output and "every byte matches" in output
-    done = build.attempt(command, env=FRONT | {"CUDART_LITE_LOG": "info"})
+    done = build.attempt(command, env={"CUDART_LITE_LOG": "info"})
     assert "every byte matches" in done.stdout and "driver front active" in done.stderr
 
 

@@ -9,7 +9,7 @@ import signal
 import sys
 
 import pytest
-from launching import relinked_elsewhere, succeeds
+from launching import NO_FRONT, relinked_elsewhere, succeeds
 from tools import dynamic_entries, output_of
 
 # Loads the runtime as PyTorch does, by its path, and says which one linked code would get.
@@ -103,10 +103,10 @@ def test_moves_with_its_prefix(build, source, tmp_path, name):
 
 
 def steps_aside(run, command, status, *words, outcome="without cudart-lite", **options):
-    done = run(*command, **options)
+    done = run(*command, env=NO_FRONT, **options)
     assert done.returncode == status and done.stderr.count("\n") == 1
     assert all(word in done.stderr for word in (*words, outcome))
-    refused = run("--require", *command, **options)
+    refused = run("--require", *command, env=NO_FRONT, **options)
     assert (refused.returncode, refused.stdout) == (125, "") and words[0] in refused.stderr
 
 

@@ -6,7 +6,7 @@ import shutil
 import signal
 
 import pytest
-from launching import FRONT, relinked_elsewhere, succeeds
+from launching import NO_FRONT, relinked_elsewhere, succeeds
 from tools import output_of
 
 LOADER_VARIABLES = 'echo "${LD_PRELOAD-unset}|${LD_LIBRARY_PATH-unset}|${ASAN_OPTIONS-unset}"'
@@ -16,7 +16,7 @@ def test_a_child_linked_to_musl(build, run, tmp_path):
     compiler = shutil.which("musl-gcc") or pytest.skip("needs musl-gcc")
     text = 'int puts(const char *); int main(void) { puts("ran"); }'
     output_of(compiler, "-x", "c", "-", "-o", tmp_path / "tool", stdin=text)
-    succeeds(run("--cuda=13", "sh", "-c", tmp_path / "tool", env=FRONT), "ran\n")
+    succeeds(run("--cuda=13", "sh", "-c", tmp_path / "tool"), "ran\n")
 
     for part in ("bin", "lib"):
         shutil.copytree(build.root / part, tmp_path / "with space" / part, symlinks=True)
@@ -63,34 +63,32 @@ def test_a_child_of_the_other_major_keeps_its_runtime_and_sees_no_second(
 def test_our_folder_is_not_on_the_search_path(build, run):
     """Tools take the first runtime there for that of a toolkit."""
     show = ["sh", "-c", "echo $LD_LIBRARY_PATH"]
-    succeeds(run("--cuda=13", *show), build.attempt(show).stdout)
+    succeeds(run("--cuda=13", *show, env=NO_FRONT), build.attempt(show).stdout)
 
 
 def test_the_variables_survive_a_second_expansion(build, source, run, tmp_path):
     program = relinked_elsewhere(build, source, tmp_path)
     script = f"eval LD_PRELOAD=$LD_PRELOAD LD_LIBRARY_PATH=$LD_LIBRARY_PATH {program}"
-    succeeds(run("--cuda=13", "sh", "-c", script, env=FRONT | {"EXPECT_DRIVER": "front"}))
+    succeeds(run("--cuda=13", "sh", "-c", script, env={"EXPECT_DRIVER": "front"}))
 
 
 def test_nested_runs_do_not_pile_up(build, run):
     show = ["sh", "-c", LOADER_VARIABLES]
-    once = run("--cuda=12", *show, env=FRONT).stdout
+    once = run("--cuda=12", *show).stdout
     assert once.count("cudart-lite-preload-12") == once.count("cudart-lite-front-") == 1
     inner = [build.command, "run"]
-    succeeds(run("--cuda=13", *inner, "--cuda=12", *inner, *show, env=FRONT), once)
+    succeeds(run("--cuda=13", *inner, "--cuda=12", *inner, *show), once)
 
 
 @pytest.mark.parametrize("nested", [False, True])
 def test_a_child_backs_out(build, source, run, tmp_path, nested):
     out = ["env", "CUDART_LITE_DISABLE=1", *[build.command, "run"] * nested]
     program = relinked_elsewhere(build, source, tmp_path)
-    done = run("--cuda=13", *out, program, env=FRONT)
+    done = run("--cuda=13", *out, program)
     assert done.stderr == "expected runtime 'lite', but 'vendor' answered\n"
     for own in ({}, {"LD_PRELOAD": "libm.so.6", "LD_LIBRARY_PATH": ":/a::", "ASAN_OPTIONS": "x=1"}):
         show = ["sh", "-c", LOADER_VARIABLES]
-        succeeds(
-            run("--cuda=13", *out, *show, env=FRONT | own), build.attempt(show, env=own).stdout
-        )
+        succeeds(run("--cuda=13", *out, *show, env=own), build.attempt(show, env=own).stdout)
 
 
 def test_backing_out_keeps_the_arguments_and_runs_constructors_once(run, compile_c, tmp_path):

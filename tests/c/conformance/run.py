@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 import recording_store
 
-from harness import SETTINGS, Build, require_gpu, require_same
+from harness import GPU_RUNS, SETTINGS, Build, require_gpu, require_same
 
 VARIANTS = ["legacy", "per_thread"]
 # Recordings are of a machine with one device.
@@ -57,9 +57,9 @@ def replay_on_simulator(suite, case, variant):
 def compare_on_gpu(suite, case, variant):
     require_gpu()
     vendor = suite.run(case, variant, suite.judge)
-    for settings in SETTINGS:
-        ours = suite.run(case, variant, "lite", env=settings)
-        require_same(vendor, ours, "vendor", f"cudart-lite {settings}")
+    for runtime, driver, settings in GPU_RUNS:
+        ours = suite.run(case, variant, runtime.replace("vendor", suite.judge), driver, settings)
+        require_same(vendor, ours, "vendor", f"{runtime} on the {driver} driver, {settings}")
     require_same(suite.recording(case, variant), recordable(vendor), "recording", "both runtimes")
 
 

@@ -22,8 +22,7 @@ static __global__ void check_and_invert(uint64_t *words, unsigned long long *wro
 }
 
 static unsigned long long ring_bytes() {
-    using GetCounter = int(const char *, unsigned long long *);
-    auto *get = reinterpret_cast<GetCounter *>(dlsym(RTLD_DEFAULT, "cudartLiteGetCounter"));
+    GetCounter *get = our_counters();
     unsigned long long bytes = 2 * SIZE;
     MUST(get && get("ring.bytes", &bytes));
     return bytes;

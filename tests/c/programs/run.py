@@ -12,6 +12,18 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 from harness import OPT_INS, Build, Root, real_driver, require_gpu, require_same, skip
 
 QUIET = {"PYTHONWARNINGS": "ignore", "TF_CPP_MIN_LOG_LEVEL": "3", "TORCH_CPP_LOG_LEVEL": "ERROR"}
+# Each tool's options, and what it must report alike with and without the front.
+TOOLS = {
+    "compute-sanitizer": (["--leak-check", "full"], r"ERROR SUMMARY: .*"),
+    "ncu": (
+        ["--clock-control", "none", "--metrics", "smsp__inst_executed.sum"],
+        r"smsp__inst_executed.sum .*",
+    ),
+    "cuda-gdb": (
+        ["-batch", "-ex", "break add_index", "-ex", "run", "-ex", "delete", "-ex", "continue"],
+        r"CUDA thread hit Breakpoint 1|exited normally",
+    ),
+}
 
 
 def compare_on_gpu(build, program, judge="vendor"):
@@ -78,6 +90,43 @@ def run_under_sanitizer(build, program):
     assert "ERROR SUMMARY: 0 errors" in build.run([tool, *options, program], "lite")
 
 
+def compare_through_front(build, *command, env=None):
+    """Returns the output without and with the launcher, of a program that only the front serves."""
+    env = QUIET | (env or {})
+    launched = [build.command, "run", "--require", *command]
+    return (
+        build.run(command, "vendor", env=env, timeout=600),
+        build.run(launched, "vendor", env=env | {"EXPECT_DRIVER": "front"}, timeout=600),
+    )
+
+
+def compare_static_vendor(build, program):
+    require_gpu()
+    require_same(*compare_through_front(build, program), "vendor", "the front")
+
+
+def compare_under_tool(build, program, tool):
+    require_gpu()
+    options, findings = TOOLS[tool]
+    path = shutil.which(tool) or skip(f"{tool} is not installed")
+    env = {"EXPECT_NO_STAGING": "1"} if tool == "compute-sanitizer" else {}
+    outputs = compare_through_front(build, path, *options, program, env=env)
+    vendor, ours = (re.findall(rf"sum \d+|{findings}", output) for output in outputs)
+    assert len(vendor) > 1 and vendor == ours, outputs
+
+
+def python_command(script):
+    require_gpu()
+    framework = script.name.split("_")[0]
+    if not importlib.util.find_spec(framework):
+        skip(f"{framework} is not installed")
+    return [sys.executable, script]
+
+
+def compare_python_through_front(build, script):
+    require_same(*compare_through_front(build, *python_command(script)), "vendor", "the front")
+
+
 def runtime_bindings(folder):
     """Returns (symbol, file that provides it) for each runtime symbol that the loader bound."""
     # Lookups by dlsym, which is how JAX calls the runtime, are logged without a version.
@@ -90,23 +139,21 @@ def runtime_bindings(folder):
 
 
 def compare_python(build, script):
-    require_gpu()
-    framework = script.name.split("_")[0]
-    if not importlib.util.find_spec(framework):
-        skip(f"{framework} is not installed")
-    command = [sys.executable, script]
+    command = python_command(script)
     vendor = build.run(command, runtime="vendor", env=QUIET, timeout=600)
     with tempfile.TemporaryDirectory() as logs:
         env = {"LD_DEBUG": "bindings", "LD_DEBUG_OUTPUT": f"{logs}/log", "LD_BIND_NOW": "1"}
         launched = [build.command, "run", "--require", *command]
-        env["EXPECT_RUNTIME"] = "lite"
+        env |= {"EXPECT_RUNTIME": "lite", "EXPECT_DRIVER": "front"}
         ours = build.run(launched, runtime="vendor", env=QUIET | env, timeout=600)
         bindings = set(runtime_bindings(logs))
     require_same(vendor, ours, "vendor", "cudart-lite")
     opted_in = build.run(command, runtime="lite", preload=True, env=QUIET | OPT_INS, timeout=600)
     require_same(vendor, opted_in, "vendor", f"cudart-lite {OPT_INS}")
     assert ours and bindings
-    strays = {binding for binding in bindings if binding[1] != build.library}
+    # The launcher asks the runtime that it replaces for its version.
+    strays = {pair for pair in bindings if pair[1] != build.library}
+    strays -= {pair for pair in strays if pair[0] == "cudaRuntimeGetVersion"}
     assert not strays, strays
     print(ours, f"{len(bindings)} runtime symbols, all bound to cudart-lite")
 
@@ -126,6 +173,9 @@ def main():
         "sanitizer_gpu": run_under_sanitizer,
         "newest_gpu": lambda build, program: compare_on_gpu(build, program, "newest"),
         "python_gpu": compare_python,
+        "front_gpu": compare_static_vendor,
+        "front_tool_gpu": compare_under_tool,
+        "front_python_gpu": compare_python_through_front,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)

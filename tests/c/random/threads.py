@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from harness import SETTINGS, Build, require_gpu
+from harness import GPU_RUNS, SETTINGS, Build, require_gpu
 
 
 def main():
@@ -17,26 +17,26 @@ def main():
     parser.add_argument("--threads", type=int, default=4)
     given = parser.parse_args()
     program = given.build.root / "tests/c/conformance/random_calls"
-    driver = "real" if given.place == "gpu" else given.place
-    runs = [("lite", settings) for settings in SETTINGS]
     if given.place == "gpu":
         require_gpu()
-        runs.insert(0, ("vendor", {}))
-    given.build.run([program, "histories"], "lite", driver)
+        runs = [("vendor", "real", {}), *GPU_RUNS]
+    else:
+        runs = [("lite", given.place, settings) for settings in SETTINGS]
+    given.build.run([program, "histories"], *runs[-1][:2])
     env = {
         f"RANDOM_{name.upper()}": str(vars(given)[name]) for name in ("seed", "steps", "threads")
     }
-    for runtime, settings in runs:
+    for runtime, driver, settings in runs:
         # The time limit is what finds a hang.
         output = given.build.run(
             [program, "threaded_calls"], runtime, driver, env=env | settings, timeout=500
         )
         counts = {name: int(count) for name, count in map(str.split, output.splitlines())}
-        print(runtime, settings, counts, flush=True)
+        print(runtime, driver, settings, counts, flush=True)
         assert counts["operations"] > given.steps * given.threads / 2
         # By default, staging needs a second CPU, and more small downloads than a short run makes.
         no_workers = counts["may_have_one_cpu"] and counts["bypass.disabled"]
-        assert runtime == "vendor" or counts["ring.copies"] or no_workers
+        assert (runtime, driver) == ("vendor", "real") or counts["ring.copies"] or no_workers
         assert not settings or (counts["ring.copies"] and counts["small.downloads"])
 
 

@@ -21,7 +21,7 @@ CASE(other_functions_are_the_drivers_own) {
     void *found = &found;
     EQUAL(in_front("cuInit"), behind("cuInit"));
     EQUAL(looked_up("cuLaunchKernel", 12000, false), behind("cuLaunchKernel"));
-    EQUAL(looked_up("cuStreamSynchronize", 12000, false), behind("cuStreamSynchronize"));
+    EQUAL(looked_up("cuStreamSynchronize", 12000, false), in_front("cuStreamSynchronize"));
     EQUAL(looked_up("cuNothing", 12000, false), NULL);
     OK(((PFN_cuGetProcAddress_v12000)behind("cuGetProcAddress_v2"))("cuGetExportTable", &found,
                                                                     12000, 0, NULL));

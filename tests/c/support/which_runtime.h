@@ -31,20 +31,29 @@ static inline const char *which_runtime(void) {
 
 #endif
 
-/* EXPECT_DRIVER=front asks for the driver front. */
-static inline void require_driver(void) {
+typedef int GetCounter(const char *name, unsigned long long *value);
+
+/* EXPECT_DRIVER=front asks for the driver front. Returns NULL without it. */
+static inline GetCounter *expected_front(void) {
     const char *expected = getenv("EXPECT_DRIVER");
     if (!expected || strcmp(expected, "front") != 0)
-        return;
+        return NULL;
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    if (driver && dlsym(driver, "cudartLiteDriverFront"))
-        return;
+    void *counters = driver ? dlsym(driver, "cudartLiteGetFrontCounter") : NULL;
+    if (counters)
+        return (GetCounter *)counters;
     fputs("expected the driver front\n", stderr);
     exit(EXIT_FAILURE);
 }
 
+/* Returns what reads the counters of our shared runtime or of the front, or NULL. */
+static inline GetCounter *our_counters(void) {
+    GetCounter *of_runtime = (GetCounter *)dlsym(RTLD_DEFAULT, "cudartLiteGetCounter");
+    return of_runtime ? of_runtime : expected_front();
+}
+
 static inline void require_runtime(const char *expected) {
-    require_driver();
+    expected_front();
     if (expected && strcmp(which_runtime(), expected) == 0)
         return;
     fprintf(stderr, "expected runtime '%s', but '%s' answered\n", expected ? expected : "(unset)",
@@ -58,10 +67,9 @@ static inline void *simulator_control(const char *name) {
     return driver ? dlsym(driver, name) : driver;
 }
 
-/* Ends the program if our shared library never took this path. */
+/* Ends the program if our shared library or the front never took this path. */
 static inline void require_counted(const char *counter) {
-    typedef int GetCounter(const char *, unsigned long long *);
-    GetCounter *get = (GetCounter *)dlsym(RTLD_DEFAULT, "cudartLiteGetCounter");
+    GetCounter *get = our_counters();
     unsigned long long count = 0;
     if (!get || (get(counter, &count) == 0 && count > 0))
         return;

@@ -30,9 +30,9 @@ constexpr Way WAYS[] = {{"upload", LARGE, true, false},
 class HeldCopy {
   public:
     HeldCopy(Way way, cudaStream_t stream, bool blocking = false)
-        : device(device_memory(2 * way.size)), host(way.size, 1),
-          route_(way.size == SMALL ? "small.downloads" : "ring.copies") {
+        : device(device_memory(2 * way.size)), host(way.size, 1) {
         write_to(device, Bytes(2 * way.size, 2));
+        route_.emplace(way.size == SMALL ? "small.downloads" : "ring.copies");
         gate_.emplace(stream, Gate::BRIEF_MS);
         const auto queued_work =
             reinterpret_cast<unsigned (*)()>(simulator_control("sim_queued_work"));
@@ -70,7 +70,7 @@ class HeldCopy {
                         : cudaMemcpyAsync(to, from, way.size, cudaMemcpyDefault, stream);
     }
 
-    ExpectRoute route_;
+    std::optional<ExpectRoute> route_;
     std::optional<Gate> gate_;
     std::thread thread_;
     int result_ = -1;

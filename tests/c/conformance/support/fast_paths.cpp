@@ -1,28 +1,22 @@
 #include "fast_paths.h"
 
 #include "fixtures.h"
+#include "which_runtime.h"
 
 extern "C" {
 #include "os/cpu_quota.h"
 }
 
 #include <climits>
-#include <dlfcn.h>
 #include <sched.h>
 #include <unistd.h>
-
-using GetCounter = int (*)(const char *, unsigned long long *);
-
-static GetCounter extension() {
-    return reinterpret_cast<GetCounter>(dlsym(RTLD_DEFAULT, "cudartLiteGetCounter"));
-}
 
 unsigned long long read_counter(const std::string &name) {
     unsigned long long value = 0;
     if (name == "wait.slept")
         return read_counter("wait.parked") + read_counter("wait.blocked");
-    if (extension())
-        MUST(extension()(name.c_str(), &value));
+    if (our_counters())
+        MUST(our_counters()(name.c_str(), &value));
     return value;
 }
 
@@ -36,6 +30,9 @@ static bool is_set(const char *variable) {
 // By default, copies take their fast paths only after more traffic than most cases make.
 static bool is_asked_for(const std::string &counter) {
     const std::string family = counter.substr(0, counter.find('.'));
+    // The front has no cache, and NVIDIA's runtime decides which of its waits the front sees.
+    if ((family == "wait" || family == "cache") && which_runtime() != std::string("lite"))
+        return false;
     return family == "wait"    ? is_set("CUDART_LITE_WAIT")
            : family == "cache" ? is_set("CUDART_LITE_MALLOC_CACHE")
                                : paid || is_set("CUDART_LITE_COPY_THREADS");
@@ -67,13 +64,13 @@ void pay_for_staging() {
     for (int round = 0; round < 4 + 256; round++)
         MUST(cudaMemcpy(host.data(), device, round < 4 ? host.size() : 1, cudaMemcpyDeviceToHost));
     paid = true;
-    MUST(extension() && (count_of("ring.copies") == 0 || count_of("small.downloads") == 0));
+    MUST(our_counters() && (count_of("ring.copies") == 0 || count_of("small.downloads") == 0));
 }
 
 ExpectRoute::ExpectRoute(std::string counter, unsigned count)
     : counter_(std::move(counter)), expected_(count_of(counter_) + count) {}
 
 ExpectRoute::~ExpectRoute() {
-    if (extension() && is_asked_for(counter_))
+    if (our_counters() && is_asked_for(counter_))
         must_succeed(counter_.c_str(), count_of(counter_) != expected_);
 }

@@ -1,13 +1,12 @@
 """Takes snapshots of tensors while another thread steps them, and drops the snapshots again."""
 
-import ctypes
-import os
 import statistics
 import threading
 import time
 from pathlib import Path
 
 import torch
+from counters import require_staged
 
 MIB = 1 << 20
 
@@ -53,12 +52,7 @@ def dropped_snapshots_leave_the_heap():
 def main():
     print("mixed snapshots:", count_mixed_snapshots())
     print("dropped snapshots leave the heap:", dropped_snapshots_leave_the_heap())
-    get_counter = getattr(ctypes.CDLL(None), "cudartLiteGetCounter", None)
-    assert bool(get_counter) == (os.environ["EXPECT_RUNTIME"] == "lite")
-    copies = ctypes.c_ulonglong()
-    assert (
-        not get_counter or (get_counter(b"ring.copies", ctypes.byref(copies)), copies.value)[1] > 20
-    )
+    require_staged(21)
 
 
 if __name__ == "__main__":

@@ -1,22 +1,11 @@
 """Trains two small models and prints every loss, bit for bit."""
 
-import ctypes
 import os
 
 import torch
+from counters import require_staged
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
-
-
-def ring_copies():
-    """Returns None on NVIDIA's runtime."""
-    get_counter = getattr(ctypes.CDLL(None), "cudartLiteGetCounter", None)
-    value = ctypes.c_ulonglong()
-    return (
-        value.value
-        if get_counter and get_counter(b"ring.copies", ctypes.byref(value)) == 0
-        else None
-    )
 
 
 def report(name, losses):
@@ -97,10 +86,8 @@ def main():
     torch.manual_seed(0)
     train_convolutional_net()
     train_transformer()
-    assert (ring_copies() is not None) == (os.environ["EXPECT_RUNTIME"] == "lite")
     # By default, staging starts only after more bytes than this have been copied.
-    if "CUDART_LITE_COPY_THREADS" in os.environ:
-        assert ring_copies() >= 3, "the large weights should have gone through the ring"
+    require_staged(3 if "CUDART_LITE_COPY_THREADS" in os.environ else 0)
 
 
 if __name__ == "__main__":
