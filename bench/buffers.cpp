@@ -90,7 +90,9 @@ static unsigned long long count_of(const Contender &runtime, const std::string &
 
 ExpectCount::ExpectCount(const Contender &runtime, const char *counter, unsigned long long copies)
     : runtime_(runtime), counter_(runtime.is_ours() ? counter : nullptr),
-      expected_(counter_ ? count_of(runtime, counter) + copies : 0) {}
+      expected_(counter_ ? count_of(runtime, counter) + copies : 0) {
+    copies_made += copies;
+}
 
 ExpectCount::~ExpectCount() {
     // Small downloads fall back to the driver if the destination is not in the CPU cache, and no

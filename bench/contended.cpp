@@ -27,6 +27,7 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
     const char *route = runtime.is_ours() && size >= MiB ? route_of(kind, size, true) : nullptr;
     const unsigned long long before = route ? runtime.counter(route) : 0;
     b.clear_target(total);
+    copies_made += static_cast<size_t>(COMPETITORS) * repeats;
     Timing timing = time_threads(COMPETITORS, [&](int index) {
         const size_t at = index * size;
         for (int i = 0; i < repeats; i++)
@@ -142,21 +143,22 @@ void serve_as_neighbour(const Contender &vendor, const Contender &ours, int mail
 Workloads contended_workloads() {
     Workloads all;
     for (const cudaMemcpyKind kind : DIRECTIONS)
-        for (const size_t size : {64 * KiB, 4 * MiB, 64 * MiB})
+        for (const size_t size : {64 * KiB, MiB, 4 * MiB, 64 * MiB})
             all.push_back({"8 threads, " + direction_of(kind) + ", " + amount(size),
                            size * COMPETITORS, 11, [=](const Contender &runtime) {
                                return copy_in_threads(runtime, kind, size,
                                                       size > 4 * MiB ? 1
-                                                      : size < MiB   ? 100
-                                                                     : 4);
+                                                      : size < MiB
+                                                          ? 100
+                                                          : static_cast<int>(16 * MiB / size));
                            }});
     for (const bool processes : {false, true}) {
         for (const cudaMemcpyKind kind : DIRECTIONS) {
-            for (const size_t size : {4 * MiB, LARGEST_AMONG_PROCESSES}) {
-                const int repeats = size == 4 * MiB ? 100 : processes ? 15 : 10;
+            for (const size_t size : {MiB, 4 * MiB, LARGEST_AMONG_PROCESSES}) {
+                const int repeats = size <= 4 * MiB ? 100 : processes ? 15 : 10;
                 all.push_back({(processes ? "8 processes, " : "every core busy, ") +
                                    direction_of(kind) + ", " + amount(size),
-                               size, processes ? 7 : 15, [=](const Contender &runtime) {
+                               size, processes ? 5 : 11, [=](const Contender &runtime) {
                                    return processes ? beside_processes(runtime, kind, size, repeats)
                                                     : beside_busy_cores([&] {
                                                           return time_singly(runtime, kind, size,

@@ -30,6 +30,20 @@ const Contender &ours_with(const std::string &setting) {
     return instances.at(setting);
 }
 
+unsigned long long copies_staged(const Contender &ours) {
+    return ours.counter("ring.copies") + ours.counter("medium.copies") +
+           ours.counter("small.downloads");
+}
+
+Timing on_ours(const Workload &work, const Contender &ours) {
+    const unsigned long long before = copies_staged(ours);
+    copies_made = 0;
+    Timing timing = work.on_runtime(ours);
+    timing.staged = static_cast<double>(copies_staged(ours) - before) /
+                    static_cast<double>(std::max(copies_made, 1ULL));
+    return timing;
+}
+
 Timings measure(const Workload &work, const std::array<const Contender *, LIMIT> &runtimes) {
     Timings timings;
     // Round 0 is a warm-up, unless the work is too long to need one. The order is shuffled, so that
@@ -41,8 +55,9 @@ Timings measure(const Workload &work, const std::array<const Contender *, LIMIT>
         for (const Seat seat : order) {
             if (seat == LIMIT && !work.limit)
                 continue;
-            const Timing timing =
-                seat == LIMIT ? work.limit() : work.on_runtime(*runtimes.at(seat));
+            const Timing timing = seat == LIMIT  ? work.limit()
+                                  : seat == OURS ? on_ours(work, *runtimes.at(seat))
+                                                 : work.on_runtime(*runtimes.at(seat));
             if (round > 0)
                 timings.at(seat).push_back(timing);
         }
@@ -58,8 +73,9 @@ void run(const std::regex &wanted, const Contender &vendor) {
         warm_up(control);
     print_heading(vendor, rival ? "The rival's speed-up" : "NVIDIA's against itself");
     for (const Workloads &group :
-         {call_workloads(), copy_workloads(), special_copy_workloads(), opt_in_workloads(),
-          contended_workloads(), shared_stream_workloads()})
+         {call_workloads(), copy_workloads(), run_workloads(), special_copy_workloads(),
+          pinning_workloads(), opt_in_workloads(), contended_workloads(),
+          shared_stream_workloads()})
         for (const Workload &work : group)
             if (std::regex_search(work.name, wanted))
                 print_row(work, measure(work, {&vendor, &ours_with(work.setting), &control}));

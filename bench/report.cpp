@@ -63,10 +63,10 @@ void print_heading(const Contender &vendor, const char *third_seat) {
     MUST(FUNCTION(vendor, cudaRuntimeGetVersion)(&version));
     printf("%s, NVIDIA's runtime %d.%d, CPUs allowed: %d.\n\n", properties.name, version / 1000,
            version % 1000 / 10, allowed_cpus());
-    printf("| Work | NVIDIA's | Ours | Limit | Speed-up | %s | Our CPU time | "
+    printf("| Work | NVIDIA's | Ours | Limit | Speed-up | %s | Our CPU time | Staged | "
            "99th percentile: NVIDIA's, ours |\n",
            third_seat);
-    puts("|---|---:|---:|---:|---|---|---:|---|");
+    puts("|---|---:|---:|---:|---|---|---:|---:|---|");
 }
 
 void print_row(const Workload &work, const Timings &timings) {
@@ -78,6 +78,9 @@ void print_row(const Workload &work, const Timings &timings) {
     if (timings[OURS][0].cpu_seconds != 0)
         printf(" %.0f%%", 100 * median(timings[OURS], &Timing::cpu_seconds) /
                               median(timings[VENDOR], &Timing::cpu_seconds));
+    printf(" |");
+    if (work.bytes > 0)
+        printf(" %.0f%%", 100 * median(timings[OURS], &Timing::staged));
     printf(" |");
     if (!timings[OURS][0].each.empty()) {
         print_time(tail(timings[VENDOR]));

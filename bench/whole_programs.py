@@ -27,6 +27,12 @@ QUIET = {
     "TRANSFORMERS_VERBOSITY": "error",
     "PYTHONWARNINGS": "ignore",
 }
+FILE_LOADERS = {
+    "torch": "mapped, then .cuda() of each tensor",
+    "safetensors": "safetensors straight to the device",
+    "fastsafetensors": "fastsafetensors",
+    "runai_model_streamer": "Run:ai Model Streamer",
+}
 PARK = {"CUDART_LITE_WAIT": "park"}
 CACHE = {"CUDART_LITE_MALLOC_CACHE": "512M"}
 
@@ -162,6 +168,9 @@ def pytorch(bench: Bench, model_folder: str) -> None:
     crew.everyone[0].do("save")
     # Runs first, so that each process's load pays for the staging set-up, as a user's would.
     crew.row("PyTorch, loading a model of 3 GB", "load", 1, warm_up=False)
+    for package, name in FILE_LOADERS.items():
+        if importlib.util.find_spec(package):
+            crew.row(f"the same file, {name}", f"read {package}", 1, warm_up=False)
     crew.row("PyTorch, each token from that model", "generate", 4)
     crew.row("PyTorch, .cuda() of 256 MiB", "upload", 3)
     crew.row("PyTorch, the same while OpenMP's threads still spin", "upload_after_cpu_work", 2)

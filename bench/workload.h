@@ -14,6 +14,7 @@ struct Timing {
     double seconds = 0;
     double cpu_seconds = 0;   // of the whole process; 0 if that includes unrelated work
     std::vector<double> each; // the time of each operation, where the spread matters
+    double staged = 0; // the share of the copies that our runtime did not leave to the driver
 };
 
 // Each function runs one short burst and checks its result.
@@ -29,6 +30,8 @@ using Workloads = std::vector<Workload>;
 
 Workloads call_workloads();
 Workloads copy_workloads();
+Workloads run_workloads();
+Workloads pinning_workloads();
 Workloads special_copy_workloads();
 Workloads contended_workloads();
 Workloads shared_stream_workloads();
@@ -36,6 +39,9 @@ Workloads opt_in_workloads();
 
 // Runs in each of the competing processes that contended_workloads starts.
 void serve_as_neighbour(const Contender &vendor, const Contender &ours, int mailbox_file);
+
+// Each workload adds the pageable copies that it asks a runtime for.
+inline unsigned long long copies_made;
 
 std::string amount(size_t bytes);
 double wall_seconds();

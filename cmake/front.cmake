@@ -2,7 +2,7 @@
 # those accept the oldest drivers.
 file(GLOB front_sources CONFIGURE_DEPENDS compat/libcuda/*.c)
 set(shared_with_runtime
-  "/src/(staging/|wait/|os/|driver/|observe/(counters|log)|convert/staged_copy|runtime/waits)")
+  "/src/(staging/|pinning/|wait/|os/|driver/|observe/(counters|log)|convert/staged_copy|runtime/waits)")
 add_library(driver_front MODULE ${front_sources}
   "$<FILTER:$<TARGET_OBJECTS:cudart_lite_12_common>,INCLUDE,${shared_with_runtime}>")
 add_dependencies(driver_front cudart_lite_12_common)

@@ -4,7 +4,7 @@ set(HARDENED LINKER:-z,relro,-z,now,-z,noexecstack)
 
 # Makes `target` need a library by a name that no file has at link time.
 function(need_by_name target name)
-  file(CONFIGURE OUTPUT generated/empty.c CONTENT "typedef int nothing;\n")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.c CONTENT "typedef int nothing;\n")
   add_library(${target}_needs SHARED ${PROJECT_BINARY_DIR}/generated/empty.c)
   set_target_properties(${target}_needs PROPERTIES EXPORT_COMPILE_COMMANDS OFF
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
@@ -18,6 +18,6 @@ endfunction()
 
 # Passes linker arguments in a file, where no generator or shell can expand $ORIGIN.
 function(linker_arguments target text result)
-  file(CONFIGURE OUTPUT generated/${target}.arguments CONTENT "${text}\n" @ONLY)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${target}.arguments CONTENT "${text}\n" @ONLY)
   set(${result} -Wl,@${PROJECT_BINARY_DIR}/generated/${target}.arguments PARENT_SCOPE)
 endfunction()

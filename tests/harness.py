@@ -17,6 +17,7 @@ OPT_INS = {
     "CUDART_LITE_COPY_THREADS": "3",
     "CUDART_LITE_WAIT": "park",
     "CUDART_LITE_MALLOC_CACHE": "512M",
+    "CUDART_LITE_FAST_PINNING": "1",
 }
 # The log must change nothing that a program sees.
 TRACED = {"CUDART_LITE_LOG": "trace", "CUDART_LITE_LOG_FILE": os.devnull}
@@ -64,11 +65,15 @@ class Build:
             skip("the newest toolkit is not installed")
         return self.newest_toolkit / "lib/libcudart.so.13"
 
-    def put_front_before_real_driver(self):
-        folder = self.drivers / "real_front"
+    def put_before_real_driver(self, driver):
+        folder = self.drivers / driver
         folder.mkdir(exist_ok=True)
-        front = self.top / "lib/cudart-lite/driver/libcuda.so.1"
-        for name, target in (("libcuda.so.1", front), ("libcuda-behind.so.1", real_driver())):
+        homes = {
+            "real_front": self.top / "lib/cudart-lite/driver",
+            "real_split": self.drivers / "split",
+        }
+        ours = homes[driver] / "libcuda.so.1"
+        for name, target in (("libcuda.so.1", ours), ("libcuda-behind.so.1", real_driver())):
             # Replaced in one step, since other tests are using the folder.
             fresh = folder / f"{name}.{os.getpid()}"
             fresh.symlink_to(target)
@@ -79,8 +84,8 @@ class Build:
         env = {k: v for k, v in os.environ.items() if not k.startswith(("CUDART_LITE_", "SIM_"))}
         searched = self.library if runtime == "lite" and not preload else self.library_of(runtime)
         folders = [searched.parent]
-        if driver == "real_front":
-            self.put_front_before_real_driver()
+        if driver.startswith("real_"):
+            self.put_before_real_driver(driver)
         if driver != "real":
             folders.append(self.drivers / driver)
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])

@@ -1,6 +1,7 @@
 """Does a burst of the PyTorch work named on each line of input, and prints its seconds."""
 
 import ctypes
+import importlib
 import os
 import sys
 import time
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import file_loaders
 import torch
 from transformers import AutoModelForCausalLM, LlamaConfig
 
@@ -64,6 +66,18 @@ class Worker:
         )
         return seconds
 
+    def read(self, package: str) -> float:
+        """Call `load` first: its model is the reference."""
+        importlib.import_module(package)
+        path = f"{self.folder}/model.safetensors"
+        seconds, tensors = timed(lambda: getattr(file_loaders, package)(path))
+        expected = self.model.state_dict()
+        assert all(torch.equal(tensors[name], expected[name]) for name in expected)
+        # Each reading then allocates its device memory, as a program's first would.
+        del tensors
+        torch.cuda.empty_cache()
+        return seconds
+
     def generate(self) -> float:
         prompt = torch.arange(1, 9, device="cuda")[None]
         options = {"min_new_tokens": TOKENS, "max_new_tokens": TOKENS, "do_sample": False}
@@ -102,7 +116,8 @@ def main() -> None:
     worker = Worker(sys.argv[1])
     print("ready", flush=True)
     for line in sys.stdin:
-        seconds = getattr(worker, line.strip())()
+        work, *arguments = line.split()
+        seconds = getattr(worker, work)(*arguments)
         # OpenMP's threads spin on every core for a while, which would slow the next process.
         time.sleep(0.05 if "load" in line else 0)
         print(seconds, flush=True)

@@ -33,6 +33,11 @@
     X(cuMemFreeAsync, cuMemFreeAsync, 11020, 0) \
     X(cuMemFreeAsync_ptsz, cuMemFreeAsync, 11020, PER_THREAD) \
     X(cuMemUnmap, cuMemUnmap, 10020, 0) \
+    X(cuMemHostRegister_v2, cuMemHostRegister, 6050, 0) \
+    X(cuMemHostUnregister, cuMemHostUnregister, 4000, 0) \
+    X(cuMemHostAlloc, cuMemHostAlloc, 2020, 0) \
+    X(cuMemAllocHost_v2, cuMemAllocHost, 3020, 0) \
+    X(cuMemFreeHost, cuMemFreeHost, 2000, 0) \
     X(cuMemGetInfo_v2, cuMemGetInfo, 3020, 0) \
     X(cuStreamDestroy_v2, cuStreamDestroy, 4000, 0) \
     X(cuStreamBeginCapture_v2, cuStreamBeginCapture, 10010, 0) \

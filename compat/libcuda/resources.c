@@ -2,6 +2,7 @@
    driver's own copy would be in its stream by then, so they wait until ours is. */
 #include "front.h"
 #include "overrides.h"
+#include "pinning/pinning.h"
 #include "waits.h"
 
 #define AFTER_COPIES(symbol, arguments, ...) \
@@ -18,9 +19,19 @@ AFTER_COPIES(cuStreamDestroy_v2, (stream), CUstream stream)
 AFTER_COPIES(cuStreamBeginCapture_v2, (stream, mode), CUstream stream, CUstreamCaptureMode mode)
 AFTER_COPIES(cuStreamBeginCapture_v2_ptsz, (stream, mode), CUstream stream,
              CUstreamCaptureMode mode)
-AFTER_COPIES(cuCtxDestroy_v2, (context), CUcontext context)
-AFTER_COPIES(cuDevicePrimaryCtxRelease_v2, (device), CUdevice device)
-AFTER_COPIES(cuDevicePrimaryCtxReset_v2, (device), CUdevice device)
+
+#define MAY_END_CONTEXT(symbol, argument, parameter)    \
+    OVERRIDE(symbol, parameter) {                       \
+        prepare_to_wait();                              \
+        const CUresult result = REAL(symbol)(argument); \
+        if (front_is_on())                              \
+            pinning_collect();                          \
+        return result;                                  \
+    }
+
+MAY_END_CONTEXT(cuCtxDestroy_v2, context, CUcontext context)
+MAY_END_CONTEXT(cuDevicePrimaryCtxRelease_v2, device, CUdevice device)
+MAY_END_CONTEXT(cuDevicePrimaryCtxReset_v2, device, CUdevice device)
 
 /* Counts the memory that we hold as free, or the program would see it as a leak. */
 OVERRIDE(cuMemGetInfo_v2, size_t *available, size_t *total) {

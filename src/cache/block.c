@@ -1,5 +1,7 @@
 #include "cache/block.h"
 
+#include "pinning/pinning.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -9,15 +11,17 @@ bool same_shape(const BlockShape *one, const BlockShape *other) {
 }
 
 Status driver_allocate(const BlockShape *shape, void **memory) {
-    if (shape->kind == PINNED_MEMORY)
-        return driver.cuMemHostAlloc(memory, shape->size, shape->flags);
-    return driver.cuMemAlloc((CUdeviceptr *)memory, shape->size);
+    if (shape->kind == DEVICE_MEMORY)
+        return driver.cuMemAlloc((CUdeviceptr *)memory, shape->size);
+    *memory = pinning_allocate(shape->size, shape->flags);
+    return *memory ? CUDA_SUCCESS : driver.cuMemHostAlloc(memory, shape->size, shape->flags);
 }
 
 Status driver_free(MemoryKind kind, void *memory) {
-    if (kind == PINNED_MEMORY)
-        return driver.cuMemFreeHost(memory);
-    return driver.cuMemFree((CUdeviceptr)memory);
+    Status status = CUDA_SUCCESS;
+    if (kind == DEVICE_MEMORY)
+        return driver.cuMemFree((CUdeviceptr)memory);
+    return pinning_free(memory, &status) ? status : (Status)driver.cuMemFreeHost(memory);
 }
 
 bool block_identify(Block *block) {

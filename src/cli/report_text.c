@@ -66,9 +66,10 @@ static void print_gains(const Report *report) {
         printf("  %s calls %s, and %s%s\n", package->name,
                package->calls_driver ? "the driver" : "the shared runtime",
                gain(report, package->calls_driver),
-               package->pinned
-                   ? format("; it pins memory itself for %s, and that never gains", package->pinned)
-                   : "");
+               package->pinned ? format("; it pins memory itself for %s, which only "
+                                        "CUDART_LITE_FAST_PINNING speeds up",
+                                        package->pinned)
+                               : "");
     }
     if (!has_packages)
         printf("%s: %s\n", report->file,

@@ -7,6 +7,7 @@
 static bool offer(Staging *staging, Region to, Region from, Box box, enum cudaMemcpyKind kind,
                   Ordering ordering, Status *status) {
     static const unsigned char COUNTERS[] = {[ROUTE_RING] = RING_COPIES,
+                                             [ROUTE_MEDIUM] = MEDIUM_COPIES,
                                              [ROUTE_SMALL_DOWNLOAD] = SMALL_DOWNLOADS,
                                              [ROUTE_DISABLED] = BYPASS_DISABLED,
                                              [ROUTE_HOST_RANGE] = BYPASS_HOST_RANGE,

@@ -12,7 +12,7 @@
     X(BYPASS_HOST_RANGE, "bypass.host_range", \
       "fell back to the driver: the host side was not plain pageable memory") \
     X(BYPASS_DEVICE_RANGE, "bypass.device_range", \
-      "fell back to the driver: the other side was not all device memory of the context") \
+      "fell back to the driver: the other side was not all plain device memory") \
     X(BYPASS_CAPTURING, "bypass.capturing", "fell back to the driver: the stream was capturing") \
     X(BYPASS_BUSY, "bypass.busy", \
       "fell back to the driver: other copies held the staging buffer") \
@@ -24,11 +24,14 @@
       "fell back to the driver: the worker threads were getting no CPU time") \
     X(BYPASS_COHERENT, "bypass.coherent", \
       "fell back to the driver: the device reads host memory itself") \
+    X(MEDIUM_COPIES, "medium.copies", "medium copies that worker threads helped with") \
     X(SMALL_DOWNLOADS, "small.downloads", "small downloads through a pinned buffer") \
     X(WAITS_PARKED, "wait.parked", "waits that slept, with CUDART_LITE_WAIT=park") \
     X(WAITS_BLOCKED, "wait.blocked", "waits that slept, with CUDART_LITE_WAIT=block") \
     X(CACHE_HITS, "cache.hits", "allocations from the cache") \
-    X(CACHE_MISSES, "cache.misses", "allocations that the cache could not serve")
+    X(CACHE_MISSES, "cache.misses", "allocations that the cache could not serve") \
+    X(PIN_PREFAULTED, "pin.prefaulted", "ranges that several threads faulted in before pinning") \
+    X(PIN_ALLOCATED, "pin.allocated", "pinned allocations made with CUDART_LITE_FAST_PINNING")
 /* clang-format on */
 
 #define COUNTER_ID(id, name, meaning) id,

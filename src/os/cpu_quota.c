@@ -5,7 +5,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+/* A prime that is far larger than any process ID. */
+static const unsigned long SCATTER = 1000000007;
 
 /* cgroup v2 has "quota period" in one file, and v1 has a file for each. Unlimited is "max" in v2
    and -1 in v1. */
@@ -16,7 +20,7 @@ static CpuQuota quota_in(const char *folder, bool version_2) {
     const long quota = strtol(text, &rest, 10);
     const long period =
         version_2 ? strtol(rest, NULL, 10) : read_cgroup_number(folder, "cpu.cfs_period_us");
-    return (CpuQuota){quota > 0 && period > 0 ? quota / period : LONG_MAX, file};
+    return (CpuQuota){.cpus = quota > 0 && period > 0 ? quota / period : LONG_MAX, .file = file};
 }
 
 static void tighten(const char *folder, bool version_2, void *data) {
@@ -27,9 +31,17 @@ static void tighten(const char *folder, bool version_2, void *data) {
         *tightest = found;
 }
 
+/* Processes in different PID namespaces often have the same ID. */
+static off_t byte_of_this_process(void) {
+    struct stat space = {0};
+    stat("/proc/self/ns/pid", &space);
+    return (off_t)((space.st_ino * SCATTER + (unsigned long)getpid()) % INT_MAX);
+}
+
 CpuQuota find_cpu_quota(const char *root) {
-    CpuQuota tightest = {LONG_MAX, -1};
+    CpuQuota tightest = {.cpus = LONG_MAX, .file = -1};
     visit_cgroups(root, "cpu", tighten, &tightest);
+    tightest.own_byte = byte_of_this_process();
     return tightest;
 }
 
@@ -50,7 +62,8 @@ static long count_locks(int file, off_t first, off_t end) {
 long claim_share_of(CpuQuota quota) {
     if (quota.file < 0)
         return quota.cpus;
-    struct flock own = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = getpid(), .l_len = 1};
+    struct flock own = {
+        .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = quota.own_byte, .l_len = 1};
     fcntl(quota.file, F_SETLK, &own);
     const long share = quota.cpus / (1 + count_locks(quota.file, 0, INT_MAX));
     return share > 0 ? share : 1;

@@ -3,8 +3,9 @@
 #define OS_CPU_QUOTA_H
 
 typedef struct {
-    long cpus; /* LONG_MAX if there is no limit */
-    int file;  /* open descriptor of the tightest limit's file, or -1 */
+    long cpus;     /* LONG_MAX if there is no limit */
+    int file;      /* open descriptor of the tightest limit's file, or -1 */
+    long own_byte; /* of that file, which this process locks to be counted */
 } CpuQuota;
 
 /* `root` is prefixed to each absolute path. */

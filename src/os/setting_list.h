@@ -23,6 +23,8 @@
       "With park or block (or on), a thread sleeps instead of spinning while it waits for the "    \
       "device.")                                                                                   \
     X(MALLOC_CACHE, SIZE, "", 512 << 20, "a size such as 512M, 512MiB or 0.5G, on or off", "off",  \
-      "Keeps up to this much memory from cudaFree for cudaMalloc to reuse. on means 512M.")
+      "Keeps up to this much memory from cudaFree for cudaMalloc to reuse. on means 512M.")        \
+    X(FAST_PINNING, WORD, "", 1, "yes or no", "no",                                                \
+      "Makes cudaMallocHost several times as fast, by registering huge pages with the driver.")
 
 #endif

@@ -83,6 +83,7 @@ static size_t value_or(Setting setting, size_t number) {
 void read_settings(void) {
     settings.wait = (WaitManner)value_or(SETTING_WAIT, WAIT_SPIN);
     settings.malloc_cache = value_or(SETTING_MALLOC_CACHE, 0);
+    settings.fast_pinning = value_or(SETTING_FAST_PINNING, false);
 }
 
 /* Somebody who sets this to anything else most likely wants cudart-lite out of the way. */

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
     WaitManner wait;
     size_t malloc_cache; /* in bytes; 0 is off */
+    bool fast_pinning;
 } Settings;
 
 /* Filled when the runtime starts. */

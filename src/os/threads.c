@@ -23,6 +23,14 @@ void block_signals(sigset_t *previous) {
     pthread_sigmask(SIG_BLOCK, &blocked, previous);
 }
 
+static void place(const Threads *threads, pid_t thread, const Home *home) {
+    CpuMask near = {0};
+    if (home)
+        CPU_AND_S(sizeof near, near.sets, threads->cpus.sets, home->cpus.sets);
+    const bool fits = home && CPU_COUNT_S(sizeof near, near.sets) >= home->fewest;
+    sched_setaffinity(thread, sizeof near, fits ? near.sets : threads->cpus.sets);
+}
+
 static void add_cpus_of(Threads *threads, pid_t thread) {
     CpuMask mask;
     if (sched_getaffinity(thread, sizeof mask, mask.sets) != 0)
@@ -32,7 +40,7 @@ static void add_cpus_of(Threads *threads, pid_t thread) {
         return;
     threads->cpus = mask;
     for (int i = 0; i < threads->count; i++)
-        sched_setaffinity(threads->ids[i], sizeof mask, mask.sets);
+        place(threads, threads->ids[i], threads->homes[i]);
 }
 
 /* Raises our threads to the caller's priority, but no higher than normal (nice 0). */
@@ -61,15 +69,15 @@ bool threads_serve_caller(Threads *threads) {
     return matched;
 }
 
-static bool shed_inheritance(const Threads *threads, int policy) {
+static bool shed_inheritance(const Threads *threads, const ThreadRole *role) {
     const long io_priority = syscall(SYS_ioprio_get, IO_PRIORITY_OF_THREAD, getpid());
     if (io_priority >= 0)
         syscall(SYS_ioprio_set, IO_PRIORITY_OF_THREAD, 0, io_priority);
     prctl(PR_SET_TIMERSLACK, USUAL_TIMER_SLACK_NS);
-    sched_setaffinity(0, sizeof threads->cpus, threads->cpus.sets);
+    place(threads, 0, role->home);
     setpriority(PRIO_PROCESS, 0, threads->nice);
     const bool process_is_idle = sched_getscheduler(getpid()) == SCHED_IDLE;
-    sched_setscheduler(0, process_is_idle ? SCHED_IDLE : policy, &(struct sched_param){0});
+    sched_setscheduler(0, process_is_idle ? SCHED_IDLE : role->policy, &(struct sched_param){0});
     /* Some sandboxes refuse these calls, so check the resulting priority instead of their
        results. */
     return getpriority(PRIO_PROCESS, 0) <= threads->nice &&
@@ -86,7 +94,7 @@ typedef struct {
 static void *begin(void *data) {
     Start *start = data;
     const ThreadRole role = start->role;
-    const bool fit = shed_inheritance(start->threads, role.policy);
+    const bool fit = shed_inheritance(start->threads, &role);
     prctl(PR_SET_NAME, role.name);
     start->id = fit ? (pid_t)syscall(SYS_gettid) : 0;
     sem_post(&start->reported);
@@ -106,6 +114,7 @@ static bool start_one(Threads *threads, ThreadRole role) {
         continue;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     sem_destroy(&start.reported);
+    threads->homes[threads->count] = role.home;
     if (start.id != 0)
         threads->ids[threads->count++] = start.id;
     else if (created)

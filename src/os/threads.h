@@ -13,6 +13,12 @@ enum {
     MOST_THREADS = 128
 };
 
+/* Where a thread should stay, as long as the process may use at least `fewest` of those CPUs. */
+typedef struct {
+    CpuMask cpus;
+    int fewest;
+} Home;
+
 typedef struct {
     pthread_mutex_t lock;
     CpuMask cpus;
@@ -20,6 +26,7 @@ typedef struct {
     bool closed;
     pthread_t handles[MOST_THREADS];
     pid_t ids[MOST_THREADS];
+    const Home *homes[MOST_THREADS];
 } Threads;
 
 typedef struct {
@@ -27,6 +34,7 @@ typedef struct {
     int policy; /* SCHED_OTHER or SCHED_BATCH */
     void (*body)(void *data);
     void *data;
+    const Home *home; /* may be NULL; must outlive the thread */
 } ThreadRole;
 
 void threads_init(Threads *threads);

@@ -61,6 +61,7 @@ static Status initialise(void) {
     runtime.front = find_front();
     if (runtime.front) {
         settings.wait = WAIT_SPIN;
+        settings.fast_pinning = false;
         return cudaSuccess;
     }
     runtime.staging = staging_create(

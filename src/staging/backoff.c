@@ -6,17 +6,19 @@ enum {
 };
 
 void backoff_note(Backoff *backoff, bool paid) {
-    const int before = backoff->losses_in_a_row;
+    const int before = backoff->losses;
     if (paid) {
-        if (before > 0)
-            backoff->losses_in_a_row = backoff->skips_left = 0;
+        if (before > 0) {
+            backoff->losses = before - 1;
+            backoff->skips_left = 0;
+        }
         return;
     }
     /* A single loss may be noise, so skipping starts with the second. */
     if (before > 0)
         backoff->skips_left = FEWEST_SKIPS << (before - 1);
     if (before <= MOST_DOUBLINGS)
-        backoff->losses_in_a_row = before + 1;
+        backoff->losses = before + 1;
 }
 
 bool backoff_skips(Backoff *backoff) {

@@ -1,5 +1,5 @@
 /* When staging does not pay off, the next few copies fall back to the driver. Their number doubles
-   with each retry that does no better. */
+   with each retry that does no better, and halves with each that pays. */
 #ifndef STAGING_BACKOFF_H
 #define STAGING_BACKOFF_H
 
@@ -8,7 +8,7 @@
 
 /* Races on these fields are harmless: they only shift the next retry. */
 typedef struct {
-    atomic_int losses_in_a_row, skips_left;
+    atomic_int losses, skips_left;
 } Backoff;
 
 void backoff_note(Backoff *backoff, bool paid);

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    SMALLEST_CHUNK = 512 << 10,
+    SMALLEST_CHUNK = 256 << 10,
+    LARGEST_END_CHUNK = 512 << 10,
     CHUNKS_IN_BUFFER = 4,
     MOST_CHUNKS = 1 << 15 /* The driver keeps about 9 KB per chunk. */
 };
@@ -14,6 +15,9 @@ struct Chain {
     CUgraph graph;
     CUgraphExec exec;
     ChainShape shape;
+    /* The progress nodes depend on these alone. The size is 0 while they are half updated. */
+    size_t signalled_size;
+    unsigned signalled_capacity;
     CUgraphNode nodes[]; /* in execution order */
 };
 
@@ -23,16 +27,19 @@ struct Chain {
 static Box chunk_at(const Plan *plan, size_t offset) {
     const size_t size = volume_of(plan->box);
     const size_t buffer = (size_t)plan->capacity * UNIT;
-    const size_t tapered = SMALLEST_CHUNK + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
-    const size_t limit = smaller(tapered, units_in(buffer / CHUNKS_IN_BUFFER) * UNIT);
+    const size_t end = size < 4 * (size_t)LARGEST_END_CHUNK ? SMALLEST_CHUNK : LARGEST_END_CHUNK;
+    const size_t tapered = end + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
+    const size_t share = units_in(buffer / CHUNKS_IN_BUFFER) * UNIT;
+    const size_t limit = smaller(tapered, share > SMALLEST_CHUNK ? share : SMALLEST_CHUNK);
     return plan->fed ? part_at(plan->box, offset, smaller(limit, buffer - offset % buffer))
                      : plan->box;
 }
 
 ChainShape shape_of_plan(const Plan *plan) {
     const size_t size = volume_of(plan->box);
-    ChainShape shape = {.upload = plan->upload, .contextless = plan->contextless};
+    ChainShape shape = {.upload = plan->upload, .fed = plan->fed, .owner = plan->owner};
     if (size != plan->box.width) {
+        shape.buffer = plan->buffer;
         shape.capacity = plan->capacity;
         shape.device = plan->device;
         shape.box = plan->box;
@@ -84,6 +91,7 @@ static CUDA_MEMCPY3D describe_part(const Plan *plan, size_t offset, Box part) {
 typedef enum {
     ADD_NODES,
     UPDATE_EXECUTABLE,
+    UPDATE_COPIES_IN_EXECUTABLE,
     SET_COPIES_IN_GRAPH
 } Pass;
 
@@ -105,7 +113,7 @@ static Status put_signals(Writer *writer, CUstreamBatchMemOpParams *signals, uns
     if (writer->pass == ADD_NODES)
         return driver.cuGraphAddBatchMemOpNode(node, writer->chain->graph, before, before != NULL,
                                                &batch);
-    if (writer->pass == SET_COPIES_IN_GRAPH)
+    if (writer->pass != UPDATE_EXECUTABLE)
         return CUDA_SUCCESS;
     return driver.cuGraphExecBatchMemOpNodeSetParams(writer->chain->exec, *node, &batch);
 }
@@ -126,6 +134,7 @@ static Status put_copy(Writer *writer, size_t offset, Box chunk) {
 static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
     Writer writer = {chain, plan, pass, 0};
     const size_t size = volume_of(plan->box);
+    chain->signalled_size = 0;
     for (size_t offset = 0; offset < size;) {
         const Box chunk = chunk_at(plan, offset);
         const size_t end = units_in(offset + volume_of(chunk));
@@ -143,8 +152,11 @@ static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
        the stream may read the destination. */
     CUstreamBatchMemOpParams ending[] = {report(plan, STARTED + units_in(size)),
                                          await_host(plan, units_in(size)), report(plan, FINISHED)};
-    return plan->fed && !plan->upload ? put_signals(&writer, ending, 3)
-                                      : put_signals(&writer, ending + 2, 1);
+    TRY(plan->fed && !plan->upload ? put_signals(&writer, ending, 3)
+                                   : put_signals(&writer, ending + 2, 1));
+    chain->signalled_size = size;
+    chain->signalled_capacity = plan->capacity;
+    return CUDA_SUCCESS;
 }
 
 Chain *chain_build(const Plan *plan) {
@@ -170,8 +182,11 @@ ChainShape chain_shape(const Chain *chain) {
    The driver can update it only through cuGraphExecUpdate on the original graph. */
 Status chain_update(Chain *chain, const Plan *plan) {
     CUgraphExecUpdateResultInfo outcome;
+    const bool same_signals = chain->signalled_size == volume_of(plan->box) &&
+                              chain->signalled_capacity == plan->capacity;
     if (chain->shape.capacity == 0)
-        return put_nodes(chain, plan, UPDATE_EXECUTABLE);
+        return put_nodes(chain, plan,
+                         same_signals ? UPDATE_COPIES_IN_EXECUTABLE : UPDATE_EXECUTABLE);
     TRY(put_nodes(chain, plan, SET_COPIES_IN_GRAPH));
     return driver.cuGraphExecUpdate(chain->exec, chain->graph, &outcome);
 }

@@ -12,7 +12,7 @@ typedef struct {
     Region device;
     Box box;
     bool upload;
-    bool contextless; /* pool or VMM memory, which cannot reuse a graph built for other memory */
+    ContextId owner; /* of the device memory; 0 for pool or VMM memory */
     bool fed; /* the host copies while the graph runs; if false, it copies everything afterwards */
     char *buffer;
     unsigned capacity;    /* of the buffer, in UNITs */
@@ -21,9 +21,11 @@ typedef struct {
 
 /* A chain can be reused for any copy of the same shape. No padding, so memcmp can compare two. */
 typedef struct {
-    size_t chunks, upload, contextless;
+    size_t chunks, upload, fed;
+    ContextId owner; /* a graph cannot be updated from a context's memory to a pool's */
     /* These are zero for a one-row copy. The driver cannot retarget a multi-row copy node, so such
-       a chain is tied to its device address and layout. */
+       a chain is tied to its addresses and layout. */
+    const char *buffer;
     size_t capacity;
     Region device;
     Box box;

@@ -11,26 +11,32 @@ enum {
 };
 
 void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity,
-               Progress *progress) {
+               Progress *progress, bool eager) {
+    const size_t units = units_in(host->size);
     feed->host = *host;
     feed->buffer = buffer;
     feed->capacity = capacity;
-    for (int place = 0; place < LARGEST_CAPACITY; place++)
+    for (size_t place = 0; place < smaller(units + 1, LARGEST_CAPACITY); place++)
         atomic_store_explicit(&feed->moved[place], 0, memory_order_relaxed);
-    feed->units = (unsigned)units_in(host->size);
+    feed->units = (unsigned)units;
     feed->lead = host->is_source ? capacity : 0;
     feed->next = 0;
+    feed->eager = eager;
     feed->attended = false;
     feed->progress = progress;
 }
 
-/* No work is available until the graph starts, even for an upload: earlier work in the stream may
-   still write the source. */
+/* Earlier work in the stream may still write the source, so even an upload normally has no work
+   until the graph starts. */
 static unsigned end_of_work(const Feed *feed) {
     const Progress *progress = feed->progress;
-    const unsigned device = progress ? progress->device : NOT_STARTED;
-    return device == NOT_STARTED ? 0
-                                 : (unsigned)smaller(device - STARTED + feed->lead, feed->units);
+    if (!progress)
+        return 0;
+    const unsigned device = progress->device;
+    if (device == NOT_STARTED && !feed->eager)
+        return 0;
+    return (unsigned)smaller((device == NOT_STARTED ? 0 : device - STARTED) + feed->lead,
+                             feed->units);
 }
 
 bool feed_has_work(const Feed *feed) {

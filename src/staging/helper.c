@@ -56,7 +56,7 @@ bool helper_start(Helper *helper, Threads *threads) {
     pthread_mutex_lock(&helper->lock);
     if (!helper->started && !helper->closed)
         helper->started =
-            threads_start(threads, (ThreadRole){"cudart-helper", SCHED_OTHER, serve, helper});
+            threads_start(threads, (ThreadRole){"cudart-helper", SCHED_OTHER, serve, helper, NULL});
     pthread_mutex_unlock(&helper->lock);
     return helper->started;
 }
@@ -107,6 +107,12 @@ static void await_briefly(Helper *helper, const Errand *errand) {
     while (errand->pending &&
            pthread_cond_timedwait(&helper->finished, &helper->lock, &deadline) == 0)
         continue;
+}
+
+void helper_await(Helper *helper, const Errand *errand) {
+    pthread_mutex_lock(&helper->lock);
+    await_briefly(helper, errand);
+    pthread_mutex_unlock(&helper->lock);
 }
 
 void helper_cancel(Helper *helper, Errand *errand) {

@@ -22,8 +22,8 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t posted, finished;
     Errand *queue;
-    bool busy, closed;
-    atomic_bool started;
+    bool closed;
+    atomic_bool busy, started;
 } Helper;
 
 void helper_init(Helper *helper);
@@ -37,6 +37,8 @@ void helper_run(Helper *helper, Errand *errand);
 void helper_post(Helper *helper, Errand *errand);
 /* Removes the errand from the queue or, if it is already running, waits for it with a timeout. */
 void helper_cancel(Helper *helper, Errand *errand);
+/* Waits for a posted errand, which stays queued if that times out. */
+void helper_await(Helper *helper, const Errand *errand);
 /* Waits for a posted errand to complete. Times out if the helper thread is stuck in the driver. */
 void helper_finish(Helper *helper, Errand *errand);
 

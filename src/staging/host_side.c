@@ -3,41 +3,32 @@
 #include "os/pages.h"
 #include "staging/host_copy.h"
 
-#include <sys/resource.h>
-
 enum {
-    SAMPLE_OFFSET = 2 << 20, /* skips any header that the program may have touched */
+    SAMPLE_OFFSET = 2 << 20,   /* skips any header that the program may have touched */
+    SMALLEST_PROBED = 4 << 20, /* A smaller copy has too few faulting pieces to share. */
     SMALLEST_UNCACHED = 16 << 20,
     SMALLEST_DEMOTED = 64 << 20,
     /* Piece sizes, in UNITs. Pieces that fault are larger, since threads that fault in neighbouring
        pages contend for the same page table lock. */
-    USUAL_PIECE = 2,
-    FAULTING_PIECE = 32
+    SMALL_PIECE = 1,
+    USUAL_PIECE = 4,
+    FAULTING_PIECE = 64
 };
-
-/* Detects an unmapped page by counting minor faults. mincore cannot: it reports a file page in the
-   page cache as present, mapped or not. Major faults are ignored, since disk read-ahead works best
-   when the threads stay close together. */
-static bool would_fault(const HostSide *host, uintptr_t address) {
-    struct rusage before = {0};
-    struct rusage after = {0};
-    getrusage(RUSAGE_THREAD, &before);
-    populate(address, 1, !host->is_source);
-    getrusage(RUSAGE_THREAD, &after);
-    return after.ru_minflt != before.ru_minflt && after.ru_majflt == before.ru_majflt;
-}
 
 HostSide describe_host_side(Region region, Box box, Region staged, bool is_source) {
     const size_t size = span_of(staged, box);
     HostSide host = {region, box, staged, size, is_source, false, 0, view_of_this_thread()};
     /* Probe only contiguous memory: the gaps between rows must not be touched. */
-    if (span_of(region, box) == volume_of(box))
-        host.faults = would_fault(&host, region.start + smaller(volume_of(box) / 2, SAMPLE_OFFSET));
+    if (size >= SMALLEST_PROBED && span_of(region, box) == volume_of(box))
+        host.faults =
+            would_fault(region.start + smaller(volume_of(box) / 2, SAMPLE_OFFSET), !is_source);
     if (span_of(region, box) == size && size == volume_of(box)) {
         host.box = (Box){size, 1, 1};
         host.staged = (Region){0, size, 1};
     }
-    host.piece_units = host.faults ? FAULTING_PIECE : size < SMALLEST_UNCACHED ? 1 : USUAL_PIECE;
+    host.piece_units = host.faults                ? FAULTING_PIECE
+                       : size < SMALLEST_UNCACHED ? SMALL_PIECE
+                                                  : USUAL_PIECE;
     return host;
 }
 

@@ -1,8 +1,8 @@
-/* One context's staging buffer, divided into slots. A copy owns a run of consecutive slots from
-   before its launch until it ends, so two copies never wait for each other's slots. */
+/* One context's pinned staging buffer. slots.h shares it among copies. */
 #ifndef STAGING_POOL_H
 #define STAGING_POOL_H
 
+#include "staging/backoff.h"
 #include "staging/chain_cache.h"
 #include "staging/helper.h"
 #include "staging/progress.h"
@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct Pool Pool;
 
-/* The run of slots that one copy uses. There is one Lane per slot, which caches graphs; a copy uses
-   the Lane of its first slot. */
+/* What one copy uses: a run of slots, progress words, and the graphs of the lane's earlier
+   copies. */
 typedef struct {
     Pool *pool;
     char *buffer;
@@ -29,7 +29,8 @@ typedef struct {
     Progress *progress;
     CUdeviceptr progress_on_device;
     ChainCache chains;
-    Errand check, flush;
+    Chain *spent; /* for another context's memory, and to be destroyed by `discard` */
+    Errand check, flush, settle, discard;
 } Lane;
 
 struct Pool {
@@ -42,6 +43,10 @@ struct Pool {
     unsigned graphs;            /* total over all lanes; used only by the helper thread */
     atomic_size_t device_bytes; /* device memory that the driver reserved for our graphs */
     atomic_uint taken;          /* bit mask of the slots in use */
+    atomic_uint busy_lanes;     /* bit mask */
+    atomic_uint left_lanes;     /* bit mask of those whose upload was left to finish by itself */
+    atomic_uint rotation;       /* the UNIT after the last download that rotated */
+    Backoff settling;           /* for waiting until the stream is idle, while it never is */
     atomic_uint users;
     atomic_uint overlaps; /* copies that began while another was running */
     atomic_uint crowd;    /* peak users since a copy last ran alone, plus copies refused */
@@ -52,13 +57,7 @@ struct Pool {
 Pool *pool_find(Pool *pools, int count, ContextId context);
 /* Pins a pool for the current context, reusing the memory of a destroyed context if there is one.
    Only the helper thread calls this. */
-bool pool_pin(Pool *pools, int count, PoolShape shape);
-/* Takes enough slots for `units`, up to a fair share. Never waits: returns NULL if none is free. */
-Lane *pool_take(Pool *pool, size_t units);
-void pool_give(Lane *lane);
-
-/* Takes every slot, to keep copies out. Returns false if any is in use. */
-bool pool_lock(Pool *pool);
+bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node);
 /* Frees a locked pool's resources. */
 void pool_release(Pool *pool);
 

@@ -9,8 +9,8 @@
 #include <stddef.h>
 
 enum {
-    UNIT = 64 << 10,
-    LARGEST_CAPACITY = 512,
+    UNIT = 32 << 10,
+    LARGEST_CAPACITY = 1024,
     /* The device's word is STARTED plus the number of units it has copied, and finally FINISHED. */
     NOT_STARTED = 0,
     STARTED = 1,

@@ -61,20 +61,21 @@ static bool locate(CUdeviceptr address, Placement *at) {
                                          address) == CUDA_SUCCESS;
 }
 
-bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device,
-                           bool *contextless) {
-    Placement at;
+/* Memory of another device is taken only if a context owns it. For other memory, the access flags
+   say nothing about that device. */
+bool is_plain_device_range(CUdeviceptr start, size_t size, int device, ContextId *owner) {
+    Placement at = {0};
     if (size == 0)
         return false;
     /* The range size includes reserved but unmapped addresses, so check each mapping. */
     const CUdeviceptr end = start + size;
     for (CUdeviceptr next = start; next < end; next = at.mapping_start + at.mapping_size) {
         if (!locate(next, &at) || at.type != CU_MEMORYTYPE_DEVICE || at.managed ||
-            at.access != CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE || at.device != device ||
-            (at.context && at.context != context) || end > at.range_start + at.range_size ||
-            at.mapping_start + at.mapping_size <= next)
+            (!at.context &&
+             (at.access != CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE || at.device != device)) ||
+            end > at.range_start + at.range_size || at.mapping_start + at.mapping_size <= next)
             return false;
-        *contextless = !at.context;
     }
-    return true;
+    *owner = 0;
+    return !at.context || driver.cuCtxGetId(at.context, owner) == CUDA_SUCCESS;
 }

@@ -14,9 +14,8 @@ bool is_on_device(uintptr_t address);
 /* In the next two functions the range must not wrap around. Both return false for an empty
    range. */
 bool is_pageable_range(uintptr_t start, size_t size);
-/* True for readable and writable device memory of the current context, which must be `context` on
-   `device`. Sets `contextless` for memory from a memory pool or a VMM mapping. */
-bool is_plain_device_range(CUdeviceptr start, size_t size, CUcontext context, int device,
-                           bool *contextless);
+/* True for readable and writable device memory that a graph on `device` can copy. Sets `owner` to
+   the memory's context, or to 0 for memory from a memory pool or a VMM mapping. */
+bool is_plain_device_range(CUdeviceptr start, size_t size, int device, ContextId *owner);
 
 #endif

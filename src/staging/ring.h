@@ -1,10 +1,13 @@
-/* Large uploads and downloads, which worker threads pass through a pinned staging buffer. */
+/* Runs a copy that worker threads pass through the staging buffer. */
 #ifndef STAGING_RING_H
 #define STAGING_RING_H
 
 #include "staging/transfer.h"
 
-/* `transfer` needs only its `staging`, its boxes and its `ordering` filled in. */
-Outcome ring_copy(Transfer *transfer, const Copy *copy);
+/* The transfer must have been admitted. If it fails before the launch, it is not handled. */
+Outcome ring_copy(Transfer *transfer);
+/* Copies a finished download out of its lane, with the workers' help. Returns false, having copied
+   nothing, if they are serving too many copies. */
+bool ring_hand_over(Transfer *transfer);
 
 #endif

@@ -2,8 +2,11 @@
 
 #include "driver/streams.h"
 #include "os/clock.h"
+#include "staging/admission.h"
 #include "staging/host_copy.h"
 #include "staging/ranges.h"
+#include "staging/ring.h"
+#include "staging/slots.h"
 
 enum {
     /* Staging this many copies saves about as much time as it takes to pin the buffers. */
@@ -12,25 +15,11 @@ enum {
     SMALLEST_ASYNC_BY_DEFAULT = 32 << 10,
     /* From this size up, the driver is quicker unless the destination is in the cache. */
     SMALLEST_NEEDING_CACHE = 2 << 10,
-    CACHE_MISS_NS = 60,
-    PAGE = 4096
+    CACHE_MISS_NS = 60
 };
 
 static const PoolShape BUFFERS = {
     .size = 2 << 20, .slot_count = 7, .slot_units = LARGEST_SMALL_DOWNLOAD / UNIT};
-
-/* Remembers pages that the driver knows, since querying it would slow an asynchronous copy to
-   pinned memory by 5%. A stale entry is harmless: that copy just falls back to the driver. */
-static bool is_pageable(Staging *staging, uintptr_t address) {
-    const uintptr_t page = address / PAGE;
-    _Atomic uintptr_t *known = &staging->pinned_pages[page % REMEMBERED_PAGES];
-    if (page == 0 || *known == page)
-        return false;
-    if (is_unknown_to_driver(address))
-        return true;
-    atomic_store_explicit(known, page, memory_order_relaxed);
-    return false;
-}
 
 bool may_be_small_download(Staging *staging, const Copy *copy) {
     const size_t size = copy->box.width;
@@ -38,14 +27,14 @@ bool may_be_small_download(Staging *staging, const Copy *copy) {
         return false;
     const int setting = staging->settings.for_small_downloads();
     if (setting != AUTOMATIC_WORKERS)
-        return setting > 0 && is_pageable(staging, copy->to.start);
+        return setting > 0 && may_be_pageable(staging, copy->to.start);
     if (!copy->ordering.blocking && size < SMALLEST_ASYNC_BY_DEFAULT)
         return false;
     if (size >= SMALLEST_NEEDING_CACHE && backoff_skips(&staging->coldness)) {
         staging->skipped_last = true;
         return false;
     }
-    return is_pageable(staging, copy->to.start);
+    return may_be_pageable(staging, copy->to.start);
 }
 
 /* For blocking calls only. A download to pageable memory always blocks, but one to our pinned
@@ -81,10 +70,10 @@ static Lane *take_buffer(Transfer *transfer) {
     if (transfer->staging->settings.for_small_downloads() == AUTOMATIC_WORKERS &&
         !payback_add(&path->traffic, 1, PRICE))
         return NULL;
-    Pool *pool = transfer_set_up(transfer, path, BUFFERS, 0);
-    if (!pool)
-        payback_restart(&path->traffic);
-    return pool ? pool_take(pool, 1) : NULL;
+    if (transfer_set_up(transfer, path, BUFFERS, 0))
+        return slots_take(transfer->pool, 1, ANY_SHARE);
+    payback_restart(&path->traffic);
+    return NULL;
 }
 
 static int64_t time_to_write(volatile char *byte, char value) {
@@ -119,16 +108,31 @@ static bool can_stage(Transfer *transfer) {
            transfer_use_current_context(transfer) == ROUTE_UNCOUNTED;
 }
 
-Outcome small_download(Transfer *transfer, const Copy *copy) {
-    transfer->device_region = copy->from;
-    transfer->lane = can_stage(transfer) ? take_buffer(transfer) : NULL;
+static Outcome download_to_lane(Transfer *transfer) {
     if (!transfer->lane)
         return (Outcome){0};
     Outcome outcome =
         transfer->ordering.blocking ? download_blocking(transfer) : download_by_graph(transfer);
-    if (outcome.handled && outcome.status == 0) {
-        hand_over(transfer, (char *)copy->to.start);
+    if (outcome.handled && outcome.status == 0)
         outcome.route = ROUTE_SMALL_DOWNLOAD;
-    }
+    return outcome;
+}
+
+Outcome small_download(Transfer *transfer, const Copy *copy) {
+    transfer->device_region = copy->from;
+    transfer->lane = can_stage(transfer) ? take_buffer(transfer) : NULL;
+    const Outcome outcome = download_to_lane(transfer);
+    if (outcome.route == ROUTE_SMALL_DOWNLOAD)
+        hand_over(transfer, (char *)copy->to.start);
+    return outcome;
+}
+
+/* A slot is larger than any small download, so the lane holds all of it. */
+Outcome small_download_with_help(Transfer *transfer) {
+    const size_t size = transfer->box.width;
+    transfer->lane = slots_take(transfer->pool, units_in(size), ROTATING);
+    const Outcome outcome = download_to_lane(transfer);
+    if (outcome.route == ROUTE_SMALL_DOWNLOAD && !ring_hand_over(transfer))
+        host_copy((char *)transfer->host_region.start, transfer->lane->buffer, size, FOR_THE_CACHE);
     return outcome;
 }

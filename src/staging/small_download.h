@@ -8,5 +8,7 @@
 bool may_be_small_download(Staging *staging, const Copy *copy);
 /* `transfer` needs only its `staging`, its boxes and its `ordering` filled in. */
 Outcome small_download(Transfer *transfer, const Copy *copy);
+/* The same for a download that was admitted as a medium copy. */
+Outcome small_download_with_help(Transfer *transfer);
 
 #endif

@@ -1,7 +1,10 @@
 #include "staging/staging.h"
 
+#include "os/clock.h"
+#include "staging/admission.h"
 #include "staging/ranges.h"
 #include "staging/ring.h"
+#include "staging/slots.h"
 #include "staging/small_download.h"
 
 #include <sys/mman.h>
@@ -25,24 +28,50 @@ Staging *staging_create(int device_count, WorkerSettings settings) {
     staging->settings = settings;
     staging->device_count = device_count;
     threads_init(&staging->threads);
-    workers_init(&staging->workers);
+    pthread_mutex_init(&staging->workers_lock, NULL);
     for (int ordinal = 0; ordinal < device_count; ordinal++)
         helper_init(&staging->devices[ordinal].helper);
     return staging;
 }
 
+static Outcome large_copy(Transfer *transfer, const Copy *copy) {
+    const Route route = admit_large_copy(transfer, copy);
+    return route == ROUTE_RING ? ring_copy(transfer) : (Outcome){.route = route};
+}
+
+/* No counter records why a medium copy fell back. */
+static Outcome medium_copy(Transfer *transfer) {
+    if (!transfer->upload && transfer->box.width <= LARGEST_SMALL_DOWNLOAD)
+        return small_download_with_help(transfer);
+    Outcome outcome = ring_copy(transfer);
+    outcome.route = outcome.route == ROUTE_RING ? ROUTE_MEDIUM : ROUTE_UNCOUNTED;
+    return outcome;
+}
+
 /* Disables cancellation: a copy is not a cancellation point, and a thread cancelled during one
    would never release its slots. */
 Outcome staging_copy(Staging *staging, const Copy *copy) {
-    const bool large = volume_of(copy->box) >= SMALLEST_RING_COPY;
-    if (!large && !may_be_small_download(staging, copy))
+    const size_t size = volume_of(copy->box);
+    const bool large = size >= SMALLEST_RING_COPY;
+    const bool medium = !large && size >= SMALLEST_MEDIUM_COPY && may_be_medium_copy(staging, copy);
+    const bool small = !large && may_be_small_download(staging, copy);
+    if (!large && !medium && !small)
         return (Outcome){0};
     Transfer transfer = {
         .staging = staging, .box = copy->box, .device_box = copy->box, .ordering = copy->ordering};
+    Outcome outcome = {0};
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    const Outcome outcome = large ? ring_copy(&transfer, copy) : small_download(&transfer, copy);
+    const bool in_run = medium && admit_medium_copy(&transfer, copy);
+    if (large)
+        outcome = large_copy(&transfer, copy);
+    else if (in_run)
+        outcome = medium_copy(&transfer);
+    else if (small)
+        outcome = small_download(&transfer, copy);
     transfer_end(&transfer);
+    if (outcome.handled && (large || in_run))
+        copy_run_note_staged(&staging->run, size, now_ns());
     pthread_setcancelstate(cancel_state, NULL);
     return outcome;
 }
@@ -65,7 +94,7 @@ size_t staging_device_bytes(const Staging *staging) {
 
 static bool lock_device(StagingDevice *device) {
     for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
-        if (!pool_lock(&device->ring.pools[i]) || !pool_lock(&device->small.pools[i]))
+        if (!slots_lock(&device->ring.pools[i]) || !slots_lock(&device->small.pools[i]))
             return false;
     return helper_close(&device->helper);
 }
@@ -77,7 +106,8 @@ void staging_close(Staging *staging) {
     for (StagingDevice *device = staging->devices; device < end; device++)
         if (!lock_device(device))
             return;
-    workers_stop(&staging->workers);
+    for (StagingDevice *device = staging->devices; device < end; device++)
+        workers_stop(&device->own_workers);
     threads_join(&staging->threads);
     cpu_budget_close();
     for (StagingDevice *device = staging->devices; device < end; device++) {

@@ -8,6 +8,7 @@
 #include "staging/geometry.h"
 
 enum {
+    SMALLEST_MEDIUM_COPY = 256 << 10,
     LARGEST_SMALL_DOWNLOAD = 256 << 10,
     /* From this size up, the driver's pageable copies wait for earlier work, as staged copies
        do. */
@@ -32,6 +33,7 @@ typedef struct {
 typedef enum {
     ROUTE_UNCOUNTED, /* no counter applies; from an internal check, it means "can be staged" */
     ROUTE_RING,
+    ROUTE_MEDIUM,
     ROUTE_SMALL_DOWNLOAD,
     /* Reasons why a large copy fell back to the driver. */
     ROUTE_DISABLED,

@@ -3,6 +3,7 @@
 #define STAGING_STATE_H
 
 #include "staging/backoff.h"
+#include "staging/copy_run.h"
 #include "staging/payback.h"
 #include "staging/pool.h"
 #include "staging/staging.h"
@@ -24,20 +25,24 @@ typedef struct {
     atomic_int coherent; /* uses the host's page tables: 1 yes, -1 no, 0 not yet queried */
     Helper helper;
     Path ring, small;
+    _Atomic(Workers *) workers; /* NULL at first; those of the first device on the same NUMA node */
+    Workers own_workers;
 } StagingDevice;
 
 struct Staging {
     atomic_int preparing; /* copies that needed the helper thread and have not launched yet */
     _Atomic int64_t hold_until_ns;
     WorkerSettings settings;
-    _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* destinations that need no staging */
+    _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* addresses that need no staging */
     Threads threads;
     Backoff crowding;            /* for large copies, while the workers get no CPU */
     atomic_size_t unhelped_size; /* size of the last copy that the workers did not help with */
     Backoff coldness;            /* for small downloads, while destinations are not cached */
     Backoff new_graphs;          /* for pitched copies, while each needs a new graph */
     atomic_bool skipped_last;    /* the last eligible small download fell back to the driver */
-    Workers workers;
+    CopyRun run;
+    Backoff runs; /* for medium copies, while staging them fails or gets no help */
+    pthread_mutex_t workers_lock;
     int device_count;
     StagingDevice devices[];
 };

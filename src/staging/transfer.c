@@ -3,7 +3,10 @@
 #include "driver/streams.h"
 #include "os/clock.h"
 #include "os/headroom.h"
+#include "os/numa.h"
+#include "staging/blocking.h"
 #include "staging/ranges.h"
+#include "staging/slots.h"
 
 enum {
     /* Other API calls are held back only this long, since the driver may be waiting for one of
@@ -41,10 +44,11 @@ static Route locate_in_current_context(Transfer *transfer) {
         return route;
     transfer->pace = pace_of_context();
     if (!is_plain_device_range(transfer->device_region.start,
-                               span_of(transfer->device_region, transfer->box), transfer->context,
-                               transfer->ordinal, &transfer->contextless))
+                               span_of(transfer->device_region, transfer->box), transfer->ordinal,
+                               &transfer->owner))
         return ROUTE_DEVICE_RANGE;
-    return route;
+    const bool pays = !has_foreign_memory(transfer) || volume_of(transfer->box) >= PAYS_FOR_A_GRAPH;
+    return pays ? route : ROUTE_DEVICE_RANGE;
 }
 
 Route transfer_locate(Transfer *transfer) {
@@ -97,8 +101,29 @@ static void ask_helper(Transfer *transfer, void (*run)(void *), void *data) {
                &(Errand){.run = run, .data = data, .context = transfer->context});
 }
 
+static int numa_node_of(int ordinal) {
+    char bus_id[32];
+    return driver.cuDeviceGetPCIBusId(bus_id, sizeof bus_id, ordinal) == CUDA_SUCCESS
+               ? numa_node_of_pci_device(bus_id)
+               : NO_NUMA_NODE;
+}
+
+static void choose_workers(Staging *staging, StagingDevice *device, int numa_node) {
+    pthread_mutex_lock(&staging->workers_lock);
+    for (int other = 0; other < staging->device_count && !device->workers; other++) {
+        Workers *theirs = staging->devices[other].workers;
+        if (theirs && theirs->numa_node == numa_node)
+            device->workers = theirs;
+    }
+    if (!device->workers) {
+        workers_init(&device->own_workers, numa_node);
+        device->workers = &device->own_workers;
+    }
+    pthread_mutex_unlock(&staging->workers_lock);
+}
+
 typedef struct {
-    Staging *staging;
+    const Transfer *transfer;
     Path *path;
     PoolShape shape;
     int workers;
@@ -106,31 +131,40 @@ typedef struct {
 
 static void set_up(void *data) {
     const SetUp *wanted = data;
-    if (pool_pin(wanted->path->pools, CONTEXTS_PER_DEVICE, wanted->shape))
-        workers_start(&wanted->staging->workers, &wanted->staging->threads, wanted->workers);
+    Staging *staging = wanted->transfer->staging;
+    StagingDevice *device = wanted->transfer->device;
+    if (!device->workers)
+        choose_workers(staging, device, numa_node_of(wanted->transfer->ordinal));
+    Workers *workers = device->workers;
+    if (!pool_pin(wanted->path->pools, CONTEXTS_PER_DEVICE, wanted->shape, workers->numa_node))
+        return;
+    workers_start(workers, &staging->threads, wanted->workers);
 }
 
 static Pool *find_pool(const Transfer *transfer, Path *path) {
     return pool_find(path->pools, CONTEXTS_PER_DEVICE, transfer->context_id);
 }
 
-Pool *transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers) {
+bool transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers) {
     Staging *staging = transfer->staging;
     Helper *helper = &transfer->device->helper;
     Pool *pool = find_pool(transfer, path);
-    const int started = staging->workers.started;
-    if (!pool || staging->workers.most_wanted < workers) {
+    const Workers *present = transfer->device->workers;
+    if (!pool || !present || present->most_wanted < workers) {
+        const int started = present ? present->started : 0;
         const int threads = !helper->started + (started < workers ? workers - started : 0);
         hold_others(transfer);
         if (has_headroom("", pool ? 0 : shape.size, threads) &&
             threads_serve_caller(&staging->threads) && helper_start(helper, &staging->threads))
-            ask_helper(transfer, set_up, &(SetUp){staging, path, shape, workers});
+            ask_helper(transfer, set_up, &(SetUp){transfer, path, shape, workers});
         pool = find_pool(transfer, path);
         /* Fewer will do, and asking again would slow every copy. */
-        if (staging->workers.started > 0 && workers > 0)
-            staging->workers.most_wanted = workers;
+        Workers *now = transfer->device->workers;
+        if (now && now->started > 0 && now->most_wanted < workers)
+            now->most_wanted = workers;
     }
-    return pool && pool->fault == CUDA_SUCCESS ? pool : NULL;
+    transfer->pool = pool;
+    return pool && pool->fault == CUDA_SUCCESS;
 }
 
 /* A GPU fault aborts the graph without updating its progress word, so poll for one. Faults are
@@ -139,11 +173,6 @@ static void check_for_fault(void *data) {
     Pool *pool = data;
     if (driver.cuEventQuery(pool->probe) != CUDA_SUCCESS)
         pool->fault = driver.cuEventQuery(pool->probe);
-}
-
-static void flush_kernel_output(void *data) {
-    const Pool *pool = data;
-    driver.cuEventSynchronize(pool->probe);
 }
 
 static size_t free_device_memory(void) {
@@ -156,8 +185,16 @@ static size_t free_device_memory(void) {
 typedef struct {
     const Plan *plan;
     Lane *lane;
+    bool once; /* the chain is not cached */
     Chain *built;
 } Build;
+
+/* The driver crashes if a graph outlives the context of memory that it copies. */
+static void discard_spent_chain(void *data) {
+    Lane *lane = data;
+    chain_destroy(lane->spent);
+    lane->spent = NULL;
+}
 
 /* Builds a chain, and tracks the device memory that the driver reserves for graphs. The driver
    takes it one page at a time and never returns it, so any other change in free memory is not ours.
@@ -170,24 +207,28 @@ static void build(void *data) {
     const bool grows = chain_cache_count(&lane->chains) < KEPT_CHAINS;
     const bool may_take_a_page = grows && (pool->graphs == 0 || pool->graphs >= GRAPHS_IN_A_PAGE);
     const size_t before = may_take_a_page ? free_device_memory() : 0;
-    wanted->built = chain_cache_build(&lane->chains, wanted->plan);
-    pool->graphs += grows && wanted->built;
+    if (wanted->once)
+        wanted->built = lane->spent = chain_build(wanted->plan);
+    else
+        wanted->built = chain_cache_build(&lane->chains, wanted->plan);
+    pool->graphs += grows && wanted->built && !wanted->once;
     if (may_take_a_page && before - free_device_memory() == DEVICE_PAGE)
         pool->device_bytes += DEVICE_PAGE;
-    /* Safe to write here: this is the helper thread, so neither errand can be running. */
+    /* Safe to write here: this is the helper thread, and any errand that was queued has run. */
     lane->check = (Errand){.run = check_for_fault, .data = pool, .context = context};
-    lane->flush = (Errand){.run = flush_kernel_output, .data = pool, .context = context};
+    lane->discard = (Errand){.run = discard_spent_chain, .data = lane, .context = context};
+    prepare_blocking_errands(lane, context);
 }
 
 bool transfer_prepare(Transfer *transfer, bool fed) {
     Lane *lane = transfer->lane;
     const Plan plan = {transfer->context, transfer->device_region, transfer->device_box,
-                       transfer->upload,  transfer->contextless,   fed,
+                       transfer->upload,  transfer->owner,         fed,
                        lane->buffer,      lane->capacity,          lane->progress_on_device};
-    Build wanted = {&plan, lane, chain_cache_reuse(&lane->chains, &plan)};
+    const bool once = has_foreign_memory(transfer);
+    Build wanted = {&plan, lane, once, once ? NULL : chain_cache_reuse(&lane->chains, &plan)};
     if (!wanted.built)
         ask_helper(transfer, build, &wanted);
-    lane->progress->host = lane->progress->device = 0;
     transfer->chain = wanted.built;
     return transfer->chain != NULL;
 }
@@ -215,19 +256,17 @@ Status transfer_check(Transfer *transfer, int64_t stalled_ns) {
     return transfer->lane->pool->fault;
 }
 
-void transfer_begin_flush(const Transfer *transfer) {
-    helper_post(&transfer->device->helper, &transfer->lane->flush);
-}
-
-void transfer_end_flush(const Transfer *transfer) {
-    helper_finish(&transfer->device->helper, &transfer->lane->flush);
-}
-
 /* Cancels any pending errand, since the program may destroy the context once the copy returns. */
 void transfer_end(Transfer *transfer) {
     release_others(transfer);
     if (transfer->checked)
         helper_cancel(&transfer->device->helper, &transfer->lane->check);
-    if (transfer->lane)
-        pool_give(transfer->lane);
+    if (transfer->chain && has_foreign_memory(transfer)) {
+        helper_post(&transfer->device->helper, &transfer->lane->discard);
+        helper_await(&transfer->device->helper, &transfer->lane->discard);
+    }
+    if (transfer->left)
+        slots_leave(transfer->lane);
+    else if (transfer->lane)
+        slots_give(transfer->lane);
 }

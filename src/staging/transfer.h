@@ -5,13 +5,17 @@
 #include "staging/state.h"
 #include "wait/pace.h"
 
+enum {
+    PAYS_FOR_A_GRAPH = 16 << 20 /* a copy that gains even if its graph must be built first */
+};
+
 typedef struct {
     Staging *staging;
     Region host_region, device_region;
     Box box;
     Box device_box; /* what the device copies: `box`, or one row that includes its gaps */
     bool upload;
-    bool contextless; /* the device memory is from a memory pool or a VMM mapping */
+    ContextId owner; /* see Plan */
     Ordering ordering;
 
     /* The stream's context and device. */
@@ -21,12 +25,18 @@ typedef struct {
     StagingDevice *device;
     Pace pace;
 
+    Pool *pool;
     Lane *lane;
     Chain *chain;
     bool holds_others; /* counted in Staging.preparing, so other API calls wait */
     int64_t check_ns;  /* time without progress at which to check for a fault next */
     bool checked;
+    bool left; /* an upload whose graph finishes after the call */
 } Transfer;
+
+static inline bool has_foreign_memory(const Transfer *transfer) {
+    return transfer->owner != 0 && transfer->owner != transfer->context_id;
+}
 
 /* Fills in the stream's context. Returns ROUTE_UNCOUNTED if the device side can be staged, or the
    reason for falling back. */
@@ -34,8 +44,8 @@ Route transfer_locate(Transfer *transfer);
 /* Like transfer_locate, but uses the current context and checks no range. For a copy made by one
    blocking driver call, which validates its own arguments. */
 Route transfer_use_current_context(Transfer *transfer);
-/* Returns the context's pool for this path, or NULL. Pins it and starts threads if needed. */
-Pool *transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers);
+/* Fills in the context's pool for this path. Pins it and starts threads if needed. */
+bool transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers);
 /* Reuses or builds a graph for the transfer's lane. See Plan for `fed`. */
 bool transfer_prepare(Transfer *transfer, bool fed);
 /* If it fails, nothing was queued. */
@@ -45,10 +55,6 @@ Status transfer_check(Transfer *transfer, int64_t stalled_ns);
 /* Call before the driver call that queues the copy. That call may block for a long time, and other
    API calls must not be held back for all of it. */
 void transfer_shorten_hold(const Transfer *transfer);
-/* A blocking copy flushes earlier kernels' printf output. These start that flush and wait for
-   it. */
-void transfer_begin_flush(const Transfer *transfer);
-void transfer_end_flush(const Transfer *transfer);
 /* Must be called for every transfer, however far it got. */
 void transfer_end(Transfer *transfer);
 

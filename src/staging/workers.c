@@ -1,12 +1,14 @@
 #include "staging/workers.h"
 
 #include "os/clock.h"
+#include "os/numa.h"
 
 enum {
     DEFAULT_WORKERS = 8,
     CROWD = 6, /* With this many workers, memory bandwidth is the limit. */
     IDLE_POLL_NS = 100000,
     LONGEST_TURN_NS = 500000,
+    LONGEST_LATE_TURN_NS = 30000,
     UNATTENDED_NAP_NS = 500000,
     ATTENDED_NAP_NS = 10000000,
     /* Waking a thread takes microseconds, so woken workers help to wake the rest. */
@@ -14,7 +16,9 @@ enum {
     WOKEN_BY_WORKER = 2
 };
 
-void workers_init(Workers *workers) {
+void workers_init(Workers *workers, int numa_node) {
+    workers->numa_node = numa_node;
+    cpus_of_numa_node(numa_node, &workers->home.cpus);
     sem_init(&workers->wake_calls, 0, 0);
     pthread_mutex_init(&workers->start_lock, NULL);
 }
@@ -55,19 +59,31 @@ static int64_t idle_patience(Workers *workers) {
     return find_feed(workers, is_unattended, NULL) ? UNATTENDED_NAP_NS : IDLE_POLL_NS;
 }
 
+static bool leaves_as_surplus(Workers *workers) {
+    int awake = workers->awake;
+    return awake > workers->most_awake &&
+           atomic_compare_exchange_strong(&workers->awake, &awake, awake - 1);
+}
+
+static bool has_had_its_turn(const Feed *feed, int64_t running_ns) {
+    return feed->attended &&
+           running_ns > (feed_can_bear_a_stall(feed) ? LONGEST_TURN_NS : LONGEST_LATE_TURN_NS);
+}
+
 /* A worker preempted while it holds a piece stalls the copy, so it yields between pieces. If
    another thread wants the CPU, the worker loses it while holding nothing, and the caller does the
-   work. */
+   work. It no longer counts as awake when this returns. */
 static void help_until_idle(Workers *workers, MemoryView *view) {
     int64_t busy = now_ns();
-    int64_t offered = busy;
-    for (Feed *feed = NULL;;) {
+    int64_t offered = 0;
+    for (Feed *feed = NULL; !leaves_as_surplus(workers);) {
         const int64_t now = now_ns();
         feed = find_feed(workers, feed_has_work, feed);
-        if (!feed && now - busy >= idle_patience(workers))
+        if (!feed && now - busy >= idle_patience(workers) && now >= workers->stand_by_until_ns) {
+            workers->awake--;
             return;
-        if (!feed ||
-            (feed->attended && (now - offered > LONGEST_TURN_NS || !feed_can_bear_a_stall(feed)))) {
+        }
+        if (!feed || has_had_its_turn(feed, now - offered)) {
             sched_yield();
             offered = now_ns();
         }
@@ -101,8 +117,9 @@ static void work(void *data) {
         if (workers->stopping)
             return;
         wake_up_to(workers, WOKEN_BY_WORKER);
+        workers->polling++;
         help_until_idle(workers, &view);
-        workers->awake--;
+        workers->polling--;
     }
 }
 
@@ -116,8 +133,10 @@ int workers_allowed(int setting) {
 
 /* With SCHED_BATCH a waking worker does not preempt other threads, in particular the caller. */
 void workers_start(Workers *workers, Threads *threads, int allowed) {
-    const ThreadRole role = {"cudart-copy", SCHED_BATCH, work, workers};
+    const ThreadRole role = {"cudart-copy", SCHED_BATCH, work, workers, &workers->home};
     pthread_mutex_lock(&workers->start_lock);
+    if (workers->started == 0)
+        workers->home.fewest = allowed;
     while (workers->started < allowed && threads_start(threads, role))
         workers->started++;
     pthread_mutex_unlock(&workers->start_lock);
@@ -125,8 +144,10 @@ void workers_start(Workers *workers, Threads *threads, int allowed) {
 
 bool workers_engage(Workers *workers, int allowed) {
     const int started = workers->started;
-    if (started > 0)
-        workers->most_awake = started < allowed ? started : allowed;
+    const int wanted = started < allowed ? started : allowed;
+    const int before = workers->most_awake;
+    if (wanted > before || (wanted < before && workers->taken == 0))
+        workers->most_awake = wanted;
     return started > 0;
 }
 
@@ -149,6 +170,12 @@ bool workers_have_one_feed(const Workers *workers) {
 
 void workers_wake(Workers *workers) {
     wake_up_to(workers, WOKEN_BY_CALLER);
+}
+
+/* The caller gains nothing yet, so it pays for waking only one. */
+void workers_stand_by(Workers *workers, int64_t until_ns) {
+    workers->stand_by_until_ns = until_ns;
+    wake_up_to(workers, 1);
 }
 
 void workers_stop(Workers *workers) {

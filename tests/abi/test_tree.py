@@ -13,6 +13,7 @@ LAYERS = [
     "kernels",
     "cache",
     "runtime",
+    "pinning",
     "staging",
     "wait",
     "observe",

@@ -16,6 +16,12 @@ target_link_options(simulated_driver PRIVATE LINKER:-Bsymbolic LINKER:-z,defs,-z
 
 add_driver(stub stub.c)
 
+# The harness puts it before the real driver, in the folder real_split.
+add_driver(split split.c)
+target_link_libraries(split_driver PRIVATE test_support)
+target_link_options(split_driver PRIVATE LINKER:-Bsymbolic-functions)
+need_by_name(split_driver libcuda-behind.so.1)
+
 # The driver front before the simulated driver.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/front)
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib/cudart-lite/driver/libcuda.so.1

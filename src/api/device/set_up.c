@@ -1,5 +1,6 @@
 /* Setting up and resetting a device. */
 #include "api/entry.h"
+#include "pinning/pinning.h"
 #include "runtime/device_order.h"
 #include "runtime/primary.h"
 #include "runtime/waits.h"
@@ -77,5 +78,7 @@ cudaError_t cudaDeviceReset(void) {
     if (!context || status == cudaErrorIncompatibleDriverContext)
         return cudaSuccess;
     CHECK(status);
-    return finish(primary_reset(device));
+    CHECK(primary_reset(device));
+    pinning_collect();
+    return cudaSuccess;
 }

@@ -1,6 +1,7 @@
 /* Pinned and registered host memory. */
 #include "api/forward.h"
 #include "cache/cache.h"
+#include "pinning/pinning.h"
 
 cudaError_t cudaHostAlloc(void **memory, size_t size, unsigned int flags) {
     LOGGED(cudaHostAlloc, memory, size, flags);
@@ -21,10 +22,20 @@ cudaError_t cudaFreeHost(void *memory) {
     return finish(cache_free(memory, PINNED_MEMORY));
 }
 
-FORWARD(cudaHostRegister, NEEDS_CONTEXT, cuMemHostRegister, (void *, memory), (size_t, size),
-        (unsigned int, flags))
+cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
+    LOGGED(cudaHostRegister, memory, size, flags);
+    CHECK(enter_context());
+    if (!runtime.front)
+        pinning_prepare(memory, size, flags);
+    return finish(driver.cuMemHostRegister(memory, size, flags));
+}
 
-FORWARD(cudaHostUnregister, NEEDS_CONTEXT, cuMemHostUnregister, (void *, memory))
+cudaError_t cudaHostUnregister(void *memory) {
+    LOGGED(cudaHostUnregister, memory);
+    CHECK(enter_context());
+    REQUIRE(!pinning_owns(memory));
+    return finish(driver.cuMemHostUnregister(memory));
+}
 
 cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int flags) {
     LOGGED(cudaHostGetDevicePointer, alias, memory, flags);

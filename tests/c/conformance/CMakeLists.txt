@@ -82,7 +82,8 @@ target_compile_options(random_calls${TAG} PRIVATE -O1)
 target_link_libraries(random_calls${TAG} PRIVATE conformance_support_legacy${TAG} vendor_runtime${TAG})
 set_target_properties(random_calls${TAG} PROPERTIES OUTPUT_NAME random_calls)
 build_for_quick_tests(conformance_plugins${TAG} random_calls${TAG})
-foreach(place simulated gpu)
+foreach(place simulated gpu split)
+  string(REPLACE split gpu label ${place})
   add_test(NAME ${TEST_PREFIX}random.${place}
     COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/run.py
       ${BUILD_FOLDER} ${place})
@@ -90,7 +91,7 @@ foreach(place simulated gpu)
     COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py
       ${BUILD_FOLDER} ${place})
   set_tests_properties(${TEST_PREFIX}random.${place} ${TEST_PREFIX}random.${place}.threads
-    PROPERTIES LABELS ${place} SKIP_RETURN_CODE 77)
+    PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
 endforeach()
 add_test(NAME ${TEST_PREFIX}random.simulated.threads.front
   COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py ${BUILD_FOLDER} front)

@@ -26,12 +26,12 @@ TOOLS = {
 }
 
 
-def compare_on_gpu(build, program, judge="vendor"):
+def compare_on_gpu(build, program, judge="vendor", driver="real"):
     require_gpu()
     vendor = build.run([program], runtime=judge)
     assert vendor, "the program printed nothing"
     for preload, settings in ((False, {}), (True, OPT_INS)):
-        ours = build.run([program], runtime="lite", preload=preload, env=settings)
+        ours = build.run([program], "lite", driver, preload, env=settings)
         require_same(vendor, ours, "vendor", f"cudart-lite, preload={preload} {settings}")
 
 
@@ -96,7 +96,7 @@ def compare_through_front(build, *command, env=None):
     launched = [build.command, "run", "--require", *command]
     return (
         build.run(command, "vendor", env=env, timeout=600),
-        build.run(launched, "vendor", env=env | {"EXPECT_DRIVER": "front"}, timeout=600),
+        build.run(launched, "vendor", env={"EXPECT_DRIVER": "front"} | env, timeout=600),
     )
 
 
@@ -109,7 +109,9 @@ def compare_under_tool(build, program, tool):
     require_gpu()
     options, findings = TOOLS[tool]
     path = shutil.which(tool) or skip(f"{tool} is not installed")
-    env = {"EXPECT_NO_STAGING": "1"} if tool == "compute-sanitizer" else {}
+    # ncu hands the program the real driver, so the front is not reached.
+    exceptions = {"compute-sanitizer": {"EXPECT_NO_STAGING": "1"}, "ncu": {"EXPECT_DRIVER": "real"}}
+    env = exceptions.get(tool)
     outputs = compare_through_front(build, path, *options, program, env=env)
     vendor, ours = (re.findall(rf"sum \d+|{findings}", output) for output in outputs)
     assert len(vendor) > 1 and vendor == ours, outputs
@@ -125,6 +127,13 @@ def python_command(script):
 
 def compare_python_through_front(build, script):
     require_same(*compare_through_front(build, *python_command(script)), "vendor", "the front")
+
+
+def compare_python_on_split_driver(build, script):
+    command = python_command(script)
+    vendor = build.run(command, "vendor", env=QUIET)
+    ours = build.run(command, "lite", "real_split", preload=True, env=QUIET)
+    require_same(vendor, ours, "vendor", "cudart-lite on two devices")
 
 
 def runtime_bindings(folder):
@@ -172,6 +181,8 @@ def main():
         "real_driver_gpu": run_on_the_real_driver,
         "sanitizer_gpu": run_under_sanitizer,
         "newest_gpu": lambda build, program: compare_on_gpu(build, program, "newest"),
+        "split_gpu": lambda build, program: compare_on_gpu(build, program, driver="real_split"),
+        "split_python_gpu": compare_python_on_split_driver,
         "python_gpu": compare_python,
         "front_gpu": compare_static_vendor,
         "front_tool_gpu": compare_under_tool,

@@ -10,6 +10,7 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 from harness import OPT_INS, Build, require_gpu
 
 SHRINKING_SECONDS = 60
+DRIVERS = {"gpu": "real", "split": "real_split", "simulated": "simulated"}
 
 
 class Trial:
@@ -18,7 +19,7 @@ class Trial:
         self.judged = (None, None)
 
     def output(self, runtime, ranges):
-        env = self.build.environment(runtime, "real" if self.place == "gpu" else "simulated")
+        env = self.build.environment(runtime, DRIVERS[self.place])
         env |= self.settings | {"RANDOM_SEED": str(self.seed), "RANDOM_STEPS": spelled(ranges)}
         env |= {"SIM_DEVICES": "3", "CUDA_VISIBLE_DEVICES": "0"}
         program = self.build.root / "tests/c/conformance/random_calls"
@@ -62,12 +63,12 @@ def shrink(fails, ranges, seconds=SHRINKING_SECONDS):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)
-    parser.add_argument("place", choices=["gpu", "simulated"])
+    parser.add_argument("place", choices=DRIVERS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--shrink", type=int, default=SHRINKING_SECONDS, metavar="SECONDS")
     given = parser.parse_args()
-    if given.place == "gpu":
+    if given.place != "simulated":
         require_gpu()
     trial = Trial(given.build, given.place, given.seed, {})
     for trial.settings in ({}, OPT_INS):

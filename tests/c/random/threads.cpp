@@ -13,13 +13,15 @@
 namespace {
 
 constexpr size_t ROW = 4 * KiB;
-constexpr size_t SIZES[] = {ROW, 32 * KiB, 200 * KiB, 4 * MiB, 4 * MiB + ROW, 9 * MiB, 25 * MiB};
+constexpr size_t SIZES[] = {ROW,     32 * KiB, 200 * KiB,     256 * KiB, MiB + ROW,
+                            3 * MiB, 4 * MiB,  4 * MiB + ROW, 9 * MiB,   25 * MiB};
 constexpr size_t LARGEST = SIZES[std::size(SIZES) - 1];
 constexpr size_t GAP = 64; // between the rows of a pitched copy
 
 // All work on it goes to one stream, which therefore orders that work.
 struct Shared {
     size_t size;
+    int device;
     cudaStream_t stream;
     size_t pitch;
     char *memory;
@@ -37,6 +39,7 @@ class Player {
 
     void step() {
         Shared &buffer = chance_.among(buffers);
+        MUST(cudaSetDevice(buffer.device));
         if (buffer.size == LARGEST && !chance_.one_in(4))
             return disturb(buffer);
         chance_.one_in(2) ? write(buffer) : read(buffer);
@@ -130,8 +133,11 @@ class Player {
             MUST(cudaLaunchKernel(empty_kernel, 1, 1, nullptr, 0, buffer.stream));
         if (choice == 3)
             MUST(cudaLaunchHostFunc(buffer.stream, do_nothing, nullptr));
-        if (choice == 4)
-            MUST(cudaEventRecord(event_, buffer.stream) || cudaEventSynchronize(event_));
+        if (choice == 4) {
+            cudaEvent_t event = new_event();
+            MUST(cudaEventRecord(event, buffer.stream) || cudaEventSynchronize(event) ||
+                 cudaEventDestroy(event));
+        }
     }
 
     static void note(Shared &buffer, Access access, uint32_t stamp) {
@@ -147,18 +153,20 @@ class Player {
     Chance chance_;
     std::vector<uint32_t> words_ = std::vector<uint32_t>(LARGEST / ROW * (ROW + GAP) / 4);
     char *device_ = device_memory(LARGEST);
-    cudaEvent_t event_ = new_event();
 };
 
-void make_buffers() {
+// The buffers are shared out among the first two devices.
+void make_buffers(int device, int devices) {
+    MUST(cudaSetDevice(device));
     const cudaStream_t streams[] = {nullptr, new_stream(), new_stream(cudaStreamNonBlocking)};
-    for (const size_t size : SIZES) {
-        for (int twin = 0; twin < (size == 4 * MiB ? 2 : 1); twin++) {
+    for (size_t index = device; index < std::size(SIZES); index += devices) {
+        const size_t size = SIZES[index];
+        for (int twin = 0; twin < (size == 4 * MiB || size == 3 * MiB ? 2 : 1); twin++) {
             const size_t pitch = twin ? ROW + GAP : ROW;
             char *memory = device_memory(size / ROW * pitch);
             MUST(cudaMemset(memory, 0, size / ROW * pitch));
             buffers.push_back(
-                {size, streams[buffers.size() % 3], pitch, memory, {{true, 0, 0, 0}}});
+                {size, device, streams[buffers.size() % 3], pitch, memory, {{true, 0, 0, 0}}});
         }
     }
     MUST(cudaDeviceSynchronize());
@@ -170,7 +178,11 @@ CASE(threaded_calls, PORTABLE) {
     const uint64_t seed = std::stoull(required_variable("RANDOM_SEED"));
     const uint64_t steps = std::stoull(required_variable("RANDOM_STEPS"));
     std::vector<std::thread> threads(std::stoull(required_variable("RANDOM_THREADS")));
-    make_buffers();
+    int devices = 0;
+    MUST(cudaGetDeviceCount(&devices));
+    devices = std::min(devices, 2);
+    for (int device = 0; device < devices; device++)
+        make_buffers(device, devices);
     for (size_t index = 0; index < threads.size(); index++)
         threads[index] = std::thread([=] {
             Player player(spread_seed(seed, index));
@@ -186,8 +198,8 @@ CASE(threaded_calls, PORTABLE) {
         accesses += buffer.history.size() - 1;
     }
     printf("operations %zu\n", accesses);
-    printf("may_have_one_cpu %d\n", may_have_one_cpu());
-    for (const char *name : {"ring.copies", "small.downloads", "bypass.disabled"})
+    printf("may_have_one_cpu %d\n", may_have_fewer_cpus_than(2));
+    for (const char *name : {"ring.copies", "medium.copies", "small.downloads", "bypass.disabled"})
         printf("%s %llu\n", name, read_counter(name));
 }
 

@@ -7,11 +7,13 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from harness import GPU_RUNS, SETTINGS, Build, require_gpu
 
+PATHS = ["ring.copies", "medium.copies", "small.downloads"]
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Build)
-    parser.add_argument("place", choices=["gpu", "simulated", "front"])
+    parser.add_argument("place", choices=["gpu", "split", "simulated", "front"])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=150, help="for each thread")
     parser.add_argument("--threads", type=int, default=4)
@@ -20,12 +22,16 @@ def main():
     if given.place == "gpu":
         require_gpu()
         runs = [("vendor", "real", {}), *GPU_RUNS]
+    elif given.place == "split":
+        require_gpu()
+        runs = [("lite", "real_split", settings) for settings in SETTINGS]
     else:
         runs = [("lite", given.place, settings) for settings in SETTINGS]
     given.build.run([program, "histories"], *runs[-1][:2])
     env = {
         f"RANDOM_{name.upper()}": str(vars(given)[name]) for name in ("seed", "steps", "threads")
     }
+    env["SIM_DEVICES"] = "2"
     for runtime, driver, settings in runs:
         # The time limit is what finds a hang.
         output = given.build.run(
@@ -37,7 +43,7 @@ def main():
         # By default, staging needs a second CPU, and more small downloads than a short run makes.
         no_workers = counts["may_have_one_cpu"] and counts["bypass.disabled"]
         assert (runtime, driver) == ("vendor", "real") or counts["ring.copies"] or no_workers
-        assert not settings or (counts["ring.copies"] and counts["small.downloads"])
+        assert not settings or all(counts[path] for path in PATHS)
 
 
 if __name__ == "__main__":

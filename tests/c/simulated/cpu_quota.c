@@ -5,6 +5,7 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -21,12 +22,8 @@ static void remove_tree(void) {
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-static void put(const char *name, const char *text) {
-    static bool made;
+static void write_file(const char *name, const char *text) {
     char path[256];
-    if (!made)
-        TRUE(mkdtemp(root) && atexit(remove_tree) == 0);
-    made = true;
     snprintf(path, sizeof path, "%s/%s", root, name);
     for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -37,6 +34,20 @@ static void put(const char *name, const char *text) {
     TRUE(file);
     const int written = fputs(text, file);
     TRUE(fclose(file) == 0 && written >= 0);
+}
+
+static void put(const char *name, const char *text) {
+    static bool made;
+    if (!made) {
+        TRUE(mkdtemp(root) && atexit(remove_tree) == 0);
+        write_file("proc/self/mountinfo",
+                   "20 1 8:1 / / rw - ext4 /dev/sda1 rw\n"
+                   "30 20 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n"
+                   "31 30 0:27 /docker/a /sys/fs/cgroup/cpu ro - cgroup cgroup rw,cpu,cpuacct\n"
+                   "32 30 0:28 / /sys/fs/cgroup/memory ro - cgroup cgroup rw,memory\n");
+    }
+    made = true;
+    write_file(name, text);
 }
 
 static long share(void) {
@@ -70,6 +81,48 @@ CASE(a_container_sees_its_limit_at_the_top) {
     EQUAL(share(), LONG_MAX);
     put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "600000\n");
     EQUAL(share(), 6);
+}
+
+CASE(the_mount_table_says_where_the_groups_are) {
+    put("proc/self/cgroup", "0::/pods/one/main\n");
+    put("sys/fs/cgroup/cpu.max", "100000 100000\n");
+    put("mnt/my groups/main/cpu.max", "500000 100000\n");
+    put("mnt/other/cpu.max", "200000 100000\n");
+    put("proc/self/mountinfo", "nonsense - \n - cgroup2 none rw\n"
+                               "40 20 0:26 /pods/on /mnt/other rw - cgroup2 none rw\n"
+                               "41 20 0:26 /pods/one /mnt/my\\040groups rw - cgroup2 none rw\n");
+    EQUAL(share(), 5);
+}
+
+/* Starts a process that is the first of a PID namespace. Its share comes through the pipe. */
+static void claim_in_a_namespace(int shares, const int dismissed[2]) {
+    if (fork() != 0)
+        return;
+    close(dismissed[1]);
+    long claimed = 0;
+    if (unshare(CLONE_NEWPID) == 0 || unshare(CLONE_NEWUSER | CLONE_NEWPID) == 0) {
+        if (fork() != 0)
+            _exit(wait(NULL) < 0);
+        claimed = share();
+    }
+    _exit(write(shares, &claimed, sizeof claimed) < 0 || read(dismissed[0], &claimed, 1) != 0);
+}
+
+CASE(processes_with_the_same_id_are_counted_apart) {
+    int shares[2];
+    int dismissed[2];
+    put("proc/self/cgroup", "0::/\n");
+    put("sys/fs/cgroup/cpu.max", "1200000 100000\n");
+    OK(pipe(shares) || pipe(dismissed));
+    for (long count = 1; count <= 3; count++) {
+        long claimed = 0;
+        claim_in_a_namespace(shares[1], dismissed);
+        EQUAL(read(shares[0], &claimed, sizeof claimed), sizeof claimed);
+        if (claimed == 0)
+            exit(SKIPPED);
+        EQUAL(claimed, 12 / count);
+    }
+    EQUAL(share(), 3);
 }
 
 CASE(a_sixteenth_of_what_a_group_has_left_may_be_taken) {

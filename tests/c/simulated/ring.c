@@ -7,16 +7,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-CASE(the_ring_starts_at_four_mebibytes) {
+CASE(large_copies_start_at_four_mebibytes) {
     round_trip(4 * MIB - 1, 1);
     EQUAL(counter("ring.copies"), 0);
-    EQUAL(sim_calls("cuMemHostRegister"), 0);
+    EQUAL(counter("medium.copies"), 2);
     round_trip(4 * MIB, 2);
     round_trip(70 * MIB + 1, 3);
     EQUAL(counter("ring.copies"), 4);
     EQUAL(counter("ring.bytes"), 2 * (74 * MIB + 1));
     EQUAL(sim_calls("cuMemHostRegister"), 1);
-    EQUAL(sim_calls("cuGraphLaunch"), 4);
+    EQUAL(sim_calls("cuGraphLaunch"), 6);
 }
 
 CASE(a_device_that_reads_host_memory_needs_no_staging) {
@@ -156,6 +156,9 @@ CASE(graphs_are_built_on_another_thread_and_then_reused) {
     sim_intercept("cuGraphInstantiateWithFlags", 0, expect_another_thread);
     round_trip(LARGE, 1);
     round_trip(LARGE + 1000, 2);
+    const unsigned updates = sim_calls("cuGraphExecBatchMemOpNodeSetParams");
+    round_trip(LARGE + 1000, 3);
+    TRUE(updates > 0 && sim_calls("cuGraphExecBatchMemOpNodeSetParams") == updates);
     EQUAL(sim_calls("cuGraphInstantiateWithFlags"), 2);
     for (size_t size = 4; size < 90; size += 6)
         round_trip(size * MIB, 3);

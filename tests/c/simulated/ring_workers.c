@@ -1,9 +1,8 @@
 /* The ring's threads and pages, as the rest of the process sees them. */
 #include "os/cpu_quota.h"
 #include "round_trip.h"
+#include "worker_threads.h"
 
-#include <dlfcn.h>
-#include <glob.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -14,46 +13,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-typedef struct {
-    int count, asleep;
-    unsigned long long blocked_in_all, blocked_in_any;
-} Workers;
-
-static void inspect_thread(const char *status_path, Workers *workers) {
-    char status[4096] = "";
-    FILE *file = fopen(status_path, "r");
-    if (!file)
-        return;
-    const size_t length = fread(status, 1, sizeof status - 1, file);
-    fclose(file);
-    if (length == 0 || !strstr(status, "cudart-copy"))
-        return;
-    const unsigned long long blocked = strtoull(strstr(status, "SigBlk:") + 7, NULL, 16);
-    workers->count++;
-    workers->asleep += strstr(status, "(sleeping)") != NULL;
-    workers->blocked_in_all &= blocked;
-    workers->blocked_in_any |= blocked;
-}
-
-static Workers inspect_workers(void) {
-    Workers workers = {.blocked_in_all = ~0ULL};
-    glob_t threads;
-    OK(glob("/proc/self/task/*/status", 0, NULL, &threads));
-    for (size_t i = 0; i < threads.gl_pathc; i++)
-        inspect_thread(threads.gl_pathv[i], &workers);
-    globfree(&threads);
-    return workers;
-}
-
-/* The case's time limit fails it if they never settle. */
-static Workers await_sleeping_workers(int count) {
-    Workers workers = inspect_workers();
-    for (; workers.asleep < count; workers = inspect_workers())
-        usleep(1000);
-    EQUAL(workers.count, count);
-    return workers;
-}
-
 static unsigned long long bit(int signal) {
     return 1ULL << (signal - 1);
 }
@@ -61,7 +20,7 @@ static unsigned long long bit(int signal) {
 CASE(workers_start_late_sleep_and_take_only_faults) {
     sigset_t mask;
     set_number("CUDART_LITE_COPY_THREADS", 5);
-    round_trip(MIB, 1);
+    round_trip(MIB / 8, 1);
     EQUAL(inspect_workers().count, 0);
     ROUND_TRIP_BY("ring.copies");
     const Workers workers = await_sleeping_workers(5);
@@ -154,8 +113,6 @@ static int hold_if_a_worker(int result) {
     return result;
 }
 
-#define NEXT(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
-
 int sem_wait(sem_t *semaphore) {
     return hold_if_a_worker(NEXT(sem_wait)(semaphore));
 }
@@ -211,7 +168,7 @@ CASE(without_threads_the_driver_has_the_copy) {
     if (!pthread_setattr_default_np)
         exit(SKIPPED);
     pthread_attr_t attributes;
-    round_trip(MIB, 1); /* the simulated driver starts its own first */
+    round_trip(MIB / 8, 1); /* the simulated driver starts its own first */
     OK(pthread_attr_init(&attributes));
     OK(pthread_attr_setstacksize(&attributes, (size_t)1 << 60));
     OK(pthread_setattr_default_np(&attributes));

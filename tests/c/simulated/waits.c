@@ -21,8 +21,8 @@ static cudaError_t download_a_byte(void) {
     return cudaMemcpy(host, device, 1, cudaMemcpyDeviceToHost);
 }
 
-static cudaError_t download_a_mebibyte(void) {
-    return cudaMemcpyAsync(host, device, MIB, cudaMemcpyDeviceToHost, NULL);
+static cudaError_t download_two_rows(void) {
+    return cudaMemcpy2DAsync(host, MIB / 2, device, MIB / 2, 8, 2, cudaMemcpyDeviceToHost, NULL);
 }
 
 static cudaError_t free_a_block(void) {
@@ -34,7 +34,7 @@ static const struct {
     const char *function;
 } WAITS[] = {{wait_for_stream, "cuStreamSynchronize"},    {wait_for_event, "cuEventSynchronize"},
              {cudaDeviceSynchronize, "cuCtxSynchronize"}, {download_a_byte, "cuMemcpyDtoH"},
-             {download_a_mebibyte, "cuMemcpyDtoHAsync"},  {free_a_block, "cuMemFree"}};
+             {download_two_rows, "cuMemcpy2DAsync"},      {free_a_block, "cuMemFree"}};
 enum {
     SYNCHRONISES = 3,
     WAIT_COUNT = sizeof WAITS / sizeof *WAITS

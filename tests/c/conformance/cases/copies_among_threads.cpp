@@ -51,6 +51,7 @@ class HeldCopy {
 
     int finish() {
         thread_.join();
+        route_.reset();
         return result_;
     }
 

@@ -33,19 +33,22 @@ static bool is_asked_for(const std::string &counter) {
     // The front has no cache, and NVIDIA's runtime decides which of its waits the front sees.
     if ((family == "wait" || family == "cache") && which_runtime() != std::string("lite"))
         return false;
+    // By default a medium copy is staged only if the workers happen to be awake.
+    if (family == "medium")
+        return is_set("CUDART_LITE_COPY_THREADS");
     return family == "wait"    ? is_set("CUDART_LITE_WAIT")
            : family == "cache" ? is_set("CUDART_LITE_MALLOC_CACHE")
                                : paid || is_set("CUDART_LITE_COPY_THREADS");
 }
 
 // A CPU quota is divided among the processes that use the library, so any quota can leave one CPU.
-bool may_have_one_cpu() {
+bool may_have_fewer_cpus_than(int count) {
     const CpuQuota quota = find_cpu_quota("");
     if (quota.file >= 0)
         close(quota.file);
     cpu_set_t cpus;
     return quota.cpus != LONG_MAX ||
-           (sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) == 1);
+           (sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) < count);
 }
 
 // With default settings, a copy falls back to the driver if the process has a single CPU, or if
@@ -55,7 +58,7 @@ static unsigned long long count_of(const std::string &counter) {
     if (counter != "ring.copies" || is_set("CUDART_LITE_COPY_THREADS"))
         return count;
     return count + (count > 0 ? read_counter("bypass.crowded") : 0) +
-           (may_have_one_cpu() ? read_counter("bypass.disabled") : 0);
+           (may_have_fewer_cpus_than(2) ? read_counter("bypass.disabled") : 0);
 }
 
 void pay_for_staging() {

@@ -6,8 +6,8 @@
 
 // Returns 0 on NVIDIA's runtime.
 unsigned long long read_counter(const std::string &name);
-// If true, the default settings may start no worker threads, and so stage no large copy.
-bool may_have_one_cpu();
+// With fewer than two, the default settings start no worker threads, and so stage no large copy.
+bool may_have_fewer_cpus_than(int count);
 // Copies enough for the default settings to start staging, and checks that they did. From then on
 // ExpectRoute checks copies under the default settings too.
 void pay_for_staging();

@@ -1,0 +1,25 @@
+/* Decides which large and medium copies are staged, and sets up what they need. Any copy that is
+   unusual falls back to the driver, so its result matches NVIDIA's runtime by construction. */
+#ifndef STAGING_ADMISSION_H
+#define STAGING_ADMISSION_H
+
+#include "staging/transfer.h"
+
+/* In these two, `transfer` needs only its `staging`, its boxes and its `ordering` filled in. If the
+   copy is admitted, they fill in the rest, up to the pool. */
+
+/* Returns ROUTE_RING, or the reason for falling back. */
+Route admit_large_copy(Transfer *transfer, const Copy *copy);
+bool admit_medium_copy(Transfer *transfer, const Copy *copy);
+/* A cheap filter, for before admit_medium_copy. It wakes the workers if a run has begun. */
+bool may_be_medium_copy(Staging *staging, const Copy *copy);
+
+/* Returns false if the driver knows the address, or did lately. */
+bool may_be_pageable(Staging *staging, uintptr_t address);
+
+/* These tell later decisions how a staged copy went. The lag is how long the device took to finish
+   after the host had. */
+void note_help(const Transfer *transfer, size_t moved_by_caller, int64_t device_lag_ns);
+void note_graph(const Transfer *transfer, bool was_kept);
+
+#endif

@@ -1,0 +1,120 @@
+// Pageable copies under 4 MiB, which our runtime stages in runs.
+#include "fast_paths.h"
+#include "fixtures.h"
+#include "which_runtime.h"
+
+#include <array>
+#include <unistd.h>
+
+namespace {
+
+const auto UP = cudaMemcpyHostToDevice;
+const auto DOWN = cudaMemcpyDeviceToHost;
+
+void overwrite_late(void *bytes) {
+    usleep(30000);
+    auto &source = *static_cast<Bytes *>(bytes);
+    std::fill(source.begin(), source.end(), 2);
+}
+
+} // namespace
+
+CASE(medium_copy_bytes, PER_THREAD) {
+    constexpr size_t MARGIN = 128;
+    cudaStream_t stream = new_stream();
+    for (const size_t size : {256 * KiB + 1, 700 * KiB + 33, 2 * MiB, 4 * MiB - 1}) {
+        for (const bool blocking : {false, true}) {
+            const Bytes source = pattern(size + MARGIN, blocking);
+            char *device = device_memory(source.size());
+            Bytes expected(source.size(), 0xee);
+            Bytes returned = expected;
+            write_to(device, expected);
+            const auto copy = [&](void *to, const void *from, cudaMemcpyKind kind) {
+                return blocking ? cudaMemcpy(to, from, size, kind)
+                                : cudaMemcpyAsync(to, from, size, kind, stream);
+            };
+            SEE_ROUTE("medium.copies", copy(device + 5, &source[3], UP));
+            SEE_ROUTE("medium.copies", copy(&returned[5], device + 5, cudaMemcpyDefault));
+            memcpy(&expected[5], &source[3], size);
+            VALUE(returned == expected && read_back(device, source.size()) == expected);
+        }
+    }
+}
+
+CASE(medium_uploads_read_their_source_at_once, PER_THREAD) {
+    for (const size_t size : {256 * KiB, 2 * MiB}) {
+        char *device = device_memory(size);
+        cudaStream_t stream = new_stream();
+        const Bytes expected = pattern(size, 1);
+        Bytes source = expected;
+        Gate gate(stream);
+        SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), size, UP, stream));
+        std::fill(source.begin(), source.end(), 0);
+        SEE(cudaStreamDestroy(stream));
+        VALUE(gate.timed_out());
+        gate.open();
+        VALUE(read_back(device, expected.size()) == expected);
+    }
+}
+
+CASE(blocking_uploads_see_what_earlier_work_wrote, PORTABLE) {
+    for (const size_t size : {MiB, 5 * MiB}) {
+        for (cudaStream_t stream : {cudaStreamLegacy, cudaStreamPerThread, new_stream()}) {
+            char *device = device_memory(size);
+            Bytes source(size, 1);
+            MUST(cudaMemcpy(device, source.data(), size, UP));
+            MUST(cudaLaunchHostFunc(stream, overwrite_late, &source));
+            SEE_ROUTE(size == MiB ? "medium.copies" : "ring.copies",
+                      cudaMemcpy(device, source.data(), size, UP));
+            VALUE(read_back(device, size) == Bytes(size, 2));
+        }
+    }
+}
+
+CASE(a_run_of_medium_copies, NEEDS_GPU) {
+    constexpr size_t TOTAL = 24 * MiB;
+    char *device = device_memory(TOTAL);
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    unsigned wrong = 0;
+    pay_for_staging();
+    // Only a run that finds the workers awake is staged, so a busy machine may need more rounds.
+    const auto unstaged = [] {
+        return our_counters() && !may_have_fewer_cpus_than(4) && read_counter("medium.copies") == 0;
+    };
+    for (size_t round = 0; round < 5 || unstaged(); round++) {
+        const size_t size = std::array{256 * KiB, 768 * KiB, 3 * MiB, 256 * KiB, MiB}.at(round % 5);
+        const Bytes source = pattern(TOTAL, round);
+        Bytes returned(TOTAL);
+        for (size_t at = 0; at < TOTAL; at += size)
+            MUST(cudaMemcpyAsync(device + at, &source[at], size, UP, stream));
+        for (size_t at = 0; at < TOTAL; at += size)
+            MUST(cudaMemcpyAsync(&returned[at], device + at, size, DOWN, stream));
+        wrong += returned != source;
+        MUST(round == 200);
+    }
+    VALUE(wrong);
+}
+
+CASE(copies_outlive_the_context_of_earlier_memory, PORTABLE) {
+    constexpr size_t SIZE = 40 * MiB;
+    char *own = device_memory(SIZE);
+    CUcontext other = new_user_context();
+    char *foreign = device_memory(SIZE);
+    const Bytes source = pattern(SIZE, 1);
+    Bytes returned(SIZE);
+    MUST(DRIVER(cuCtxPopCurrent)(nullptr));
+    SEE_ROUTE("ring.copies", cudaMemcpy(foreign, source.data(), SIZE, UP));
+    SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(foreign, source.data(), MiB, UP));
+    SEE_ROUTE("ring.copies", cudaMemcpy(returned.data(), foreign, SIZE, DOWN));
+    VALUE(returned == source);
+    MUST(DRIVER(cuCtxDestroy)(other));
+    // Enough sizes to evict any graph that was kept for that memory.
+    for (size_t size = MiB; size <= SIZE; size += size / 4)
+        MUST(cudaMemcpy(own, source.data(), size, UP) ||
+             cudaMemcpy(returned.data(), own, size, DOWN));
+    VALUE(returned == source);
+    heading("a reset, just after an upload");
+    SEE_ROUTE("medium.copies", cudaMemcpyAsync(own, source.data(), MiB, UP));
+    SEE(cudaDeviceReset());
+    SEE_ROUTE("ring.copies", cudaMemcpy(device_memory(SIZE), source.data(), SIZE, UP));
+}
