@@ -1,6 +1,7 @@
 # add_runtime(TARGET MAJOR) builds the shared library TARGET and the archive TARGET_static, from
 # src/ and compat/cudaMAJOR/, into a folder that ldconfig does not scan and no other major shares.
 
+include(${CMAKE_CURRENT_LIST_DIR}/enum_names.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 
 # Only these are optimised for speed; everything else is optimised for size.
@@ -15,7 +16,7 @@ list(JOIN HOT_SOURCES | HOT_SOURCES)
 # Compiles the sources once for both libraries, and lists the objects in `objects`.
 function(add_objects target major generated)
   file(GLOB_RECURSE common CONFIGURE_DEPENDS src/*.c)
-  list(FILTER common EXCLUDE REGEX "/src/(cli|launch)/[^/]*$")
+  list(FILTER common EXCLUDE REGEX "/src/(cli|cli/report|launch)/[^/]*$")
   file(GLOB own CONFIGURE_DEPENDS compat/cuda${major}/*.c)
   add_library(${target}_common OBJECT ${common})
   add_library(${target}_own OBJECT ${own})
@@ -93,6 +94,7 @@ function(add_runtime target major)
   set(folder lib/cudart-lite/${major})
   set(generated ${PROJECT_BINARY_DIR}/generated/${major})
   write_exports(${major} ${generated})
+  write_enum_names(${generated})
   add_objects(${target} ${major} ${generated})
   add_shared_library(${target} ${major} ${generated}/exports.map ${objects})
   add_archive(${target} ${generated}/exports.names ${objects})

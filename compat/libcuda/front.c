@@ -62,6 +62,10 @@ bool front_is_on(void) {
     return on;
 }
 
+bool overrides_are_on(void) {
+    return front_is_on();
+}
+
 bool front_makes_waits_sleep(void) {
     return front_is_on() && settings.wait != WAIT_SPIN;
 }

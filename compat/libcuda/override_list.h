@@ -2,11 +2,14 @@
 #ifndef LIBCUDA_OVERRIDE_LIST_H
 #define LIBCUDA_OVERRIDE_LIST_H
 
-/* X(exported symbol, name for cuGetProcAddress, version of the signature, flags) */
+#include "driver/front.h"
+
+#define LIBRARY_BEHIND DRIVER_BEHIND
+
+/* overrides.h describes the columns. */
 /* clang-format off */
 #define EVERY_OVERRIDE(X) \
-    X(cuGetProcAddress, cuGetProcAddress, 11030, 0) \
-    X(cuGetProcAddress_v2, cuGetProcAddress, 12000, 0) \
+    LOOKUP_OVERRIDES(X) \
     X(cuMemcpy, cuMemcpy, 4000, 0) \
     X(cuMemcpy_ptds, cuMemcpy, 7000, PER_THREAD) \
     X(cuMemcpyAsync, cuMemcpyAsync, 4000, 0) \
@@ -55,9 +58,5 @@
     X(cuEventCreate, cuEventCreate, 2000, 0) \
     X(cuEventSynchronize, cuEventSynchronize, 2000, 0)
 /* clang-format on */
-
-enum {
-    PER_THREAD = 1 /* stream 0 is the per-thread stream */
-};
 
 #endif

@@ -37,13 +37,24 @@
 
 /* clang-format off */
 #define KIND(value) _Generic((value), \
-    int: ARGUMENT_INT, unsigned: ARGUMENT_UNSIGNED, \
+    int: ARGUMENT_INT, unsigned: (0 EVERY_LOGGED_ENUM(ADD_IF_ENUM, value)) + ARGUMENT_UNSIGNED, \
+    void **: ARGUMENT_TO_POINTER, cudaStream_t *: ARGUMENT_TO_POINTER, \
+    cudaEvent_t *: ARGUMENT_TO_POINTER, cudaArray_t *: ARGUMENT_TO_POINTER, \
+    cudaMipmappedArray_t *: ARGUMENT_TO_POINTER, cudaMemPool_t *: ARGUMENT_TO_POINTER, \
+    cudaGraph_t *: ARGUMENT_TO_POINTER, cudaGraphExec_t *: ARGUMENT_TO_POINTER, \
+    cudaGraphNode_t *: ARGUMENT_TO_POINTER, cudaLibrary_t *: ARGUMENT_TO_POINTER, \
+    cudaKernel_t *: ARGUMENT_TO_POINTER, cudaFunction_t *: ARGUMENT_TO_POINTER, \
+    unsigned long *: ARGUMENT_TO_SIZE, unsigned long long *: ARGUMENT_TO_SIZE, \
+    int *: ARGUMENT_TO_INT, unsigned *: ARGUMENT_TO_INT, float *: ARGUMENT_TO_FLOAT, \
     unsigned long: ARGUMENT_SIZE, unsigned long long: ARGUMENT_SIZE, const char *: ARGUMENT_TEXT, \
     dim3: ARGUMENT_DIM3, struct cudaExtent: ARGUMENT_EXTENT, \
     struct cudaPitchedPtr: ARGUMENT_PITCHED, struct cudaMemLocation: ARGUMENT_LOCATION, \
     cudaIpcMemHandle_t: ARGUMENT_MEMORY_HANDLE, cudaIpcEventHandle_t: ARGUMENT_EVENT_HANDLE, \
     cudaEglFrame: ARGUMENT_FRAME, Padding: NO_ARGUMENT, \
     default: IS_POINTER(value) ? ARGUMENT_POINTER : ARGUMENT_UNKNOWN)
+/* Plain unsigned is compatible with every such enum, but one enum is not with another. */
+#define ADD_IF_ENUM(name, value) + (IS_ENUM(value, name) && !IS_ENUM(value, cudaError)) * (ARGUMENT_##name - ARGUMENT_UNSIGNED) /* NOLINT(bugprone-macro-parentheses) */
+#define IS_ENUM(value, name) __builtin_types_compatible_p(__typeof__(value), enum name)
 #define IS_POINTER(value) (__builtin_classify_type(value) == __builtin_classify_type((void *)0))
 
 /* No entry point takes a long double. */

@@ -1,4 +1,6 @@
 /* cudart-lite doctor: gathers the findings. */
+#include "doctor_report.h"
+#include "fatbins.h"
 #include "front_links.h"
 #include "installation.h"
 #include "launch/entries.h"
@@ -6,7 +8,6 @@
 #include "os/settings.h"
 #include "process.h"
 #include "python.h"
-#include "report.h"
 #include "status.h"
 
 #include <stdio.h>
@@ -27,7 +28,9 @@ static int judge_file(Report *report, int major) {
     const Obstacle obstacle = find_obstacle(survey, major);
     report->runtime_serves =
         !obstacle.code && (survey->needs[major].wanted || survey->carried == STATIC_OURS);
-    if (obstacle.code && (report->front_reason || !front_overcomes(obstacle)))
+    /* Nobody can relink cuBLAS, and its own runtime works beside ours. */
+    const bool is_as_shipped = survey->carried == STATIC_VENDOR && is_nvidias_library(report->file);
+    if (obstacle.code && !is_as_shipped && (report->front_reason || !front_overcomes(obstacle)))
         add_problem(report, obstacle.code, format("%s %s", report->file, obstacle.reason));
     major = major ? major : survey->carried_major;
     return our_library(major) ? major : 0;
@@ -37,6 +40,10 @@ static void judge_machine(Report *report) {
     const Machine *machine = &report->machine;
     if (machine->obstacle.code)
         add_problem(report, machine->obstacle.code, machine->obstacle.reason);
+    for (int i = 0; i < machine->device_count; i++)
+        if (machine->devices[i].obstacle.code)
+            add_problem(report, machine->devices[i].obstacle.code,
+                        machine->devices[i].obstacle.reason);
     for (int i = 0; i < machine->link_count; i++) {
         const Link *link = &machine->links[i];
         const char *copies = format("copies from device %d to device %d", link->from, link->to);
@@ -53,8 +60,24 @@ static void judge_machine(Report *report) {
     }
 }
 
+static void judge_kernels(Report *report) {
+    const Machine *machine = &report->machine;
+    ElfFile file;
+    if (elf_open(report->file, &file) != ELF_READ)
+        return;
+    for (int i = 0; i < machine->device_count; i++) {
+        const DeviceFacts *device = &machine->devices[i];
+        const Target target = {device->major * 10 + device->minor, machine->driver_version};
+        const KernelFit fit = fit_of_kernels(&file, target);
+        if (!fit.fits)
+            add_problem(
+                report, fit.ptx_needs ? "ptx_too_new" : "no_kernel_image",
+                format("on device %d, %s %s", i, report->file, explain_misfit(fit, target)));
+    }
+}
+
 static void judge_front(Report *report) {
-    report->front_reason = driver_front_setting() ? make_front_links(report->file).reason
+    report->front_reason = driver_front_setting() ? make_front_links(report->file, false).reason
                                                   : "CUDART_LITE_DRIVER_FRONT turns it off";
 }
 
@@ -82,6 +105,8 @@ int doctor(const Options *options) {
         major = judge_file(&report, major);
     report.machine = examine_machine(major, options->peers);
     judge_machine(&report);
+    if (name)
+        judge_kernels(&report);
     (options->json ? print_as_json : print_as_text)(&report);
     if (options->peers && !options->json && report.machine.device_count == 1)
         puts("With one device there is no pair to try.");

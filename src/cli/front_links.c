@@ -3,6 +3,7 @@
 #include "driver/front.h"
 #include "installation.h"
 #include "launch/entries.h"
+#include "observe/process_record.h"
 #include "private_folder.h"
 #include "survey.h"
 
@@ -36,7 +37,7 @@ static bool points_to(const char *folder, const char *name, const char *target) 
 }
 
 /* The folder appears whole or not at all, since other launchers may be at work too. */
-static void create_folder(const char *folder, const char *driver) {
+static void create_folder(const char *folder, const char *driver, const char *first) {
     struct utsname machine;
     uname(&machine);
     const bool has_short_name = access(format("%s/libcuda.so", folder_of(driver)), R_OK) == 0;
@@ -45,7 +46,8 @@ static void create_folder(const char *folder, const char *driver) {
                                     {"lib64", "."},
                                     {format("%s-linux-gnu", machine.machine), "."},
                                     {DRIVER_BEHIND, driver},
-                                    {"libcuda.so.1", our_front()},
+                                    {FRONT_BEHIND, our_front()},
+                                    {"libcuda.so.1", first},
                                     {"libcuda.so", "libcuda.so.1"}};
     const size_t count = sizeof links / sizeof *links - !has_short_name;
     const char *draft = mkdtemp(format("%s.XXXXXX", folder));
@@ -61,36 +63,36 @@ static void create_folder(const char *folder, const char *driver) {
     rmdir(draft);
 }
 
-/* Each pair of an installation and a driver has a numbered folder, which is never changed. */
-static const char *folder_for(const char *driver) {
+/* Each pair of a library of ours and a driver has a numbered folder, which is never changed. */
+static const char *folder_for(const char *driver, const char *first) {
     const char *parent = private_folder(FRONT_STEM);
     for (int number = 0; parent && number < MOST_FOLDERS; number++) {
         const char *folder = format("%s/%d", parent, number);
         if (access(folder, F_OK) != 0)
-            create_folder(folder, driver);
+            create_folder(folder, driver, first);
         if (access(folder, F_OK) != 0)
             break;
-        if (points_to(folder, DRIVER_BEHIND, driver) &&
-            points_to(folder, "libcuda.so.1", our_front()))
+        if (points_to(folder, DRIVER_BEHIND, driver) && points_to(folder, "libcuda.so.1", first))
             return folder;
     }
     return NULL;
 }
 
-FrontLinks make_front_links(const char *program) {
+FrontLinks make_front_links(const char *program, bool with_recorder) {
+    const char *first = with_recorder ? our_recorder() : our_front();
     ElfFile file;
-    if (!our_front())
+    if (!our_front() || !first)
         return (FrontLinks){.reason = "it is not installed"};
     const char *driver = program ? driver_for(program) : NULL;
     driver = driver ? driver : driver_for(own_file());
     if (!driver || elf_open(driver, &file) != ELF_READ)
         return (FrontLinks){.reason = "there is no driver on the search path"};
-    if (contains(&file.needed, DRIVER_BEHIND))
+    if (contains(&file.needed, DRIVER_BEHIND) || contains(&file.needed, FRONT_BEHIND))
         return (FrontLinks){.reason = format("%s is a driver front already", driver)};
     /* The newest function that the front exports. It must not make one appear. */
     if (!elf_mentions(&file, "cuCtxSetFlags"))
         return (FrontLinks){.reason = "it needs a driver for CUDA 12.1 or later"};
-    const char *folder = folder_for(driver);
+    const char *folder = folder_for(driver, first);
     return (FrontLinks){folder, folder ? NULL
                                        : "there is no private place to write its links; point "
                                          "XDG_CACHE_HOME at a folder of your own"};

@@ -2,12 +2,14 @@
 #ifndef CLI_FRONT_LINKS_H
 #define CLI_FRONT_LINKS_H
 
+#include <stdbool.h>
+
 typedef struct {
     const char *folder; /* NULL if the front cannot be used */
     const char *reason; /* then why not */
 } FrontLinks;
 
 /* Links to the driver that `program` would load. `program` may be NULL, or a script. */
-FrontLinks make_front_links(const char *program);
+FrontLinks make_front_links(const char *program, bool with_recorder);
 
 #endif

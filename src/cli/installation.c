@@ -25,6 +25,10 @@ const char *our_front(void) {
     return installed("driver/libcuda.so.1");
 }
 
+const char *our_recorder(void) {
+    return installed("recorder/libcuda.so.1");
+}
+
 List names_we_lack(int major, const List *names) {
     ElfFile ours = {0};
     List lacking = {0};

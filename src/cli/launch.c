@@ -40,7 +40,9 @@ Launch prepare_launch(const char *program, int major) {
     major = major ? major : only_major(&survey);
     major = major ? major : inherited;
     const Obstacle obstacle = find_obstacle(&survey, major);
-    const bool has_front = driver_front_setting() && !add_front(program);
+    launch.front_reason =
+        driver_front_setting() ? add_front(program) : "CUDART_LITE_DRIVER_FRONT turns it off";
+    const bool has_front = !launch.front_reason;
     const bool tries_runtime = major != 0 && spares_children(obstacle);
     const char *failure = tries_runtime ? add_runtime(major, &survey) : NULL;
     launch.serves_children = has_front || (tries_runtime && !failure);

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 typedef struct {
-    const char *reason; /* why nothing serves the program itself, or NULL */
+    const char *reason;       /* why nothing serves the program itself, or NULL */
+    const char *front_reason; /* why the driver front is left out, or NULL */
     bool serves_children;
     bool disabled; /* by the setting */
 } Launch;

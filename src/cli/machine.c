@@ -1,80 +1,12 @@
 #include "machine.h"
 
-#include "cudart_lite.h"
 #include "installation.h"
+#include "runtime_calls.h"
+#include "trials.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
-enum {
-    PATTERN_BYTES = 32 << 20,
-    TIMED_COPIES = 4
-};
-
-/* Only functions that are the same in CUDA 12 and 13 are called. */
-static void *library;
-#define CALL(function, ...) \
-    (__extension__(__typeof__(function) *) dlsym(library, #function))(__VA_ARGS__)
-#define TRY(...)                                     \
-    do {                                             \
-        const cudaError_t tried = CALL(__VA_ARGS__); \
-        if (tried != cudaSuccess)                    \
-            return tried;                            \
-    } while (0)
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-/* The pattern varies with the offset and the device pair, to expose stale or misplaced bytes. */
-static unsigned char pattern_at(size_t offset, const Link *link) {
-    return (unsigned char)(offset % 251 + offset / 65521 + (size_t)link->from * 16 +
-                           (size_t)link->to);
-}
-
-static cudaError_t copy_across(Link *link, void **source, void **target) {
-    static unsigned char bytes[PATTERN_BYTES];
-    for (size_t i = 0; i < PATTERN_BYTES; i++)
-        bytes[i] = pattern_at(i, link);
-    if (link->direct) {
-        TRY(cudartLiteSetPeerAccess, link->from, link->to, 1);
-        TRY(cudartLiteSetPeerAccess, link->to, link->from, 1);
-    }
-    TRY(cudaSetDevice, link->from);
-    TRY(cudaMalloc, source, PATTERN_BYTES);
-    TRY(cudaMemcpy, *source, bytes, PATTERN_BYTES, cudaMemcpyHostToDevice);
-    TRY(cudaDeviceSynchronize, );
-    TRY(cudaSetDevice, link->to);
-    TRY(cudaMalloc, target, PATTERN_BYTES);
-    TRY(cudaMemset, *target, 0, PATTERN_BYTES);
-    double elapsed = 0;
-    /* Round 0 is a warm-up. Every round is checked, since a later copy could hide corruption. */
-    for (int round = 0; round <= TIMED_COPIES; round++) {
-        const double start = seconds();
-        TRY(cudaMemcpyPeer, *target, link->to, *source, link->from, PATTERN_BYTES);
-        TRY(cudaDeviceSynchronize, );
-        elapsed += round ? seconds() - start : 0;
-        TRY(cudaMemcpy, bytes, *target, PATTERN_BYTES, cudaMemcpyDeviceToHost);
-        for (size_t i = 0; i < PATTERN_BYTES; i++)
-            link->wrong_bytes += bytes[i] != pattern_at(i, link);
-    }
-    link->gigabytes_per_second = (double)PATTERN_BYTES * TIMED_COPIES / elapsed / 1e9;
-    return cudaSuccess;
-}
-
-static void try_link(Link *link) {
-    void *source = NULL;
-    void *target = NULL;
-    const cudaError_t error = copy_across(link, &source, &target);
-    link->tried = true;
-    link->error = error ? CALL(cudaGetErrorName, error) : NULL;
-    CALL(cudaFree, source);
-    CALL(cudaFree, target);
-}
+void *library;
 
 static cudaError_t describe_device(int device, DeviceFacts *facts) {
     /* The fields read here have the same offsets in CUDA 12 and 13, and what CUDA 12 writes fits in
@@ -88,6 +20,7 @@ static cudaError_t describe_device(int device, DeviceFacts *facts) {
     facts->name = format("%.255s", properties.name);
     facts->bus_id = format("%s", bus_id);
     facts->memory = properties.totalGlobalMem;
+    facts->obstacle = try_device(device);
     return cudaSuccess;
 }
 

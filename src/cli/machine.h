@@ -8,6 +8,7 @@ typedef struct {
     const char *name, *bus_id;
     int major, minor;
     size_t memory;
+    Obstacle obstacle;
 } DeviceFacts;
 
 typedef struct {

@@ -25,6 +25,8 @@ typedef struct {
 static const Command COMMANDS[] = {
     {"run", "[--cuda 12|13] [--require] [--] PROGRAM [ARGUMENT]...",
      "Runs a program and its children on the cudart-lite CUDA runtime.", A_PROGRAM, run},
+    {"report", "[--cuda 12|13] [--json FILE] [--trace FILE] [--] PROGRAM [ARGUMENT]...",
+     "Runs it too, and then explains its faults, leaks and blocking calls.", A_PROGRAM, report},
     {"doctor", "[--cuda 12|13] [--peers] [--json] [PROGRAM or LIBRARY]",
      "Checks the driver and the devices, and whether a file can use cudart-lite.", ONE_FILE,
      doctor},
@@ -56,6 +58,8 @@ static void print_help(void) {
     puts("  --format F  Print for a shell, a systemd unit, or a container's env file");
     for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
         printf("  %-11s %s\n", FLAGS[i].name, FLAGS[i].summary);
+    puts("  --json FILE, --trace FILE\n              Also write the report as JSON, or the calls "
+         "as a Chrome trace");
     puts("  --help, --version\n\nEnvironment:");
     puts(EVERY_SETTING(SETTING_HELP));
     puts("See cudart-lite(1).");
@@ -89,10 +93,22 @@ static bool is_option(const char *word, const char *name) {
     return strcmp(word, name) == 0 || starts_with(word, format("%s=", name));
 }
 
+static const char *value_of(char ***words) {
+    return strchr(**words, '=') ? strchr(**words, '=') + 1 : *++*words;
+}
+
+/* A forgotten file name must not make the next option one. */
+static const char *file_name(const Command *command, char ***words, const char *option) {
+    const char *name = value_of(words);
+    if (!name || !*name || starts_with(name, "--"))
+        refuse(command, format("%s takes a file to write", option));
+    return name;
+}
+
 /* Reads the value of the option at `*words`, and returns its place among `choices`. */
 static size_t choice(const Command *command, char ***words, const char *choices,
                      const char *complaint) {
-    const char *text = strchr(**words, '=') ? strchr(**words, '=') + 1 : *++*words;
+    const char *text = value_of(words);
     Value value;
     size_t place = 0;
     if (!text || !normalise_value(text, &value) || !parse_word(&value, choices, &place))
@@ -115,6 +131,10 @@ static Options parse(const Command *command, char **words) {
         } else if (is_option(word, "--format") && command->main == print_variables) {
             options.format = (EnvFormat)choice(command, &words, "shell systemd container",
                                                "--format takes shell, systemd or container");
+        } else if (is_option(word, "--json") && command->main == report) {
+            options.json_file = file_name(command, &words, "--json");
+        } else if (is_option(word, "--trace") && command->main == report) {
+            options.trace_file = file_name(command, &words, "--trace");
         } else if (*word == '-') {
             set_flag(command, word, &options);
         } else {
@@ -133,14 +153,21 @@ static Options parse(const Command *command, char **words) {
     return options;
 }
 
+static int unless_output_was_lost(int status) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    perror("cudart-lite: cannot write the output");
+    return STATUS_BAD_INPUT;
+}
+
 int main(int argc, char **argv) {
     if (argc < 2)
-        refuse(NULL, "say run, doctor, env or path");
+        refuse(NULL, "say run, report, doctor, env or path");
     answer_general_option(argv[1]);
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
         if (strcmp(argv[1], command->name) == 0) {
             const Options options = parse(command, argv + 2);
-            return command->main(&options);
+            return unless_output_was_lost(command->main(&options));
         }
     refuse(NULL, format("unknown command %s", argv[1]));
 }

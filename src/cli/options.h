@@ -14,11 +14,13 @@ typedef struct {
     int major; /* 0 unless given */
     bool require, json, peers;
     EnvFormat format;
+    const char *json_file, *trace_file;
     char **operands; /* ends with NULL */
 } Options;
 
 /* Each returns the exit status. */
 int run(const Options *options);
+int report(const Options *options);
 int doctor(const Options *options);
 int print_variables(const Options *options);
 int print_path(const Options *options);

@@ -1,6 +1,6 @@
 /* cudart-lite run: sets the environment up, and becomes the program. */
-#include "launch.h"
-#include "options.h"
+#include "run.h"
+
 #include "process.h"
 #include "status.h"
 
@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-int run(const Options *options) {
+Launch set_up_to_run(const Options *options) {
     const char *name = options->operands[0];
     const char *program = find_program(name);
     const Launch launch = program ? prepare_launch(program, options->major) : (Launch){0};
@@ -19,10 +19,17 @@ int run(const Options *options) {
     if (launch.reason)
         fprintf(stderr, "cudart-lite: %s %s%s\n", name, launch.reason,
                 options->require ? "" : outcome);
-    if (launch.reason && options->require)
-        return STATUS_NOT_RUN;
-    execvp(name, options->operands);
+    return launch;
+}
+
+int become_program(char **arguments) {
+    execvp(arguments[0], arguments);
     const int error = errno;
-    fprintf(stderr, "cudart-lite: cannot run %s: %s\n", name, strerror(error));
+    fprintf(stderr, "cudart-lite: cannot run %s: %s\n", arguments[0], strerror(error));
     return error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
+}
+
+int run(const Options *options) {
+    return set_up_to_run(options).reason && options->require ? STATUS_NOT_RUN
+                                                             : become_program(options->operands);
 }

@@ -23,6 +23,13 @@ char *format(const char *pattern, ...) {
     return text;
 }
 
+void *new_array(size_t count, size_t size) {
+    void *array = calloc(count + 1, size);
+    if (!array)
+        out_of_memory();
+    return array;
+}
+
 /* The capacity doubles whenever the count reaches a power of two. */
 void append(List *list, const char *item) {
     if ((list->count & (list->count - 1)) == 0) {

@@ -3,6 +3,7 @@
 #include "front_links.h"
 #include "installation.h"
 #include "launch/entries.h"
+#include "observe/process_record.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
@@ -46,8 +47,9 @@ const char *add_runtime(int major, const Survey *survey) {
     return NULL;
 }
 
+/* A launcher inside a report keeps the recorder. */
 const char *add_front(const char *program) {
-    const FrontLinks links = make_front_links(program);
+    const FrontLinks links = make_front_links(program, getenv(REPORT_VARIABLE) != NULL);
     if (links.folder)
         add_to("LD_LIBRARY_PATH", seen_only_by_glibc(links.folder, "libcuda.so.1"), true);
     return links.reason;

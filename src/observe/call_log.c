@@ -1,13 +1,19 @@
 #include "observe/call_log.h"
 
 #include "driver/error_table.h"
+#include "enum_names.h"
 #include "observe/current_call.h"
 #include "observe/log.h"
+#include "os/string_list.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
 
 typedef struct {
     char text[1536];
@@ -28,11 +34,56 @@ static void add_fields(Line *line, const Word *words, size_t first, size_t count
     add(line, "}");
 }
 
+static void add_enum(Line *line, ArgumentKind kind, Word value) {
+    __extension__ static const char NAMES[] = ENUM_NAMES;
+    char *at = (char *)nth_string(NAMES, kind - ARGUMENT_UNSIGNED - 1);
+    while (*at && strtoull(at, &at, 0) != value)
+        at = strchr(at, ' ') + 1;
+    if (*at)
+        add(line, "%.*s", (int)strcspn(at + 1, " "), at + 1);
+    else
+        add(line, "%" PRIu64, value);
+}
+
+/* The kernel reads it, since a call may succeed with a pointer that it never follows. */
+static void add_result(Line *line, ArgumentKind kind, Word address) {
+    union {
+        Word word;
+        int number;
+        float real;
+    } value = {0};
+    const size_t size = kind <= ARGUMENT_TO_SIZE ? sizeof value.word : sizeof value.number;
+    if (process_vm_readv(getpid(), &(struct iovec){&value, size}, 1,
+                         &(struct iovec){(void *)address, size}, 1, 0) != (ssize_t)size)
+        return;
+    if (kind == ARGUMENT_TO_FLOAT)
+        add(line, " -> %g", value.real);
+    else if (kind == ARGUMENT_TO_INT)
+        add(line, " -> %d", value.number);
+    else
+        add(line, kind == ARGUMENT_TO_POINTER ? " -> %#" PRIx64 : " -> %" PRIu64, value.word);
+}
+
+static void add_time_of_day(Line *line) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    add(line, ", ended %02d:%02d:%02d.%06ld UTC", (int)(now.tv_sec / 3600 % 24),
+        (int)(now.tv_sec / 60 % 60), (int)(now.tv_sec % 60), now.tv_nsec / 1000);
+}
+
 /* Returns the number of words that the argument takes. */
 static size_t add_argument(Line *line, ArgumentKind kind, const Word *words, SymbolNamer *name_of) {
     const void *pointer = kind == ARGUMENT_POINTER || kind == ARGUMENT_TEXT ? (void *)*words : NULL;
     const char *symbol = pointer && kind == ARGUMENT_POINTER ? name_of(pointer) : NULL;
+    if (kind > ARGUMENT_UNSIGNED && kind < ARGUMENT_DIM3) {
+        add_enum(line, kind, *words);
+        return 1;
+    }
     switch (kind) {
+    case ARGUMENT_TO_POINTER:
+    case ARGUMENT_TO_SIZE:
+    case ARGUMENT_TO_INT:
+    case ARGUMENT_TO_FLOAT:
     case ARGUMENT_POINTER:
         add(line, "%#" PRIx64, *words);
         if (symbol)
@@ -89,16 +140,24 @@ void log_call(const CallRecord *call, SymbolNamer *name_of) {
     for (ArgumentKinds kinds = call->kinds; kinds; kinds >>= ARGUMENT_KIND_BITS) {
         const size_t length = 1 + strcspn(name + 1, ",");
         add(&line, "%.*s=", (int)length, name);
-        words += add_argument(&line, first_kind(kinds), words, name_of);
+        const ArgumentKind kind = first_kind(kinds);
+        const Word *first = words;
+        words += add_argument(&line, kind, words, name_of);
+        /* A launch's arguments have the type of a result. */
+        if (error == cudaSuccess && kind > ARGUMENT_TEXT && kind < ARGUMENT_INT &&
+            !memmem(name, length, "arguments", strlen("arguments")))
+            add_result(&line, kind, *first);
         name += length;
     }
     add(&line, ") = %s", error_name(error));
-    if (logs(LOG_TRACE))
+    if (logs(LOG_TRACE)) {
         add(&line, " in %.1f us", (double)(call->end_ns - call->start_ns) / 1e3);
-    if (call_has_failed(call->id, call->result)) {
-        add(&line, ": %s; called from ", error_text(error));
-        add_caller(&line, call->caller);
+        add_time_of_day(&line);
     }
+    if (call_has_failed(call->id, call->result))
+        add(&line, ": %s", error_text(error));
+    add(&line, "; called from ");
+    add_caller(&line, call->caller);
     log_line("%s", line.text);
 }
 

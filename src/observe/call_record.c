@@ -49,14 +49,14 @@ void record_arguments(CallRecord *record, va_list *arguments) {
     for (ArgumentKinds kinds = record->kinds; kinds; kinds >>= ARGUMENT_KIND_BITS) {
         const ArgumentKind kind = first_kind(kinds);
         /* NOLINTBEGIN(bugprone-branch-clone): the check ignores the type that va_arg takes */
-        if (kind == ARGUMENT_POINTER || kind == ARGUMENT_TEXT)
+        if (kind < ARGUMENT_INT)
             *word++ = (Word)va_arg(*arguments, const void *);
         else if (kind == ARGUMENT_INT)
             *word++ = (Word)va_arg(*arguments, int);
-        else if (kind == ARGUMENT_UNSIGNED)
-            *word++ = (Word)va_arg(*arguments, unsigned);
         else if (kind == ARGUMENT_SIZE)
             *word++ = (Word)va_arg(*arguments, size_t);
+        else if (kind < ARGUMENT_DIM3)
+            *word++ = (Word)va_arg(*arguments, unsigned);
         else
             word += record_struct(kind, arguments, word);
         /* NOLINTEND(bugprone-branch-clone) */

@@ -4,6 +4,7 @@
 
 #include "driver/driver.h"
 #include "every_call.h"
+#include "observe/logged_enums.h"
 
 #include <stdarg.h>
 #include <stdint.h>
@@ -15,22 +16,29 @@ typedef enum {
     EVERY_CALL(CALL_ID)
 } CallId;
 
+#define ENUM_KIND(name, unused) ARGUMENT_##name,
 typedef enum {
     NO_ARGUMENT,
     ARGUMENT_POINTER,
-    ARGUMENT_INT,
-    ARGUMENT_UNSIGNED,
-    ARGUMENT_SIZE,
     ARGUMENT_TEXT,
+    /* Pointers through which the call may return something. */
+    ARGUMENT_TO_POINTER,
+    ARGUMENT_TO_SIZE,
+    ARGUMENT_TO_INT,
+    ARGUMENT_TO_FLOAT,
+    ARGUMENT_INT,
+    ARGUMENT_SIZE,
+    ARGUMENT_UNSIGNED,
+    EVERY_LOGGED_ENUM(ENUM_KIND, unused)
     /* The rest are structs, and have this bit. */
-    ARGUMENT_DIM3 = 8,
+    ARGUMENT_DIM3 = 32,
     ARGUMENT_EXTENT,
     ARGUMENT_PITCHED,
     ARGUMENT_LOCATION,
     ARGUMENT_MEMORY_HANDLE,
     ARGUMENT_EVENT_HANDLE,
     ARGUMENT_FRAME,
-    ARGUMENT_UNKNOWN = 15
+    ARGUMENT_UNKNOWN = 48
 } ArgumentKind;
 
 /* The kinds of a call's arguments, with the first in the lowest bits. */
@@ -38,15 +46,15 @@ typedef unsigned long long ArgumentKinds;
 typedef uint64_t Word;
 
 enum {
-    ARGUMENT_KIND_BITS = 4,
+    ARGUMENT_KIND_BITS = 6,
     MOST_ARGUMENT_WORDS = 10
 };
 
-#define IN_EACH_KIND(bits) ((bits) * 0x1111111111ULL)
+#define IN_EACH_KIND(bits) ((bits) * 0x41041041041041ULL)
 #define HAS_STRUCTS(kinds) (((kinds) & IN_EACH_KIND(ARGUMENT_DIM3)) != 0)
 /* A wrapped call would pass such an argument wrongly. */
-#define REQUIRE_KNOWN_KINDS(kinds)                                                                 \
-    _Static_assert(!((kinds) & (((kinds) & IN_EACH_KIND(7)) + IN_EACH_KIND(1)) & IN_EACH_KIND(8)), \
+#define REQUIRE_KNOWN_KINDS(kinds)                                          \
+    _Static_assert(!((kinds) & (kinds) << 1 & IN_EACH_KIND(ARGUMENT_DIM3)), \
                    "add this parameter's type to KIND")
 
 static inline ArgumentKind first_kind(ArgumentKinds kinds) {

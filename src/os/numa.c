@@ -45,8 +45,9 @@ void cpus_of_numa_node(int node, CpuMask *cpus) {
     for (char *rest = list; *rest >= '0' && *rest <= '9'; rest += *rest == ',') {
         const long first = strtol(rest, &rest, 10);
         const long last = *rest == '-' ? strtol(rest + 1, &rest, 10) : first;
-        for (long cpu = first; cpu <= last && cpu < MOST_CPUS; cpu++)
-            CPU_SET_S(cpu, sizeof *cpus, cpus->sets);
+        for (long cpu = 0; cpu <= last && cpu < MOST_CPUS; cpu++)
+            if (cpu >= first)
+                CPU_SET_S(cpu, sizeof *cpus, cpus->sets);
     }
 }
 

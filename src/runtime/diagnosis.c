@@ -11,6 +11,24 @@ const char *file_holding(const void *address) {
     return address && dladdr(address, &found) ? found.dli_fname : "";
 }
 
+static const char *usual_fix(Status status) {
+    switch (status) {
+    case cudaErrorSystemDriverMismatch:
+        return "reboot after a driver update, or remove the other copy of libcuda";
+    case cudaErrorCompatNotSupportedOnDevice:
+        return "the cuda-compat package serves only data centre cards; take its folder off the "
+               "search path, and update the driver if the program needs a newer one";
+    case cudaErrorSystemNotReady:
+        return "a machine with NVSwitch needs the fabric manager; start nvidia-fabricmanager, of "
+               "the same version as the driver";
+    case cudaErrorMemoryAllocation:
+        return "the driver reserves much address space; lift ulimit -v, and under AddressSanitizer "
+               "set ASAN_OPTIONS=protect_shadow_gap=0";
+    default:
+        return "see what nvidia-smi and dmesg say";
+    }
+}
+
 static int explain(char **text, Status status, void *library) {
     if (!library)
         return asprintf(text,
@@ -35,15 +53,16 @@ static int explain(char **text, Status status, void *library) {
             text,
             "no device is visible with CUDA_VISIBLE_DEVICES=\"%s\"; correct that, or unset it",
             visible);
+    if (status == cudaErrorInvalidDevice && visible)
+        return asprintf(
+            text, "the driver refuses CUDA_VISIBLE_DEVICES=\"%s\"; name each device only once",
+            visible);
     if (status == cudaErrorNoDevice)
         return asprintf(text, "no device is visible; check that nvidia-smi lists one and, in a "
                               "container, that the GPU is passed in");
     const cudaError_t error = to_runtime_error(status);
     return asprintf(text, "the driver %s could not start: %s (%s); %s", path, error_text(error),
-                    error_name(error),
-                    status == cudaErrorSystemDriverMismatch
-                        ? "reboot after a driver update, or remove the other copy of libcuda"
-                        : "see what nvidia-smi and dmesg say");
+                    error_name(error), usual_fix(status));
 }
 
 char *explain_failed_start(Status status) {

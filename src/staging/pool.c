@@ -34,8 +34,9 @@ static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
    attempt resumes where this one stopped. */
 static bool pin(Pool *pool, ContextId id, int numa_node) {
     CUdeviceptr on_device = 0;
-    if (!pool->memory && has_headroom("", pool->shape.size, 0) &&
-        (pool->memory = map_for_pinning(pool->shape.size)))
+    if (!pool->memory && has_headroom("", pool->shape.size, 0))
+        pool->memory = map_for_pinning(pool->shape.size);
+    if (pool->memory)
         prefer_numa_node(pool->memory, pool->shape.size, numa_node);
     if (!pool->memory || driver.cuCtxGetCurrent(&pool->context) != 0 ||
         (!is_pinned(pool->memory) &&

@@ -45,6 +45,18 @@ def doctor(build):
             'DEVICES="9"',
         ),
         ("simulated", {"SIM_INIT_ERROR": "803"}, "driver_failed", "reboot"),
+        ("simulated", {"SIM_INIT_ERROR": "804"}, "driver_failed", "cuda-compat"),
+        ("simulated", {"SIM_INIT_ERROR": "802"}, "driver_failed", "fabric manager"),
+        ("simulated", {"SIM_INIT_ERROR": "2"}, "driver_failed", "ulimit -v"),
+        (
+            "simulated",
+            {"SIM_INIT_ERROR": "101", "CUDA_VISIBLE_DEVICES": "0,0"},
+            "driver_failed",
+            "only once",
+        ),
+        ("simulated", {"SIM_DEVICES": "2", "SIM_BUSY": "2"}, "device_busy", "device 1 takes no"),
+        ("simulated", {"SIM_FAULTING_KERNEL": "invert"}, "device_failed", "IllegalAddress"),
+        ("simulated", {"SIM_IDLE_KERNELS": "1"}, "device_corrupt", "wrong bytes"),
     ],
 )
 def test_names_what_is_wrong_with_the_machine(doctor, driver, env, code, words):
@@ -85,9 +97,56 @@ def test_names_the_pair_that_corrupts(doctor):
     )
 
 
+def test_names_a_pair_that_drops_some_copies_among_many_peers(doctor):
+    text, report = doctor(
+        "--peers", env={"SIM_DEVICES": "3", "SIM_MOST_PEERS": "1", "SIM_DROP": "02"}
+    )
+    assert report["codes"] == ["peer_corrupt"] and "from device 0 to device 2" in text
+
+
+@pytest.mark.parametrize(
+    ("codes", "env", "problem", "words"),
+    [
+        ("sm_80", {"SIM_CAPABILITY": "86"}, None, "No problems"),
+        (
+            "sm_80",
+            {},
+            "no_kernel_image",
+            "only for sm_80; rebuild it with nvcc -gencode arch=compute_90,code=sm_90",
+        ),
+        ("compute_80", {}, None, "No problems"),
+        ("compute_80", {"SIM_CAPABILITY": "75"}, "no_kernel_image", "only for compute_80"),
+        ("compute_80", {"SIM_DRIVER_VERSION": "12040"}, "ptx_too_new", "is for 12.4"),
+    ],
+)
+def test_tells_whether_the_kernels_load(
+    build, source, doctor, tmp_path, codes, env, problem, words
+):
+    """The link step adds an empty image for nvcc's default architecture."""
+    unit, library = tmp_path / "unit.o", tmp_path / "library.so"
+    flags = ["-c", "-Xcompiler", "-fPIC", "-gencode", f"arch=compute_80,code={codes}"]
+    output_of(build.nvcc, *flags, source / "tests/consumers/answer.cu", "-o", unit)
+    output_of(build.nvcc, "-shared", "-cudart", "none", "-cudadevrt", "none", unit, "-o", library)
+    text, report = doctor("--cuda", "12", library, env=env)
+    assert report["codes"] == [problem] * bool(problem) and words in text
+
+
+def test_does_not_ask_to_relink_nvidias_own_library(build, source, doctor, tmp_path):
+    library = tmp_path / "libcublas.so.13"
+    flags = ["-shared", "-Xcompiler", "-fPIC", f"-L{build.vendor_library.parent}"]
+    output_of(build.nvcc, *flags, source / "tests/consumers/answer.cu", "-o", library)
+    report = doctor(library, env=NO_FRONT)[1]
+    assert report["file"]["static_runtime"] == "nvidia" and report["healthy"]
+
+
+def test_a_full_disk_is_no_clean_bill(build):
+    done = build.attempt(["sh", "-c", '"$0" doctor > /dev/full', build.command])
+    assert done.returncode == 2 and "No space left" in done.stderr
+
+
 def test_names_a_pair_that_cannot_copy(doctor):
     report = doctor("--peers", env={"SIM_DEVICES": "2", "SIM_BUSY": "2"})[1]
-    assert report["codes"] == ["peer_failed"] * 2
+    assert report["codes"] == ["device_busy", "peer_failed", "peer_failed"]
     assert report["peers"][0]["error"] == "cudaErrorDevicesUnavailable"
 
 

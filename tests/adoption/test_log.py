@@ -125,6 +125,14 @@ def test_trace_has_each_outer_call_with_its_time(log):
     assert len(calls) == 11 and "cudaGetLastError" in calls
 
 
+def test_trace_shows_results_enums_the_time_and_the_caller(log):
+    text = log("trace")
+    address = re.search(r"cudaMalloc\(memory=\w+ -> (0x\w+), size", text)[1]
+    copy = rf"cudaMemcpy\(to={address}, .*, kind=cudaMemcpyHostToDevice\) = cudaSuccess in "
+    assert re.search(copy + r".* us, ended \d\d:\d\d:[\d.]+ UTC; called from \S+\+0x", text)
+    assert not re.search(r"->.*= cudaErrorMemoryAllocation", text)
+
+
 # With no usable driver, a call returns before it follows any pointer.
 CALL_EACH = """import ctypes, sys
 library = ctypes.CDLL(sys.argv[1])

@@ -161,6 +161,9 @@ static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr fr
     VALID(source && source->device == from_context->device);
     if (setting("SIM_CORRUPT", -1) == source->device * 10 + target->device)
         size--;
+    static unsigned copies;
+    if (setting("SIM_DROP", -1) == source->device * 10 + target->device && copies++ % 2)
+        return CUDA_SUCCESS;
     return copy(on_device(to), on_device(from), size, stream);
 }
 

@@ -40,6 +40,10 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     /* The last that the header of 12.0 has. */
     VALID(driver_version() > 12000 || attribute <= CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS);
     *value = (int)attribute;
+    if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
+        *value = setting("SIM_CAPABILITY", 90) / 10;
+    if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
+        *value = setting("SIM_CAPABILITY", 90) % 10;
     if (attribute == CU_DEVICE_ATTRIBUTE_WARP_SIZE)
         *value = 32;
     if (attribute >= CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK &&
@@ -98,6 +102,10 @@ CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
     VALID(flags == 0);
     NEED(reaches(context->device, peer->device), PEER_ACCESS_UNSUPPORTED);
     NEED(context->peer_ids[peer->device] != peer->id, PEER_ACCESS_ALREADY_ENABLED);
+    int peers = 0;
+    for (int device = 0; device < device_count; device++)
+        peers += context->peer_ids[device] != 0;
+    NEED(peers < setting("SIM_MOST_PEERS", 8), TOO_MANY_PEERS);
     context->peer_ids[peer->device] = peer->id;
     return CUDA_SUCCESS;
 }

@@ -1,4 +1,5 @@
-/* Libraries and launches. Every name exists in every library, and no kernel does anything. */
+/* Libraries and launches. Every name exists in every library, and no kernel does anything, except
+   the doctor's and one that a test makes fault. */
 #include "model.h"
 
 enum {
@@ -63,9 +64,10 @@ CUresult cuLibraryLoadData(CUlibrary *library, const void *code, CUjit_option *j
     } *wrapper = code;
     ENTER();
     VALID((!jit_count || (jit_options && jit_values)) && (!count || (options && values)));
-    NEED(wrapper && wrapper->magic == FATBIN_WRAPPER_MAGIC, INVALID_IMAGE);
+    const bool is_ptx = code && strncmp(code, ".version", 8) == 0;
+    NEED(is_ptx || (wrapper && wrapper->magic == FATBIN_WRAPPER_MAGIC), INVALID_IMAGE);
     *library = new_zeroed(sizeof **library);
-    (*library)->image = *wrapper->image;
+    (*library)->image = is_ptx ? 0 : *wrapper->image;
     live_libraries++;
     return CUDA_SUCCESS;
 }
@@ -172,6 +174,44 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfun
     return CUDA_SUCCESS;
 }
 
+CUresult cuKernelGetName(const char **name, CUkernel kernel) {
+    ENTER();
+    NEED(name && find_kernel(kernel, false), INVALID_HANDLE);
+    *name = kernel->name;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetName(const char **name, CUfunction function) {
+    ENTER();
+    NEED(name && find_kernel(function, true), INVALID_HANDLE);
+    *name = find_kernel(function, true)->name;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS *params) {
+    ENTER();
+    VALID(node && params && node->work.type == CU_GRAPH_NODE_TYPE_KERNEL);
+    *params = (CUDA_KERNEL_NODE_PARAMS){.func = (CUfunction)&node->work.kernel->function};
+    return CUDA_SUCCESS;
+}
+
+static void invert_words(void *data) {
+    for (int i = 0; i < 256; i++)
+        ((unsigned *)data)[i] = ~((unsigned *)data)[i];
+}
+
+static Work work_of(CUkernel kernel, void **arguments) {
+    const char *faulting = getenv("SIM_FAULTING_KERNEL");
+    Work work = {.type = CU_GRAPH_NODE_TYPE_KERNEL,
+                 .kernel = kernel,
+                 .faults = faulting && strstr(kernel->name, faulting)};
+    if (strcmp(kernel->name, "cudart_lite_invert") == 0 && !setting("SIM_IDLE_KERNELS", 0)) {
+        work.host_function = invert_words;
+        work.data = find_allocation(*(CUdeviceptr *)arguments[0])->bytes;
+    }
+    return work;
+}
+
 static CUresult launch(CUfunction function, const CUlaunchConfig *config, void **arguments,
                        CUresult too_much_shared) {
     const unsigned threads = config->blockDimX * config->blockDimY * config->blockDimZ;
@@ -182,7 +222,8 @@ static CUresult launch(CUfunction function, const CUlaunchConfig *config, void *
     if (config->sharedMemBytes > SHARED_LIMIT)
         return too_much_shared;
     last_launch = (SimLaunch){kernel->name, kernel->library->image, *config, arguments};
-    return submit(config->hStream, (Work){.type = CU_GRAPH_NODE_TYPE_KERNEL}, false);
+    TRY((CUresult)setting("SIM_LAUNCH_ERROR", 0));
+    return submit(config->hStream, work_of(kernel, arguments), setting("CUDA_LAUNCH_BLOCKING", 0));
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,

@@ -27,3 +27,8 @@ CUresult cuLogsDumpToMemory(CUlogIterator *position, char *buffer, size_t *size,
     *position = written;
     return CUDA_SUCCESS;
 }
+
+CUresult cuGetErrorName(CUresult error, const char **name) {
+    *name = error == CUDA_ERROR_ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : "CUDA_ERROR_OTHER";
+    return CUDA_SUCCESS;
+}

@@ -82,6 +82,8 @@ enum {
 
 typedef struct Work {
     CUgraphNodeType type; /* empty for a marker or a wait */
+    CUkernel kernel;
+    bool faults;
     Rows rows;
     CUDA_MEMCPY3D copy; /* as it was asked for */
     void *owned;        /* freed when the work is done */

@@ -59,6 +59,11 @@ static void perform(const Work *work) {
     CUcontext context = work->stream->context;
     for (unsigned i = 0; i < work->signal_count && !context->fault; i++)
         exchange_signal(&work->signals[i], context);
+    if (work->faults) {
+        /* Long enough for the launches after it to be queued. */
+        nanosleep(&(struct timespec){0, 100000000}, NULL);
+        context->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
+    }
     if (context->fault)
         return;
     if (work->rows.height)

@@ -6,11 +6,17 @@
      SIM_BUSY            a bit for each device that refuses a context
      SIM_COHERENT        a bit for each device that uses the host's page tables
      SIM_CORRUPT         two digits: copies from the first device to the second lose their last byte
+     SIM_DROP            the same, but every second copy does nothing
+     SIM_MOST_PEERS      how many peers a context may enable (8)
+     SIM_CAPABILITY      the compute capability of the devices (90)
+     SIM_FAULTING_KERNEL a kernel whose name contains this faults, 0.1 s after it starts
+     SIM_IDLE_KERNELS    if 1, the doctor's kernel does nothing either
+     SIM_LAUNCH_ERROR    what every launch of a kernel returns (0)
      SIM_BARE            if 1, nothing is modelled but what it takes to bind a context
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)
      SIM_FINDS_ITSELF_BY_NAME  if 1, lookups search whatever library is called libcuda.so.1
-     CUDA_LAUNCH_BLOCKING  if 1, a graph's launch returns only when the graph has run
+     CUDA_LAUNCH_BLOCKING  if 1, a launch returns only when its work has run
      SIM_INIT_ERROR      what cuInit returns (0) */
 #ifndef SIM_SIM_H
 #define SIM_SIM_H

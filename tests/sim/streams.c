@@ -152,3 +152,16 @@ CUresult cuStreamCopyAttributes(CUstream stream, CUstream source) {
     stream->priority = source->priority;
     return CUDA_SUCCESS;
 }
+
+CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t value,
+                              unsigned flags) {
+    const CUstreamBatchMemOpParams signal = {
+        .writeValue = {
+            .operation = CU_STREAM_MEM_OP_WRITE_VALUE_32, .address = address, .value = value}};
+    ENTER();
+    VALID(flags == 0 && find_allocation(address));
+    return submit(
+        stream,
+        (Work){.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, .signals = {signal}, .signal_count = 1},
+        false);
+}

@@ -1,7 +1,5 @@
 #include "overrides.h"
 
-#include "driver/front.h"
-#include "front.h"
 #include "os/unhooked.h"
 
 #include <string.h>
@@ -9,7 +7,10 @@
 #define DECLARE(symbol, ...) void our_##symbol(void) __asm__(#symbol);
 EVERY_OVERRIDE(DECLARE)
 
-#define ROW(symbol, name, version, flags) {#symbol, #name, version, flags, our_##symbol},
+/* A list may have more columns. */
+#define FIRST(first, ...) first
+#define ROW(symbol, name, version, ...) \
+    {#symbol, #name, version, FIRST(__VA_ARGS__, none), our_##symbol},
 static const struct {
     const char *symbol, *name;
     int version, flags;
@@ -18,7 +19,7 @@ static const struct {
 
 _Atomic(AnyFunction) real_functions[OVERRIDE_COUNT];
 
-static CUresult missing_function(void) {
+CUresult missing_function(void) {
     return CUDA_ERROR_NOT_FOUND;
 }
 
@@ -29,7 +30,7 @@ static void *as_address(AnyFunction function) {
 void *driver_symbol(const char *name) {
     static _Atomic(void *) library;
     if (!library)
-        library = dlopen(DRIVER_BEHIND, RTLD_LAZY | RTLD_NOLOAD);
+        library = dlopen(LIBRARY_BEHIND, RTLD_LAZY | RTLD_NOLOAD);
     return library ? UNHOOKED_DLSYM(library, name) : NULL;
 }
 
@@ -76,7 +77,7 @@ static bool has_our_signature(Override override, const void *address) {
 }
 
 static CUresult put_in_override(CUresult result, const char *name, void **address) {
-    if (result != CUDA_SUCCESS || !name || !address || !*address || !front_is_on())
+    if (result != CUDA_SUCCESS || !name || !address || !*address || !overrides_are_on())
         return result;
     for (Override override = 0; override < OVERRIDE_COUNT; override++)
         if (strcmp(name, OVERRIDES[override].name) == 0 && has_our_signature(override, *address)) {

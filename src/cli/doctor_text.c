@@ -1,4 +1,4 @@
-#include "report.h"
+#include "doctor_report.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* The doctor's findings, and the two ways to print them. */
-#ifndef CLI_REPORT_H
-#define CLI_REPORT_H
+#ifndef CLI_DOCTOR_REPORT_H
+#define CLI_DOCTOR_REPORT_H
 
 #include "machine.h"
 

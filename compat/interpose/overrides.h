@@ -1,6 +1,8 @@
-/* Pairs each override with the driver's own function. */
-#ifndef LIBCUDA_OVERRIDES_H
-#define LIBCUDA_OVERRIDES_H
+/* Pairs each override of a library named libcuda.so.1 with the function behind it. The driver front
+   and the recorder each have an override_list.h, which defines LIBRARY_BEHIND and EVERY_OVERRIDE.
+ */
+#ifndef INTERPOSE_OVERRIDES_H
+#define INTERPOSE_OVERRIDES_H
 
 #include "driver/driver.h"
 #include "override_list.h"
@@ -9,6 +11,15 @@
 
 /* The header renames it to the later form, and we define both. */
 #undef cuGetProcAddress
+
+/* X(exported symbol, name for cuGetProcAddress, version of the signature, flags) */
+#define LOOKUP_OVERRIDES(X)                         \
+    X(cuGetProcAddress, cuGetProcAddress, 11030, 0) \
+    X(cuGetProcAddress_v2, cuGetProcAddress, 12000, 0)
+
+enum {
+    PER_THREAD = 1 /* stream 0 is the per-thread stream */
+};
 
 #define OVERRIDE_ID(symbol, ...) OVERRIDE_##symbol,
 typedef enum {
@@ -30,6 +41,10 @@ static inline AnyFunction real_function(Override override) {
     CUresult symbol(__VA_ARGS__); \
     CUresult symbol(__VA_ARGS__)
 
+/* The library defines this. While it is false, lookups return the functions behind. */
+bool overrides_are_on(void);
+
+CUresult missing_function(void);
 /* Returns the real driver's export, or NULL. */
 void *driver_symbol(const char *name);
 /* Like the driver's cuGetProcAddress, but never returns one of our overrides. */

@@ -1,0 +1,26 @@
+/* This process's record, which is created and sent to the command at the first watched call. */
+#ifndef RECORDER_RECORD_H
+#define RECORDER_RECORD_H
+
+#include "observe/process_record.h"
+#include "os/visibility.h"
+
+#include <stddef.h>
+
+extern INTERNAL ProcessRecord *record;
+
+/* Starts recording if it can. False in a child that was forked after that. */
+bool is_recording(void);
+bool is_tracing(void);
+
+/* Guards the record and every table. It is never held during a call to the driver or the loader. */
+void lock_record(void);
+void unlock_record(void);
+
+/* Takes the lock. Returns the empty text if there is no more room. */
+Text intern(const char *text);
+
+/* Returns a descriptor of an empty file in memory, or -1. */
+int open_memory_file(void);
+
+#endif

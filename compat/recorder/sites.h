@@ -1,0 +1,10 @@
+/* Gives each place that calls the driver an index into the record's sites. */
+#ifndef RECORDER_SITES_H
+#define RECORDER_SITES_H
+
+#include "observe/process_record.h"
+
+/* `function` must be a constant string. */
+uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource);
+
+#endif

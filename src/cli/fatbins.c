@@ -1,0 +1,133 @@
+#include "fatbins.h"
+
+#include "launch/runtime_name.h"
+
+#include <stdint.h>
+#include <string.h>
+
+enum {
+    PTX = 1,
+    MACHINE_CODE = 2,
+    FOR_ONE_ARCHITECTURE = 1 << 20,
+    FOR_ONE_FAMILY = 1 << 21,
+    /* Libraries with more may have separate fatbins for each architecture. */
+    MOST_THAT_ALL_MUST_FIT = 32
+};
+
+static const char MAGIC[] = {0x50, (char)0xed, 0x55, (char)0xba, 1, 0, 16, 0};
+
+typedef struct {
+    uint16_t kind, version;
+    uint32_t header_size;
+    uint64_t size;
+    uint32_t compressed_size, unused;
+    uint16_t isa_minor, isa_major;
+    uint32_t capability, name_offset, name_size;
+    uint64_t flags;
+} Image;
+
+/* PTX 9.0 came with CUDA 13.0. In CUDA 12 the numbers are one apart from PTX 8.6 on. */
+static int driver_for_ptx(const Image *image) {
+    const int minor = image->isa_minor + (image->isa_major == 8 && image->isa_minor >= 6);
+    return (image->isa_major + 4) * 1000 + minor * 10;
+}
+
+static bool suits_architecture(const Image *image, int capability) {
+    const int built = (int)image->capability;
+    if (image->flags & FOR_ONE_ARCHITECTURE)
+        return built == capability;
+    const bool any_family = image->kind == PTX && !(image->flags & FOR_ONE_FAMILY);
+    return built <= capability && (any_family || built / 10 == capability / 10);
+}
+
+/* nvcc's link step adds an image with no code, perhaps for another architecture. */
+static bool has_code(const Image *image, const unsigned char *body) {
+    return image->kind == PTX ||
+           (image->kind == MACHINE_CODE &&
+            (image->compressed_size || memmem(body, image->size, ".text.", strlen(".text."))));
+}
+
+static void add_name(List *names, const Image *image) {
+    const char *name = format("%s_%u%s", image->kind == PTX ? "compute" : "sm", image->capability,
+                              image->flags & FOR_ONE_ARCHITECTURE ? "a"
+                              : image->flags & FOR_ONE_FAMILY     ? "f"
+                                                                  : "");
+    if (!contains(names, name))
+        append(names, name);
+}
+
+static KernelFit read_images(const unsigned char *at, size_t left, Target target) {
+    KernelFit fit = {0};
+    for (Image image; left >= sizeof image;) {
+        memcpy(&image, at, sizeof image);
+        if (image.header_size < sizeof image || image.header_size > left ||
+            image.size > left - image.header_size)
+            break;
+        if (has_code(&image, at + image.header_size)) {
+            const bool too_new =
+                image.kind == PTX && driver_for_ptx(&image) > target.driver_version;
+            const bool suits = suits_architecture(&image, target.capability);
+            add_name(&fit.built_for, &image);
+            fit.fits |= suits && !too_new;
+            fit.ptx_needs = suits && too_new ? driver_for_ptx(&image) : fit.ptx_needs;
+        }
+        at += image.header_size + image.size;
+        left -= image.header_size + image.size;
+    }
+    return fit;
+}
+
+KernelFit fit_of_kernels(const ElfFile *file, Target target) {
+    const unsigned char *end = file->bytes + file->size;
+    KernelFit unfit = {0};
+    size_t count = 0;
+    size_t fitting = 0;
+    for (const unsigned char *at = file->bytes;
+         at && (at = memmem(at, (size_t)(end - at), MAGIC, sizeof MAGIC));) {
+        uint64_t size = 0;
+        at += sizeof MAGIC;
+        if ((size_t)(end - at) >= sizeof size)
+            memcpy(&size, at, sizeof size);
+        if (size == 0 || size > (size_t)(end - at) - sizeof size)
+            continue;
+        const KernelFit one = read_images(at + sizeof size, size, target);
+        at += sizeof size + size;
+        count += one.built_for.count > 0;
+        fitting += one.fits;
+        for (size_t i = 0; !one.fits && i < one.built_for.count; i++)
+            if (!contains(&unfit.built_for, one.built_for.items[i]))
+                append(&unfit.built_for, one.built_for.items[i]);
+        unfit.ptx_needs = one.ptx_needs && !one.fits ? one.ptx_needs : unfit.ptx_needs;
+    }
+    unfit.fits = fitting == count || (fitting > 0 && count > MOST_THAT_ALL_MUST_FIT);
+    return unfit;
+}
+
+const char *nvcc_flag_for(Target target) {
+    return format("-gencode arch=compute_%d,code=sm_%d", target.capability, target.capability);
+}
+
+const char *explain_misfit(KernelFit fit, Target target) {
+    const char *built = "";
+    for (size_t i = 0; i < fit.built_for.count; i++)
+        built = format("%s%s%s", built, i ? ", " : "", fit.built_for.items[i]);
+    if (!fit.ptx_needs)
+        return format("has kernels built only for %s; rebuild it with nvcc %s", built,
+                      nvcc_flag_for(target));
+    return format(
+        "has kernels built for %s, whose PTX needs a driver for CUDA %d.%d, and this one is "
+        "for %d.%d; update the driver, or rebuild it with nvcc %s",
+        built, fit.ptx_needs / 1000, fit.ptx_needs % 1000 / 10, target.driver_version / 1000,
+        target.driver_version % 1000 / 10, nvcc_flag_for(target));
+}
+
+bool is_nvidias_library(const char *path) {
+    static const char *const NAMES[] = {"libcublas",   "libcudnn",  "libcufft",    "libcufile",
+                                        "libcupti",    "libcurand", "libcusolver", "libcusparse",
+                                        "libcutensor", "libnccl",   "libnpp",      "libnvinfer",
+                                        "libnvjpeg",   "libnvshmem"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
+        if (starts_with(base_name(path), NAMES[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,136 @@
+#include "trials.h"
+
+#include "runtime_calls.h"
+
+#include <time.h>
+
+enum {
+    PATTERN_BYTES = 32 << 20,
+    TIMED_COPIES = 4,
+    CHECKED_WORDS = 256
+};
+
+static double seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* The pattern varies with the offset and the device pair, to expose stale or misplaced bytes. */
+static unsigned char pattern_at(size_t offset, const Link *link) {
+    return (unsigned char)(offset % 251 + offset / 65521 + (size_t)link->from * 16 +
+                           (size_t)link->to);
+}
+
+static cudaError_t copy_across(Link *link, void **source, void **target) {
+    static unsigned char bytes[PATTERN_BYTES];
+    for (size_t i = 0; i < PATTERN_BYTES; i++)
+        bytes[i] = pattern_at(i, link);
+    if (link->direct) {
+        TRY(cudartLiteSetPeerAccess, link->from, link->to, 1);
+        TRY(cudartLiteSetPeerAccess, link->to, link->from, 1);
+    }
+    TRY(cudaSetDevice, link->from);
+    TRY(cudaMalloc, source, PATTERN_BYTES);
+    TRY(cudaMemcpy, *source, bytes, PATTERN_BYTES, cudaMemcpyHostToDevice);
+    TRY(cudaDeviceSynchronize, );
+    TRY(cudaSetDevice, link->to);
+    TRY(cudaMalloc, target, PATTERN_BYTES);
+    double elapsed = 0;
+    /* Round 0 is a warm-up. Each round is cleared and checked, or one copy could hide another. */
+    for (int round = 0; round <= TIMED_COPIES; round++) {
+        TRY(cudaMemset, *target, 0, PATTERN_BYTES);
+        TRY(cudaDeviceSynchronize, );
+        const double start = seconds();
+        TRY(cudaMemcpyPeer, *target, link->to, *source, link->from, PATTERN_BYTES);
+        TRY(cudaDeviceSynchronize, );
+        elapsed += round ? seconds() - start : 0;
+        TRY(cudaMemcpy, bytes, *target, PATTERN_BYTES, cudaMemcpyDeviceToHost);
+        for (size_t i = 0; i < PATTERN_BYTES; i++)
+            link->wrong_bytes += bytes[i] != pattern_at(i, link);
+    }
+    link->gigabytes_per_second = (double)PATTERN_BYTES * TIMED_COPIES / elapsed / 1e9;
+    return cudaSuccess;
+}
+
+void try_link(Link *link) {
+    void *source = NULL;
+    void *target = NULL;
+    const cudaError_t error = copy_across(link, &source, &target);
+    link->tried = true;
+    link->error = error ? CALL(cudaGetErrorName, error) : NULL;
+    CALL(cudaFree, source);
+    CALL(cudaFree, target);
+    /* A device can have only eight peers at a time. */
+    if (link->direct) {
+        CALL(cudartLiteSetPeerAccess, link->from, link->to, 0);
+        CALL(cudartLiteSetPeerAccess, link->to, link->from, 0);
+    }
+}
+
+/* PTX, so that it loads on any device. Each thread inverts one word. */
+static const char CHECK[] = ".version 7.0\n.target sm_50\n.address_size 64\n"
+                            ".visible .entry cudart_lite_invert(.param .u64 words) {\n"
+                            ".reg .b32 word; .reg .b64 first, at;\n"
+                            "ld.param.u64 first, [words];\n"
+                            "mov.u32 word, %tid.x;\n"
+                            "mad.wide.u32 at, word, 4, first;\n"
+                            "ld.u32 word, [at];\n"
+                            "not.b32 word, word;\n"
+                            "st.u32 [at], word;\n"
+                            "ret; }\n";
+
+static cudaError_t invert_on_device(int device, unsigned words[CHECKED_WORDS]) {
+    const size_t size = CHECKED_WORDS * sizeof *words;
+    cudaLibrary_t code = NULL;
+    cudaKernel_t kernel = NULL;
+    void *memory = NULL;
+    TRY(cudaSetDevice, device);
+    TRY(cudaMalloc, &memory, size);
+    TRY(cudaMemcpy, memory, words, size, cudaMemcpyHostToDevice);
+    TRY(cudaLibraryLoadData, &code, CHECK, NULL, NULL, 0, NULL, NULL, 0);
+    TRY(cudaLibraryGetKernel, &kernel, code, "cudart_lite_invert");
+    TRY(cudaLaunchKernel, kernel, (dim3){1, 1, 1}, (dim3){CHECKED_WORDS, 1, 1},
+        (void *[]){(void *)&memory}, 0, NULL);
+    TRY(cudaMemcpy, words, memory, size, cudaMemcpyDeviceToHost);
+    return CALL(cudaLibraryUnload, code);
+}
+
+static Obstacle explain_failure(int device, cudaError_t error) {
+    if (error == cudaErrorDevicesUnavailable)
+        return (Obstacle){"device_busy",
+                          format("device %d takes no new context: another process holds it in "
+                                 "exclusive mode, or its compute mode forbids use; see nvidia-smi",
+                                 device)};
+    if (error == cudaErrorMemoryAllocation)
+        return (Obstacle){"device_full",
+                          format("device %d has no memory left for a context; nvidia-smi lists the "
+                                 "processes that hold it",
+                                 device)};
+    return (Obstacle){
+        "device_failed",
+        format("device %d cannot run a kernel: %s; %s", device, CALL(cudaGetErrorName, error),
+               error == cudaErrorJitCompilerNotFound || error == cudaErrorJitCompilationDisabled
+                   ? "the check needs the driver's libnvidia-ptxjitcompiler, and "
+                     "CUDA_DISABLE_PTX_JIT unset"
+                   : "see what nvidia-smi and dmesg say")};
+}
+
+Obstacle try_device(int device) {
+    unsigned words[CHECKED_WORDS];
+    for (unsigned i = 0; i < CHECKED_WORDS; i++)
+        words[i] = i * 0x9e3779b9U;
+    const cudaError_t error = invert_on_device(device, words);
+    if (error != cudaSuccess)
+        return explain_failure(device, error);
+    /* Its context would hold memory while the other devices are tried. */
+    CALL(cudaDeviceReset, );
+    for (unsigned i = 0; i < CHECKED_WORDS; i++)
+        if (words[i] != ~(i * 0x9e3779b9U))
+            return (Obstacle){
+                "device_corrupt",
+                format("device %d reports success but computes or copies wrong bytes; "
+                       "see what nvidia-smi -q and dmesg say",
+                       device)};
+    return (Obstacle){0};
+}

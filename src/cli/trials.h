@@ -1,0 +1,11 @@
+/* The doctor's trials of a device and of a link, which check every byte. */
+#ifndef CLI_TRIALS_H
+#define CLI_TRIALS_H
+
+#include "machine.h"
+
+/* Runs a kernel between two copies. */
+Obstacle try_device(int device);
+void try_link(Link *link);
+
+#endif

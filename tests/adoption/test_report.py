@@ -1,0 +1,183 @@
+"""How cudart-lite report runs a program and writes its files, on the simulated driver."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+from reporting import MIB, at, report_on
+from tools import output_of
+
+
+@pytest.fixture
+def planted(build):
+    return build.root / "tests/c/programs/planted_bugs"
+
+
+@pytest.fixture
+def report(build, tmp_path):
+    return lambda *words, **options: report_on(build, tmp_path, *words, **options)
+
+
+def test_keeps_input_output_and_status(report):
+    done, data = report("sh", "-c", "cat; echo own >&2; exit 7", input="text")
+    assert (done.returncode, done.stdout, data["exit_status"]) == (7, "text", 7)
+    assert done.stderr.startswith("own\n") and "No process was seen" in done.stderr
+
+
+def test_the_program_inherits_what_it_would_under_run(build):
+    look = ["sh", "-c", "grep Sig[BI] /proc/self/status; ls /proc/self/fd"]
+    outputs = [build.attempt([build.command, verb, *look]).stdout for verb in ("run", "report")]
+    assert outputs[0] == outputs[1] != ""
+
+
+def test_ends_as_the_program_did(report, planted):
+    done, data = report(planted, "die")
+    assert (done.returncode, data["signal"], data["exit_status"]) == (-9, 9, None)
+    assert report("./absent")[0].returncode == 127
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_reports_after_an_interruption(build, planted, number):
+    command = [build.command, "report", "sh", "-c", '"$0" leak; exec sleep 60', planted]
+    env = build.environment("lite", "simulated")
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell ignores SIGINT in its background jobs.
+    with subprocess.Popen(["env", "--default-signal", *command], env=env, **options) as process:
+        assert process.stdout.readline() == "done\n"
+        process.send_signal(number)
+        text = process.communicate(timeout=30)[1]
+    assert process.returncode == -number and at("leaked") in text
+
+
+def test_reports_each_process_and_findings_first(build, report, planted):
+    script = 'for i in 1 2 3 4 5 6; do "$0" launch & done; wait; "$1" run "$0" exhaust'
+    done, data = report("--cuda", "13", "sh", "-c", script, planted, build.command)
+    assert len({process["pid"] for process in data["processes"]}) == 7
+    assert "And 1 more." in done.stderr and data["processes"][-1]["out_of_memory"]
+    assert "OUT OF MEMORY" in done.stderr
+
+
+def test_does_not_wait_for_what_was_left_running(report):
+    assert report("sh", "-c", "sleep 20 >/dev/null 2>&1 &", timeout=10)[0].returncode == 0
+
+
+PYTHON = """import ctypes, os, sys
+runtime = ctypes.CDLL("libcudart.so.13")
+def allocate(size):
+    assert runtime.cudaMalloc(ctypes.byref(ctypes.c_void_p()), ctypes.c_size_t(size)) == 0
+def again(size):
+    assert runtime.cudaMalloc(ctypes.byref(ctypes.c_void_p()), ctypes.c_size_t(size)) == 0
+assert hasattr(runtime, "cudartLiteGetCounter")
+if os.fork() == 0:
+    allocate(1)
+    sys.exit()
+os.wait()
+for _ in range(3):
+    allocate(1 << 20)
+    again(1 << 10)
+if os.fork() == 0:
+    sys.exit(runtime.cudaFree(None))
+os.wait()
+"""
+
+
+def test_python_keeps_memory_and_its_lines_are_named(report, tmp_path):
+    (tmp_path / "script.py").write_text(PYTHON)
+    data = report("--cuda", "13", sys.executable, "script.py", cwd=tmp_path)[1]
+    child, parent = data["processes"]
+    assert not parent["leaks"] and child["peak_device_bytes"] == 1
+    assert parent["peak_device_bytes"] == 3 * MIB + 3072
+    if sys.version_info[:2] in ((3, 11), (3, 12)):
+        places = [(row["place"], row["count"]) for row in parent["kept"]]
+        assert places == [("script.py:4 in allocate", 3), ("script.py:6 in again", 3)]
+
+
+def test_says_what_staging_carried(report, tmp_path):
+    code = """import ctypes
+runtime, device = ctypes.CDLL("libcudart.so.13"), ctypes.c_void_p()
+runtime.cudaMalloc(ctypes.byref(device), 8 << 20)
+assert runtime.cudaMemcpy(device, bytes(8 << 20), 8 << 20, 1) == 0"""
+    for threads, words in (("2", "1 large, which carried 8.0 MiB"), ("0", "no worker threads")):
+        env = {"CUDART_LITE_COPY_THREADS": threads}
+        done, data = report("--cuda", "13", sys.executable, "-c", code, env=env)
+        assert words in done.stderr
+        assert data["processes"][0]["staging"]["ring.copies"] == (threads == "2")
+
+
+def test_without_a_symbolizer_it_prints_offsets(report, planted):
+    data = report(planted, "fault", env={"PATH": "/absent", "SIM_FAULTING_KERNEL": "astray"})[1]
+    (suspect,) = data["processes"][0]["fault"]["suspects"]
+    assert suspect["kernels"][0].startswith("_Z")
+    lines = output_of("addr2line", "-e", planted, *re.findall(r"0x\w+", suspect["place"]))
+    assert suspect["place"].startswith("planted_bugs+0x") and at("astray") in lines
+
+
+def test_without_debug_information_it_names_the_function(report, planted, tmp_path):
+    output_of("strip", "--strip-debug", planted, "-o", tmp_path / "app")
+    data = report(tmp_path / "app", "fault", env={"SIM_FAULTING_KERNEL": "astray"})[1]
+    (suspect,) = data["processes"][0]["fault"]["suspects"]
+    assert re.fullmatch(r"app\+0x\w+ in fault", suspect["place"])
+
+
+def test_names_stay_text(report, planted, tmp_path):
+    program = os.fsencode(tmp_path) + b'/a"\\\x1b[2J\n\xff\xc2\x9b'
+    output_of("strip", planted, "-o", program)
+    trace = tmp_path / "trace.json"
+    done, data = report("--trace", trace, program, "leak")
+    assert data["processes"][0]["command"] == 'a"\\\x1b[2J\n\ufffd\x9b'
+    assert json.loads(trace.read_text())["traceEvents"][0]["args"]["name"].startswith('a"\\\x1b')
+    assert "\x1b" not in done.stderr and r'a"\\x1b[2J\x0a\xff\xc2\x9b' in done.stderr
+
+
+def test_the_trace_has_calls_copies_and_threads(report, planted, tmp_path):
+    trace = tmp_path / "trace.json"
+    report("--trace", trace, "--cuda", "13", "sh", "-c", '"$0" none; "$0" time', planted)
+    calls = [each for each in json.loads(trace.read_text())["traceEvents"] if each["ph"] == "X"]
+    launches = [call for call in calls if call["name"].endswith("fine(int*)")]
+    assert len(launches) == 901 and len({call["tid"] for call in launches}) == 5
+    copies = [call for call in calls if call["cat"] == "copy"]
+    assert [call["args"]["bytes"] for call in copies] == [MIB] * 200
+    assert at("blocking") in copies[0]["args"]["place"]
+    assert all(one["ts"] + one["dur"] <= two["ts"] for one, two in zip(copies, copies[1:]))
+
+
+def test_a_long_trace_is_cut_and_says_so(report, planted):
+    assert (
+        "trace was cut after 1000000 of" in report("--trace", os.devnull, planted, "poll")[0].stderr
+    )
+
+
+def test_a_full_disk_loses_only_the_files(build, planted):
+    options = ["--json", "/dev/full", "--trace=/dev/full"]
+    done = build.attempt([build.command, "report", *options, planted, "leak"])
+    assert (done.returncode, done.stdout) == (0, "done\n") and "LEAKS" in done.stderr
+    assert done.stderr.count("cannot write /dev/full: No space left") == 2
+
+
+def test_a_limit_on_file_size_loses_only_the_report(report, planted):
+    done, data = report("--cuda", "13", "sh", "-c", 'ulimit -f 100; exec "$0" leak', planted)
+    assert (done.returncode, data["unrecorded_processes"]) == (0, 1) and "is lost" in done.stderr
+
+
+def test_refuses_before_running(build, planted, tmp_path):
+    program = shutil.copy(planted, tmp_path)
+    for words, complaint in (
+        (["--json", tmp_path / "absent/file", planted, "leak"], "No such file"),
+        (["--json", program, "leak"], "it is a program"),
+        (["--json", "--trace", "file", planted], "takes a file"),
+        (["--json", "file"], "needs a program"),
+    ):
+        done = build.attempt([build.command, "report", *words], cwd=tmp_path)
+        assert (done.returncode, done.stdout) == (125, "") and complaint in done.stderr
+    assert os.path.getsize(program) == planted.stat().st_size
+
+
+def test_says_when_nothing_can_be_recorded(report, planted):
+    done, data = report(planted, "leak", env={"CUDART_LITE_DRIVER_FRONT": "0"})
+    assert done.stdout == "done\n" and not data["processes"]
+    assert "without the driver front" in done.stderr
