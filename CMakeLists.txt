@@ -29,7 +29,7 @@ endif()
 add_runtime(cudart_lite 13)
 add_runtime(cudart_lite_12 12)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/report/*.c src/launch/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/*/*.c src/launch/*.c)
 add_executable(cudart_lite_command ${command_sources} ${SETTINGS_SOURCES} src/observe/counters.c)
 target_include_directories(cudart_lite_command PRIVATE include src)
 target_compile_definitions(cudart_lite_command PRIVATE _GNU_SOURCE VERSION="${PROJECT_VERSION}")

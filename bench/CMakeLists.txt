@@ -3,9 +3,12 @@ foreach(program one_copy requests thrust_loop)
   nvcc_build(${program} SOURCES programs/${program}.cu
     FLAGS -O2 ${KERNEL_ARCHITECTURES} -Xlinker -rpath=${VENDOR_LIBRARY_DIR})
 endforeach()
-nvcc_build(static_worker VENDOR_STATIC SOURCES programs/static_worker.cu
-  FLAGS -O2 ${KERNEL_ARCHITECTURES})
-add_custom_target(benchmark_programs${TAG} DEPENDS one_copy requests static_worker thrust_loop)
+foreach(program footprint static_worker)
+  nvcc_build(${program} VENDOR_STATIC SOURCES programs/${program}.cu
+    FLAGS -O2 ${KERNEL_ARCHITECTURES})
+endforeach()
+add_custom_target(benchmark_programs${TAG}
+  DEPENDS footprint one_copy requests static_worker thrust_loop)
 if(MAJOR EQUAL 13)
   foreach(program registration soak)
     add_executable(${program} programs/${program}.cpp)

@@ -24,7 +24,7 @@ function(add_interposer target)
 endfunction()
 
 add_interposer(driver_front SOURCES compat/libcuda FOLDER driver BEHIND libcuda-behind.so.1
-  SHARED "staging/|pinning/|wait/|os/|driver/|observe/(counters|log)|convert/staged_copy|runtime/waits")
+  SHARED "staging/|pinning/|lean/|wait/|os/|driver/|observe/(counters|log)|convert/staged_copy|runtime/waits")
 add_interposer(recorder SOURCES compat/recorder FOLDER recorder BEHIND libcuda-front.so.1
   SHARED "os/setting|observe/counters")
 # The unwinder is linked in, so that the library needs glibc alone.

@@ -16,7 +16,7 @@ list(JOIN HOT_SOURCES | HOT_SOURCES)
 # Compiles the sources once for both libraries, and lists the objects in `objects`.
 function(add_objects target major generated)
   file(GLOB_RECURSE common CONFIGURE_DEPENDS src/*.c)
-  list(FILTER common EXCLUDE REGEX "/src/(cli|cli/report|launch)/[^/]*$")
+  list(FILTER common EXCLUDE REGEX "/src/(cli|cli/[a-z]+|launch)/[^/]*$")
   file(GLOB own CONFIGURE_DEPENDS compat/cuda${major}/*.c)
   add_library(${target}_common OBJECT ${common})
   add_library(${target}_own OBJECT ${own})

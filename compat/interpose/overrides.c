@@ -57,7 +57,7 @@ static void take_out_override(void **address) {
 CUresult look_up_real(const char *name, void **address, int version, cuuint64_t flags,
                       CUdriverProcAddressQueryResult *status) {
     const CUresult result = REAL(cuGetProcAddress_v2)(name, address, version, flags, status);
-    if (result == CUDA_SUCCESS && address)
+    if (result == CUDA_SUCCESS && address && *address)
         take_out_override(address);
     return result;
 }
@@ -77,10 +77,11 @@ static bool has_our_signature(Override override, const void *address) {
 }
 
 static CUresult put_in_override(CUresult result, const char *name, void **address) {
-    if (result != CUDA_SUCCESS || !name || !address || !*address || !overrides_are_on())
+    if (result != CUDA_SUCCESS || !name || !address || !*address)
         return result;
     for (Override override = 0; override < OVERRIDE_COUNT; override++)
-        if (strcmp(name, OVERRIDES[override].name) == 0 && has_our_signature(override, *address)) {
+        if (strcmp(name, OVERRIDES[override].name) == 0 &&
+            override_is_on(OVERRIDES[override].flags) && has_our_signature(override, *address)) {
             *address = as_address(OVERRIDES[override].ours);
             break;
         }

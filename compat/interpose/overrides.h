@@ -18,7 +18,8 @@
     X(cuGetProcAddress_v2, cuGetProcAddress, 12000, 0)
 
 enum {
-    PER_THREAD = 1 /* stream 0 is the per-thread stream */
+    PER_THREAD = 1, /* stream 0 is the per-thread stream */
+    ONLY_IF_LEAN = 2
 };
 
 #define OVERRIDE_ID(symbol, ...) OVERRIDE_##symbol,
@@ -41,8 +42,8 @@ static inline AnyFunction real_function(Override override) {
     CUresult symbol(__VA_ARGS__); \
     CUresult symbol(__VA_ARGS__)
 
-/* The library defines this. While it is false, lookups return the functions behind. */
-bool overrides_are_on(void);
+/* The library defines this. While it is false, a lookup returns the function behind. */
+bool override_is_on(int flags);
 
 CUresult missing_function(void);
 /* Returns the real driver's export, or NULL. */

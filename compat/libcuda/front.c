@@ -2,6 +2,7 @@
 
 #include "driver/front.h"
 #include "driver/quiet_probes.h"
+#include "lean/lean.h"
 #include "observe/counters.h"
 #include "observe/log.h"
 #include "os/watchers.h"
@@ -35,6 +36,12 @@ __attribute__((constructor)) static void announce(void) {
                  behind);
 }
 
+/* Now, because the front does not see cuInit. */
+__attribute__((constructor)) static void limit_queues(void) {
+    if (early_lean_setting() && is_wanted())
+        lean_limit_queues();
+}
+
 __attribute__((destructor)) static void finish_log(void) {
     if (on)
         log_totals(true);
@@ -50,6 +57,8 @@ static void start(void) {
         read_settings();
         if (driver_errors_are_watched())
             quieten_probes();
+        if (settings.lean)
+            lean_wrap_driver();
         on = true;
     }
     started = true;
@@ -62,8 +71,12 @@ bool front_is_on(void) {
     return on;
 }
 
-bool overrides_are_on(void) {
-    return front_is_on();
+bool front_is_lean(void) {
+    return front_is_on() && settings.lean;
+}
+
+bool override_is_on(int flags) {
+    return flags & ONLY_IF_LEAN ? front_is_lean() : front_is_on();
 }
 
 bool front_makes_waits_sleep(void) {
@@ -73,8 +86,9 @@ bool front_makes_waits_sleep(void) {
 static void create_staging(void) {
     int count = 0;
     if (driver.cuDeviceGetCount(&count) == CUDA_SUCCESS)
-        staging = staging_create(
-            count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting});
+        staging =
+            staging_create(count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting,
+                                                   settings.lean});
 }
 
 /* Without a live context the driver has an error to report. */

@@ -6,6 +6,7 @@
 
 /* False if a setting switches the front off, and in a forked child. */
 bool front_is_on(void);
+bool front_is_lean(void);
 bool front_makes_waits_sleep(void);
 
 /* Returns the staging engine, or NULL if the driver must make the copy. */

@@ -56,7 +56,20 @@
     X(cuStreamSynchronize, cuStreamSynchronize, 2000, 0) \
     X(cuStreamSynchronize_ptsz, cuStreamSynchronize, 7000, PER_THREAD) \
     X(cuEventCreate, cuEventCreate, 2000, 0) \
-    X(cuEventSynchronize, cuEventSynchronize, 2000, 0)
+    X(cuEventSynchronize, cuEventSynchronize, 2000, 0) \
+    X(cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, 7000, ONLY_IF_LEAN) \
+    X(cuCtxCreate_v2, cuCtxCreate, 3020, ONLY_IF_LEAN) \
+    X(cuCtxCreate_v3, cuCtxCreate, 11040, ONLY_IF_LEAN) \
+    X(cuCtxCreate_v4, cuCtxCreate, 12050, ONLY_IF_LEAN) \
+    X(cuCtxDetach, cuCtxDetach, 2000, ONLY_IF_LEAN) \
+    X(cuCtxSetLimit, cuCtxSetLimit, 3010, ONLY_IF_LEAN) \
+    X(cuGetErrorString, cuGetErrorString, 6000, ONLY_IF_LEAN) \
+    X(cuLibraryLoadData, cuLibraryLoadData, 12000, ONLY_IF_LEAN) \
+    X(cuLibraryLoadFromFile, cuLibraryLoadFromFile, 12000, ONLY_IF_LEAN) \
+    X(cuModuleLoad, cuModuleLoad, 2000, ONLY_IF_LEAN) \
+    X(cuModuleLoadData, cuModuleLoadData, 2000, ONLY_IF_LEAN) \
+    X(cuModuleLoadDataEx, cuModuleLoadDataEx, 2010, ONLY_IF_LEAN) \
+    X(cuModuleLoadFatBinary, cuModuleLoadFatBinary, 2000, ONLY_IF_LEAN)
 /* clang-format on */
 
 #endif

@@ -1,6 +1,7 @@
 /* Calls that could end or change what a staged copy uses while it is still being set up. The
    driver's own copy would be in its stream by then, so they wait until ours is. */
 #include "front.h"
+#include "lean/lean.h"
 #include "overrides.h"
 #include "pinning/pinning.h"
 #include "waits.h"
@@ -20,18 +21,23 @@ AFTER_COPIES(cuStreamBeginCapture_v2, (stream, mode), CUstream stream, CUstreamC
 AFTER_COPIES(cuStreamBeginCapture_v2_ptsz, (stream, mode), CUstream stream,
              CUstreamCaptureMode mode)
 
-#define MAY_END_CONTEXT(symbol, argument, parameter)    \
-    OVERRIDE(symbol, parameter) {                       \
-        prepare_to_wait();                              \
-        const CUresult result = REAL(symbol)(argument); \
-        if (front_is_on())                              \
-            pinning_collect();                          \
-        return result;                                  \
+/* A primary context's handle outlives it, so `ending` is NULL for one. */
+#define MAY_END_CONTEXT(symbol, argument, ending, parameter) \
+    OVERRIDE(symbol, parameter) {                            \
+        prepare_to_wait();                                   \
+        if (front_is_lean())                                 \
+            lean_note_ending(ending);                        \
+        const CUresult result = REAL(symbol)(argument);      \
+        if (front_is_on())                                   \
+            pinning_collect();                               \
+        return result;                                       \
     }
 
-MAY_END_CONTEXT(cuCtxDestroy_v2, context, CUcontext context)
-MAY_END_CONTEXT(cuDevicePrimaryCtxRelease_v2, device, CUdevice device)
-MAY_END_CONTEXT(cuDevicePrimaryCtxReset_v2, device, CUdevice device)
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+MAY_END_CONTEXT(cuCtxDestroy_v2, context, context, CUcontext context)
+MAY_END_CONTEXT(cuCtxDetach, context, context, CUcontext context)
+MAY_END_CONTEXT(cuDevicePrimaryCtxRelease_v2, device, NULL, CUdevice device)
+MAY_END_CONTEXT(cuDevicePrimaryCtxReset_v2, device, NULL, CUdevice device)
 
 /* Counts the memory that we hold as free, or the program would see it as a leak. */
 OVERRIDE(cuMemGetInfo_v2, size_t *available, size_t *total) {

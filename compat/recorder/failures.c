@@ -52,6 +52,7 @@ void note_failure(CUresult result, uint32_t site, uint64_t asked_bytes) {
     size_t total = 0;
     if (result == CUDA_ERROR_OUT_OF_MEMORY)
         behind.cuMemGetInfo(&available, &total);
+    read_counters();
     lock_record();
     if (is_fault(result)) {
         note_fault(failure, context);

@@ -151,11 +151,20 @@ bool is_tracing(void) {
     return tracing;
 }
 
-bool overrides_are_on(void) {
+bool override_is_on(int flags) {
+    (void)flags;
     return true;
 }
 
 __attribute__((destructor)) static void note_exit(void) {
     if (recording)
         record->has_exited = true;
+}
+
+void read_counters(void) {
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        unsigned long long value = 0;
+        behind.cudartLiteGetFrontCounter(counter_name(counter), &value);
+        __atomic_store_n(&record->counters[counter], value, __ATOMIC_RELAXED);
+    }
 }

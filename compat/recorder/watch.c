@@ -115,14 +115,6 @@ static Ends ends_of(const Call *call) {
     return (Ends){call->words[0], call->words[1], call->bytes};
 }
 
-static void read_counters(void) {
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        unsigned long long value = 0;
-        behind.cudartLiteGetFrontCounter(counter_name(counter), &value);
-        __atomic_store_n(&record->counters[counter], value, __ATOMIC_RELAXED);
-    }
-}
-
 static void watch_copy(Call *call) {
     make_call(call);
     const Ends ends = call->result == CUDA_SUCCESS ? ends_of(call) : (Ends){0};

@@ -1,30 +1,14 @@
 #include "fatbins.h"
 
+#include "driver/fatbin.h"
 #include "launch/runtime_name.h"
 
-#include <stdint.h>
-#include <string.h>
-
 enum {
-    PTX = 1,
-    MACHINE_CODE = 2,
     FOR_ONE_ARCHITECTURE = 1 << 20,
     FOR_ONE_FAMILY = 1 << 21,
     /* Libraries with more may have separate fatbins for each architecture. */
     MOST_THAT_ALL_MUST_FIT = 32
 };
-
-static const char MAGIC[] = {0x50, (char)0xed, 0x55, (char)0xba, 1, 0, 16, 0};
-
-typedef struct {
-    uint16_t kind, version;
-    uint32_t header_size;
-    uint64_t size;
-    uint32_t compressed_size, unused;
-    uint16_t isa_minor, isa_major;
-    uint32_t capability, name_offset, name_size;
-    uint64_t flags;
-} Image;
 
 /* PTX 9.0 came with CUDA 13.0. In CUDA 12 the numbers are one apart from PTX 8.6 on. */
 static int driver_for_ptx(const Image *image) {
@@ -36,43 +20,39 @@ static bool suits_architecture(const Image *image, int capability) {
     const int built = (int)image->capability;
     if (image->flags & FOR_ONE_ARCHITECTURE)
         return built == capability;
-    const bool any_family = image->kind == PTX && !(image->flags & FOR_ONE_FAMILY);
+    const bool any_family = image->kind == IMAGE_OF_PTX && !(image->flags & FOR_ONE_FAMILY);
     return built <= capability && (any_family || built / 10 == capability / 10);
 }
 
 /* nvcc's link step adds an image with no code, perhaps for another architecture. */
 static bool has_code(const Image *image, const unsigned char *body) {
-    return image->kind == PTX ||
-           (image->kind == MACHINE_CODE &&
+    return image->kind == IMAGE_OF_PTX ||
+           (image->kind == IMAGE_OF_MACHINE_CODE &&
             (image->compressed_size || memmem(body, image->size, ".text.", strlen(".text."))));
 }
 
 static void add_name(List *names, const Image *image) {
-    const char *name = format("%s_%u%s", image->kind == PTX ? "compute" : "sm", image->capability,
-                              image->flags & FOR_ONE_ARCHITECTURE ? "a"
-                              : image->flags & FOR_ONE_FAMILY     ? "f"
-                                                                  : "");
+    const char *name =
+        format("%s_%u%s", image->kind == IMAGE_OF_PTX ? "compute" : "sm", image->capability,
+               image->flags & FOR_ONE_ARCHITECTURE ? "a"
+               : image->flags & FOR_ONE_FAMILY     ? "f"
+                                                   : "");
     if (!contains(names, name))
         append(names, name);
 }
 
-static KernelFit read_images(const unsigned char *at, size_t left, Target target) {
+static KernelFit read_images(Images images, Target target) {
     KernelFit fit = {0};
-    for (Image image; left >= sizeof image;) {
-        memcpy(&image, at, sizeof image);
-        if (image.header_size < sizeof image || image.header_size > left ||
-            image.size > left - image.header_size)
-            break;
-        if (has_code(&image, at + image.header_size)) {
+    Image image;
+    for (const unsigned char *body = NULL; (body = next_image(&images, &image));) {
+        if (has_code(&image, body)) {
             const bool too_new =
-                image.kind == PTX && driver_for_ptx(&image) > target.driver_version;
+                image.kind == IMAGE_OF_PTX && driver_for_ptx(&image) > target.driver_version;
             const bool suits = suits_architecture(&image, target.capability);
             add_name(&fit.built_for, &image);
             fit.fits |= suits && !too_new;
             fit.ptx_needs = suits && too_new ? driver_for_ptx(&image) : fit.ptx_needs;
         }
-        at += image.header_size + image.size;
-        left -= image.header_size + image.size;
     }
     return fit;
 }
@@ -83,14 +63,14 @@ KernelFit fit_of_kernels(const ElfFile *file, Target target) {
     size_t count = 0;
     size_t fitting = 0;
     for (const unsigned char *at = file->bytes;
-         at && (at = memmem(at, (size_t)(end - at), MAGIC, sizeof MAGIC));) {
+         at && (at = memmem(at, (size_t)(end - at), FATBIN_MAGIC, FATBIN_MAGIC_SIZE));) {
         uint64_t size = 0;
-        at += sizeof MAGIC;
+        at += FATBIN_MAGIC_SIZE;
         if ((size_t)(end - at) >= sizeof size)
             memcpy(&size, at, sizeof size);
         if (size == 0 || size > (size_t)(end - at) - sizeof size)
             continue;
-        const KernelFit one = read_images(at + sizeof size, size, target);
+        const KernelFit one = read_images((Images){at + sizeof size, size}, target);
         at += sizeof size + size;
         count += one.built_for.count > 0;
         fitting += one.fits;

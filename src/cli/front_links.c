@@ -21,7 +21,7 @@ enum {
 
 /* The file's own name is kept, so that the link still holds after a driver update. */
 static const char *driver_for(const char *program) {
-    const List paths = libraries_of(program, "LD_PRELOAD=libcuda.so.1");
+    const List paths = trace_libraries(program, "LD_PRELOAD=libcuda.so.1").paths;
     for (size_t i = 0; i < paths.count; i++) {
         const char *folder = realpath(folder_of(paths.items[i]), NULL);
         if (folder && strcmp(base_name(paths.items[i]), "libcuda.so.1") == 0)

@@ -23,10 +23,14 @@ typedef struct {
 } Command;
 
 static const Command COMMANDS[] = {
-    {"run", "[--cuda 12|13] [--require] [--] PROGRAM [ARGUMENT]...",
+    {"run", "[--cuda 12|13] [--require] [--lean] [--] PROGRAM [ARGUMENT]...",
      "Runs a program and its children on the cudart-lite CUDA runtime.", A_PROGRAM, run},
-    {"report", "[--cuda 12|13] [--json FILE] [--trace FILE] [--] PROGRAM [ARGUMENT]...",
+    {"report", "[--cuda 12|13] [--json FILE] [--trace FILE] [--lean] [--] PROGRAM [ARGUMENT]...",
      "Runs it too, and then explains its faults, leaks and blocking calls.", A_PROGRAM, report},
+    {"image",
+     "[--cuda 12|13] [--with FILE]... [--from-run] [--tag NAME] [--lean]\n                         "
+     "-o IMAGE.tar | --root FOLDER [--] PROGRAM [ARGUMENT]...",
+     "Writes a container image that holds a program and what it needs.", A_PROGRAM, make_image},
     {"doctor", "[--cuda 12|13] [--peers] [--json] [PROGRAM or LIBRARY]",
      "Checks the driver and the devices, and whether a file can use cudart-lite.", ONE_FILE,
      doctor},
@@ -35,14 +39,29 @@ static const Command COMMANDS[] = {
     {"path", "[--cuda 12|13]", "Prints the folder of the runtime library.", NO_OPERAND,
      print_path}};
 
-static const struct {
-    const char *command, *name, *summary;
+typedef struct {
+    const char *commands, *name;
+    const char *value; /* NULL for a switch */
+    const char *summary;
     size_t field;
-} FLAGS[] = {{"run", "--require", "Fail, rather than run the program without cudart-lite",
-              offsetof(Options, require)},
-             {"doctor", "--peers", "Copy a pattern between each pair of devices, and check it",
-              offsetof(Options, peers)},
-             {"doctor", "--json", "Report in JSON", offsetof(Options, json)}};
+} Flag;
+
+#define FIELD(name) offsetof(Options, name)
+static const Flag FLAGS[] = {
+    {"run", "--require", NULL, "Fail, rather than run the program without cudart-lite",
+     FIELD(require)},
+    {"run report image", "--lean", NULL, "Halve the memory that each context takes", FIELD(lean)},
+    {"report", "--json", "FILE", "Also write the report as JSON", FIELD(json_file)},
+    {"report", "--trace", "FILE", "Also write the calls as a Chrome trace", FIELD(trace_file)},
+    {"image", "-o", "FILE", "Write an OCI archive", FIELD(output)},
+    {"image", "--root", "FOLDER", "Write the files to an empty folder instead", FIELD(root)},
+    {"image", "--with", "FILE", "Add a library, a file or a folder", FIELD(extra_files)},
+    {"image", "--from-run", NULL, "Run the program once, and add the libraries that it opens",
+     FIELD(from_run)},
+    {"image", "--tag", "NAME", "Name the image", FIELD(tag)},
+    {"doctor", "--peers", NULL, "Copy a pattern between each pair of devices, and check it",
+     FIELD(peers)},
+    {"doctor", "--json", NULL, "Report in JSON", FIELD(json)}};
 
 #define SETTING_HELP(name, kind, words, when_on, takes, by_default, meaning)                      \
     "  CUDART_LITE_" #name "\n      " meaning "\n      Takes " takes ". Default: " by_default "." \
@@ -54,12 +73,11 @@ static void print_help(void) {
     puts("");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         printf("%-8s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
-    puts("\n  --cuda N    Use this major version of CUDA, instead of working it out");
-    puts("  --format F  Print for a shell, a systemd unit, or a container's env file");
-    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
-        printf("  %-11s %s\n", FLAGS[i].name, FLAGS[i].summary);
-    puts("  --json FILE, --trace FILE\n              Also write the report as JSON, or the calls "
-         "as a Chrome trace");
+    puts("\n  --cuda N       Use this major version of CUDA, instead of working it out");
+    puts("  --format F     Print for a shell, a systemd unit, or a container's env file");
+    for (const Flag *flag = FLAGS; flag < FLAGS + COUNT_OF(FLAGS); flag++)
+        printf("  %-14s %s\n", format("%s %s", flag->name, flag->value ? flag->value : ""),
+               flag->summary);
     puts("  --help, --version\n\nEnvironment:");
     puts(EVERY_SETTING(SETTING_HELP));
     puts("See cudart-lite(1).");
@@ -67,7 +85,8 @@ static void print_help(void) {
 
 static _Noreturn void refuse(const Command *command, const char *complaint) {
     fprintf(stderr, "cudart-lite: %s; see cudart-lite --help\n", complaint);
-    exit(command && command->takes == A_PROGRAM ? STATUS_NOT_RUN : STATUS_BAD_INPUT);
+    const bool passes_status_on = command && (command->main == run || command->main == report);
+    exit(passes_status_on ? STATUS_NOT_RUN : STATUS_BAD_INPUT);
 }
 
 static void answer_general_option(const char *word) {
@@ -80,15 +99,6 @@ static void answer_general_option(const char *word) {
     exit(EXIT_SUCCESS);
 }
 
-static void set_flag(const Command *command, const char *word, Options *options) {
-    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
-        if (strcmp(FLAGS[i].command, command->name) == 0 && strcmp(FLAGS[i].name, word) == 0) {
-            *(bool *)((char *)options + FLAGS[i].field) = true;
-            return;
-        }
-    refuse(command, format("unknown option %s", word));
-}
-
 static bool is_option(const char *word, const char *name) {
     return strcmp(word, name) == 0 || starts_with(word, format("%s=", name));
 }
@@ -97,12 +107,26 @@ static const char *value_of(char ***words) {
     return strchr(**words, '=') ? strchr(**words, '=') + 1 : *++*words;
 }
 
-/* A forgotten file name must not make the next option one. */
-static const char *file_name(const Command *command, char ***words, const char *option) {
-    const char *name = value_of(words);
-    if (!name || !*name || starts_with(name, "--"))
-        refuse(command, format("%s takes a file to write", option));
-    return name;
+static void set_flag(const Command *command, char ***words, Options *options) {
+    const Flag *flag = FLAGS;
+    while (!strstr(flag->commands, command->name) ||
+           !(flag->value ? is_option(**words, flag->name) : strcmp(**words, flag->name) == 0))
+        if (++flag == FLAGS + COUNT_OF(FLAGS))
+            refuse(command, format("unknown option %s", **words));
+    void *field = (char *)options + flag->field;
+    if (!flag->value) {
+        *(bool *)field = true;
+        return;
+    }
+    const char *value = value_of(words);
+    /* A forgotten value must not make the next option one. */
+    if (!value || !*value || starts_with(value, "--") || strcmp(value, "-o") == 0)
+        refuse(command, format("%s takes a %s", flag->name,
+                               strcmp(flag->value, "NAME") == 0 ? "name" : "file name"));
+    if (field == &options->extra_files)
+        append(field, value);
+    else
+        *(const char **)field = value;
 }
 
 /* Reads the value of the option at `*words`, and returns its place among `choices`. */
@@ -131,12 +155,8 @@ static Options parse(const Command *command, char **words) {
         } else if (is_option(word, "--format") && command->main == print_variables) {
             options.format = (EnvFormat)choice(command, &words, "shell systemd container",
                                                "--format takes shell, systemd or container");
-        } else if (is_option(word, "--json") && command->main == report) {
-            options.json_file = file_name(command, &words, "--json");
-        } else if (is_option(word, "--trace") && command->main == report) {
-            options.trace_file = file_name(command, &words, "--trace");
         } else if (*word == '-') {
-            set_flag(command, word, &options);
+            set_flag(command, &words, &options);
         } else {
             *kept++ = *words;
         }
@@ -146,6 +166,8 @@ static Options parse(const Command *command, char **words) {
     *kept = NULL;
     if (command->takes == A_PROGRAM && !options.operands[0])
         refuse(command, format("%s needs a program", command->name));
+    if (command->main == make_image && !options.output == !options.root)
+        refuse(command, "image needs either -o or --root, before the program");
     if (command->takes == NO_OPERAND && options.operands[0])
         refuse(command, format("%s takes no file", command->name));
     if (command->takes == ONE_FILE && options.operands[0] && options.operands[1])
@@ -162,7 +184,7 @@ static int unless_output_was_lost(int status) {
 
 int main(int argc, char **argv) {
     if (argc < 2)
-        refuse(NULL, "say run, report, doctor, env or path");
+        refuse(NULL, "say run, report, image, doctor, env or path");
     answer_general_option(argv[1]);
     for (const Command *command = COMMANDS; command < COMMANDS + COUNT_OF(COMMANDS); command++)
         if (strcmp(argv[1], command->name) == 0) {

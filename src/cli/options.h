@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include <stdbool.h>
+#include "text.h"
 
 typedef enum {
     FOR_SHELL,
@@ -12,15 +12,18 @@ typedef enum {
 
 typedef struct {
     int major; /* 0 unless given */
-    bool require, json, peers;
+    bool require, json, peers, lean, from_run;
     EnvFormat format;
     const char *json_file, *trace_file;
+    const char *output, *root, *tag;
+    List extra_files;
     char **operands; /* ends with NULL */
 } Options;
 
 /* Each returns the exit status. */
 int run(const Options *options);
 int report(const Options *options);
+int make_image(const Options *options);
 int doctor(const Options *options);
 int print_variables(const Options *options);
 int print_path(const Options *options);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,4 +89,11 @@ List output_of(const char *const arguments[], const char *const settings[], char
     }
     free(text);
     return parts;
+}
+
+bool succeeds(const char *const arguments[]) {
+    pid_t child = 0;
+    int status = 0;
+    return posix_spawnp(&child, arguments[0], NULL, NULL, (char *const *)arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
 }

@@ -10,4 +10,8 @@ const char *find_program(const char *name);
    `settings` are extra NAME=VALUE items for its environment. Both arrays end with NULL. */
 List output_of(const char *const arguments[], const char *const settings[], char separator);
 
+/* Runs a program from PATH with this command's input and output. Returns true if it exits with 0.
+ */
+bool succeeds(const char *const arguments[]);
+
 #endif

@@ -6,12 +6,15 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 Launch set_up_to_run(const Options *options) {
     const char *name = options->operands[0];
     const char *program = find_program(name);
+    if (options->lean)
+        setenv("CUDART_LITE_LEAN", "1", 1);
     const Launch launch = program ? prepare_launch(program, options->major) : (Launch){0};
     const char *outcome = launch.serves_children
                               ? ". Only its plug-ins and children will use cudart-lite."

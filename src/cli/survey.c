@@ -66,23 +66,28 @@ static void note_static_runtime(const ElfFile *file, Survey *survey) {
 
 /* Tracing maps the libraries but runs none of their code. It always uses this command's loader,
    never one that the file names. */
-List libraries_of(const char *path, const char *setting) {
-    List paths = {0};
+Libraries trace_libraries(const char *path, const char *setting) {
+    Libraries found = {0};
     const char *const command[] = {our_loader(), realpath(path, NULL), NULL};
     const char *const settings[] = {"LD_TRACE_LOADED_OBJECTS=1", setting, NULL};
     const List lines = command[0] ? output_of(command, settings, '\n') : (List){0};
     for (size_t i = 0; i < lines.count; i++) {
-        const char *start = strstr(lines.items[i], " => ");
-        const char *end = strrchr(lines.items[i], '(');
-        start = start ? start + strlen(" => ") : lines.items[i] + (*lines.items[i] == '\t');
-        if (end && end > start)
-            append(&paths, format("%.*s", (int)(end - start - 1), start));
+        const char *name = lines.items[i] + (*lines.items[i] == '\t');
+        const char *arrow = strstr(name, " => ");
+        const char *start = arrow ? arrow + strlen(" => ") : name;
+        const char *end = strrchr(start, '(');
+        if (arrow && strcmp(start, "not found") == 0) {
+            append(&found.missing, format("%.*s", (int)(arrow - name), name));
+        } else if (end && end > start) {
+            append(&found.names, format("%.*s", (int)((arrow ? arrow : end - 1) - name), name));
+            append(&found.paths, format("%.*s", (int)(end - start - 1), start));
+        }
     }
-    return paths;
+    return found;
 }
 
 static void survey_libraries(const char *path, Survey *survey) {
-    const List paths = libraries_of(path, NULL);
+    const List paths = trace_libraries(path, NULL).paths;
     for (size_t i = 0; i < paths.count; i++) {
         ElfFile library;
         survey_runtime(paths.items[i], survey);

@@ -28,10 +28,15 @@ typedef struct {
     bool has_package[KNOWN_PACKAGE_COUNT];
 } Survey;
 
+typedef struct {
+    List names, paths; /* how each library is asked for, and where it is */
+    List missing;
+} Libraries;
+
 ElfResult survey_file(const char *path, Survey *survey);
-/* Returns the paths of the libraries that the file would load, as ldd does. `setting` is an extra
+/* Returns the libraries that the file would load, as ldd does. `setting` is an extra
    NAME=VALUE for the loader, or NULL. */
-List libraries_of(const char *path, const char *setting);
+Libraries trace_libraries(const char *path, const char *setting);
 /* Records `path` as a CUDA runtime if its file name is that of one. */
 void survey_runtime(const char *path, Survey *survey);
 /* Returns the major versions that are needed, as strings. */

@@ -2,14 +2,9 @@
 #ifndef KERNELS_ORIGIN_H
 #define KERNELS_ORIGIN_H
 
-#include <stdbool.h>
+#include "driver/fatbin.h"
 
 /* The start of the record that nvcc wraps a fatbin in. */
-typedef struct {
-    int magic, version;
-    const void *image;
-} FatbinWrapper;
-
 typedef struct {
     const FatbinWrapper *wrapper;
     FatbinWrapper as_registered;

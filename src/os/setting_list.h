@@ -25,6 +25,9 @@
     X(MALLOC_CACHE, SIZE, "", 512 << 20, "a size such as 512M, 512MiB or 0.5G, on or off", "off",  \
       "Keeps up to this much memory from cudaFree for cudaMalloc to reuse. on means 512M.")        \
     X(FAST_PINNING, WORD, "", 1, "yes or no", "no",                                                \
-      "Makes cudaMallocHost several times as fast, by registering huge pages with the driver.")
+      "Makes cudaMallocHost several times as fast, by registering huge pages with the driver.")    \
+    X(LEAN, WORD, "", 1, "yes or no", "no",                                                        \
+      "Halves the memory that each context takes, as `cudart-lite run --lean` does. Some "         \
+      "recursive kernels then fault.")
 
 #endif

@@ -84,6 +84,7 @@ void read_settings(void) {
     settings.wait = (WaitManner)value_or(SETTING_WAIT, WAIT_SPIN);
     settings.malloc_cache = value_or(SETTING_MALLOC_CACHE, 0);
     settings.fast_pinning = value_or(SETTING_FAST_PINNING, false);
+    settings.lean = value_or(SETTING_LEAN, false);
 }
 
 /* Somebody who sets this to anything else most likely wants cudart-lite out of the way. */
@@ -97,6 +98,11 @@ bool disable_setting(void) {
 
 bool driver_front_setting(void) {
     return value_or(SETTING_DRIVER_FRONT, true);
+}
+
+bool early_lean_setting(void) {
+    size_t lean = 0;
+    return read_setting(SETTING_LEAN, &lean) && lean;
 }
 
 LogLevel log_setting(void) {

@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     WaitManner wait;
     size_t malloc_cache; /* in bytes; 0 is off */
-    bool fast_pinning;
+    bool fast_pinning, lean;
 } Settings;
 
 /* Filled when the runtime starts. */
@@ -35,6 +35,8 @@ void read_settings(void);
 
 bool disable_setting(void);
 bool driver_front_setting(void);
+/* For use before read_settings, which is what reports a value that cannot be read. */
+bool early_lean_setting(void);
 LogLevel log_setting(void);
 /* Returns NULL if it is not set. */
 const char *log_file_setting(void);

@@ -1,6 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "driver/quiet_probes.h"
+#include "lean/lean.h"
 #include "observe/log.h"
 #include "os/watchers.h"
 #include "runtime/device_properties.h"
@@ -56,6 +57,8 @@ static Status initialise(void) {
         calls_are_wrapped = true;
     if (pthread_atfork(NULL, NULL, note_fork) != 0)
         return cudaErrorMemoryAllocation;
+    if (settings.lean)
+        lean_limit_queues();
     TRY(driver.cuInit(0));
     TRY(list_devices());
     runtime.front = find_front();
@@ -64,8 +67,11 @@ static Status initialise(void) {
         settings.fast_pinning = false;
         return cudaSuccess;
     }
+    if (settings.lean)
+        lean_wrap_driver();
     runtime.staging = staging_create(
-        runtime.device_count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting});
+        runtime.device_count,
+        (WorkerSettings){copy_threads_setting, early_copy_threads_setting, settings.lean});
     return runtime.staging ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 

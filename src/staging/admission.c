@@ -17,11 +17,13 @@ enum {
     WIDE_ROW = 4 << 10,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
     SMALLEST_FOR_TWO_WORKERS = 1 << 20,
+    LEAN_WORKERS = 3,
     PAGE = 4096
 };
 
 /* 30 MiB, which leaves 2 MiB of a 32 MiB total for small downloads. */
 static const PoolShape RING = {.size = 30 << 20, .slot_count = MOST_SLOTS, .slot_units = 60};
+static const PoolShape LEAN_RING = {.size = 6 << 20, .slot_count = 8, .slot_units = 24};
 
 /* Remembers pages that the driver knows, since querying it would slow an asynchronous copy to
    pinned memory by 5%. A stale entry is harmless: that copy just falls back to the driver. */
@@ -141,11 +143,13 @@ static Route admit(Transfer *transfer, const Copy *copy) {
         return ROUTE_HOST_RANGE;
     const int setting = transfer->staging->settings.for_ring();
     const bool automatic = setting == AUTOMATIC_WORKERS;
-    const int workers = workers_allowed(setting);
+    const bool lean = transfer->staging->settings.lean;
+    const int allowed = workers_allowed(setting);
+    const int workers = lean && automatic && allowed > LEAN_WORKERS ? LEAN_WORKERS : allowed;
     const Route route = workers ? judge(transfer, workers, automatic) : ROUTE_DISABLED;
     if (route != ROUTE_RING)
         return route;
-    if (transfer_set_up(transfer, &transfer->device->ring, RING, workers) &&
+    if (transfer_set_up(transfer, &transfer->device->ring, lean ? LEAN_RING : RING, workers) &&
         workers_engage(transfer->device->workers,
                        (int)workers_to_engage(transfer, workers, automatic)))
         return ROUTE_RING;

@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
     int (*for_ring)(void);
     int (*for_small_downloads)(void);
+    bool lean; /* a smaller staging buffer, and fewer workers unless a number is set */
 } WorkerSettings;
 
 typedef struct Staging Staging;

@@ -13,6 +13,7 @@ LAYERS = [
     "kernels",
     "cache",
     "runtime",
+    "lean",
     "pinning",
     "staging",
     "wait",

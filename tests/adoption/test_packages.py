@@ -68,6 +68,10 @@ def require_demo_works(build, prefix):
     assert f"runtime: {prefix}/lib/cudart-lite/13/" in output and "every byte matches" in output
     done = build.attempt(command, env={"CUDART_LITE_LOG": "info"})
     assert "every byte matches" in done.stdout and "driver front active" in done.stderr
+    done = build.attempt([command[0], "report", command[-1]])
+    assert "no fault, leak" in done.stderr
+    done = build.attempt([command[0], "image", "--lean", "-o", prefix / "demo.tar", command[-1]])
+    assert "our runtime and the driver front" in done.stdout
 
 
 def test_the_cmake_package(build, source, prefix, tmp_path):
@@ -107,7 +111,7 @@ def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
     files = [tmp_path / "bin/cudart-lite", *tmp_path.glob("lib/cudart-lite/*/libcuda*.so.*")]
     files += tmp_path.rglob("cudart-lite-preload-*")
     versions = re.findall(r"Name: GLIBC_2\.(\d+)", output_of("readelf", "--version-info", *files))
-    assert len(files) == 20 and max(map(int, versions)) <= 17
+    assert len(files) == 21 and max(map(int, versions)) <= 17
 
 
 @BUILDS_THE_LIBRARY

@@ -157,7 +157,9 @@ CUresult cuDriverGetVersion(int *version) {
 }
 
 CUresult cuGetErrorString(CUresult error, const char **text) {
-    *text = error == CUDA_ERROR_OUT_OF_MEMORY ? "the simulated device is full" : NULL;
+    *text = error == CUDA_ERROR_OUT_OF_MEMORY     ? "the simulated device is full"
+            : error == CUDA_ERROR_ILLEGAL_ADDRESS ? "a simulated fault"
+                                                  : NULL;
     return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 

@@ -30,6 +30,7 @@ bool sleeps_in_waits(CUcontext context) {
 static void start(CUcontext context, int device, unsigned flags) {
     static unsigned long long last_id;
     *context = (struct CUctx_st){.device = device, .alive = true, .id = ++last_id, .flags = flags};
+    context->limits[CU_LIMIT_STACK_SIZE] = 1024;
     context->legacy_stream = new_stream(context, CU_STREAM_DEFAULT, 0);
 }
 

@@ -165,3 +165,9 @@ CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t v
         (Work){.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, .signals = {signal}, .signal_count = 1},
         false);
 }
+
+/* It shows the driver front that the driver is of CUDA 12.5 or later. */
+CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext *context, CUgreenCtx *green) {
+    *green = NULL;
+    return cuStreamGetCtx(stream, context);
+}

@@ -1,5 +1,6 @@
 /* The report for people: about a screen, findings first. */
 #include "../quoting.h"
+#include "lean/fault_hint.h"
 #include "places.h"
 #include "writers.h"
 
@@ -85,6 +86,9 @@ static void write_fault(FILE *file, const Summary *summary) {
     if (record->lost_launches)
         SAY("    Some launches could not be followed, and may be the cause too.");
     SAY("    First returned by %s", failing_call(summary, record->fault));
+    if (may_be_stack_overflow(record->fault.code) &&
+        record->counters[LEAN_TRIMMED] > record->counters[LEAN_RESTORED])
+        SAY("    " LEAN_FAULT_HINT ".");
 }
 
 static void write_exhaustion(FILE *file, const Summary *summary) {

@@ -100,6 +100,19 @@ add_custom_target(program_static_foreign ALL DEPENDS planted_bugs_static_foreign
 add_dependencies(program_static_foreign program_foreign)
 build_for_quick_tests(program_planted_bugs program_foreign)
 
+# For tests/adoption/test_lean.py.
+function(add_stack_user name)
+  nvcc_program(stack_${name} SOURCES stack_users.cu FLAGS ${ARGN})
+  nvcc_program(stack_${name}_static VENDOR_STATIC SOURCES stack_users.cu FLAGS ${ARGN})
+  build_for_quick_tests(program_stack_${name})
+endfunction()
+foreach(kernel PLAIN RECURSIVE INDIRECT MALLOC PRINTF)
+  string(TOLOWER ${kernel} name)
+  add_stack_user(${name} -DKERNEL=${kernel})
+endforeach()
+add_stack_user(nested -DKERNEL=NESTED -rdc=true)
+add_stack_user(compressed -DKERNEL=RECURSIVE -Xfatbin -compress-all)
+
 nvcc_program(one_kernel SOURCES one_kernel.cu FLAGS)
 build_for_quick_tests(program_one_kernel)
 add_program_test(root root_gpu one_kernel)

@@ -1,0 +1,17 @@
+/* Decides what an image holds, and how it starts. */
+#ifndef CLI_IMAGE_CONTENTS_H
+#define CLI_IMAGE_CONTENTS_H
+
+#include "../options.h"
+#include "parts.h"
+
+typedef struct {
+    Part *parts;
+    List entry_point, variables;
+    const char *served_by; /* for people */
+} Contents;
+
+/* Gives up if something is missing. */
+Contents choose_contents(const Options *options, const char *workspace);
+
+#endif

@@ -1,0 +1,109 @@
+/* cudart-lite image: writes a container image of one program, or its root file system. */
+#include "../elf_file.h"
+#include "../quoting.h"
+#include "../status.h"
+#include "archive.h"
+#include "launch/runtime_name.h"
+#include "workspace.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define WORD "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*"
+#define TAG "^(" WORD "(:[0-9]+)?/)?" WORD "(/" WORD ")*:[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}$"
+
+enum {
+    LONGEST_TAG = 230 /* Tools allow 255 characters, with the prefix that they add. */
+};
+
+static const char *name_after(const char *program) {
+    const char *name = "";
+    bool has_gap = false;
+    for (const char *at = base_name(program); *at; at++) {
+        const bool fits = isalnum((unsigned char)*at);
+        if (fits)
+            name = format("%s%s%c", name, has_gap && *name ? "-" : "", tolower((unsigned char)*at));
+        has_gap = !fits;
+    }
+    return *name ? name : "program";
+}
+
+static const char *choose_tag(const Options *options) {
+    const char *given = options->tag ? options->tag : name_after(options->operands[0]);
+    const char *tag = strchr(base_name(given), ':') ? given : format("%s:latest", given);
+    regex_t pattern;
+    if (strlen(tag) > LONGEST_TAG || regcomp(&pattern, TAG, REG_EXTENDED | REG_NOSUB) != 0 ||
+        regexec(&pattern, tag, 0, NULL, 0) != 0)
+        give_up(format(
+            "%s cannot name an image; --tag takes NAME or NAME:VERSION, with NAME in lower case",
+            given));
+    return tag;
+}
+
+/* The working folder changes before the output is written. */
+static const char *absolute(const char *path) {
+    return *path == '/' ? path : format("%s/%s", get_current_dir_name(), path);
+}
+
+static void write_image(const Options *options) {
+    const char *tag = choose_tag(options);
+    const char *output = absolute(options->output);
+    struct stat facts;
+    ElfFile existing;
+    if (lstat(output, &facts) == 0 && !S_ISREG(facts.st_mode))
+        give_up(format("cannot write %s: it is not a plain file", options->output));
+    if (elf_open(output, &existing) == ELF_READ)
+        give_up(format("cannot write %s: it is a program; -o takes the archive's name",
+                       options->output));
+    const char *workspace = open_workspace(output);
+    const Contents contents = choose_contents(options, workspace);
+    if (chdir(workspace) != 0)
+        give_up_on("write", options->output);
+    const char *digest = write_archive(&contents, options->operands + 1, tag);
+    if (rename(ARCHIVE_NAME, output) != 0)
+        give_up_on("write", options->output);
+    print_sizes(contents.parts);
+    printf("%s holds %s, served by %s\nsha256:%s\n", printable(options->output), tag,
+           contents.served_by, digest);
+}
+
+static void print_words(const char *heading, List words) {
+    fputs(heading, stdout);
+    for (size_t i = 0; i < words.count; i++)
+        printf(" %s", printable(words.items[i]));
+    putchar('\n');
+}
+
+/* It is filled in place, since it may be a mount point, or the only place that we may write to. */
+static void write_root(const Options *options) {
+    const char *root = absolute(options->root);
+    struct dirent **entries = NULL;
+    if (scandir(root, &entries, NULL, NULL) > 2)
+        give_up(format("%s is not empty", options->root));
+    run_tool((const char *[]){"mkdir", "-p", root, NULL});
+    const char *workspace = open_workspace(format("%s/", root));
+    const Contents contents = choose_contents(options, workspace);
+    const char *draft = format("%s/root", workspace);
+    lay_out(contents.parts, (const char *[]){draft, draft});
+    const int count = scandir(draft, &entries, NULL, NULL);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
+            rename(format("%s/%s", draft, name), format("%s/%s", root, name)) != 0)
+            give_up_on("write", options->root);
+    }
+    print_sizes(contents.parts);
+    printf("%s holds the program, served by %s\n", printable(options->root), contents.served_by);
+    print_words("Start it with:", contents.entry_point);
+    print_words("And set:", contents.variables);
+}
+
+int make_image(const Options *options) {
+    (options->root ? write_root : write_image)(options);
+    return STATUS_HEALTHY;
+}

@@ -1,0 +1,244 @@
+"""cudart-lite image, checked with the real container tools."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+
+import pytest
+from containers import Container, require_tools
+from tools import output_of
+
+from harness import has_gpu
+
+LIBRARIES = "lib/x86_64-linux-gnu"
+DRIVER_CLIENT = """#include <dlfcn.h>
+int main(void) {
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    int (*init)(int) = driver ? dlsym(driver, "cuInit") : 0;
+    return !init ? 35 : !dlsym(driver, "cudartLiteGetFrontCounter") ? 99 : init(0);
+}"""
+
+
+@pytest.fixture
+def demo(build):
+    return build.root / "examples/demo"
+
+
+@pytest.fixture
+def archive(tmp_path):
+    (tmp_path / "out").mkdir()
+    return tmp_path / "out/image.tar"
+
+
+@pytest.fixture
+def image(build, archive):
+    def image(*words, **options):
+        return build.attempt([build.command, "image", "-o", archive, *words], **options)
+
+    return image
+
+
+@pytest.fixture
+def container(build, image, archive):
+    def container(*words, **options):
+        done = image(*words, **options)
+        assert done.returncode == 0, done
+        assert list(archive.parent.iterdir()) == [archive]
+        return Container(build, archive)
+
+    return container
+
+
+def test_the_demo_takes_under_4_mb_and_holds_no_driver(container, demo):
+    made = container(demo)
+    files = [path for path in made.root.rglob("*") if not path.is_dir()]
+    assert sum(path.lstat().st_size for path in files) <= 4_000_000
+    assert not [path for path in files if "libcuda.so" in path.name]
+    assert made.process["user"]["uid"] == 65532 and made.process["args"] == ["/bin/demo"]
+    assert {"NVIDIA_VISIBLE_DEVICES=all", "NVIDIA_REQUIRE_CUDA=cuda>=13.0"} < {*made.process["env"]}
+    assert "no NVIDIA driver was found" in made.run(CUDART_LITE_LOG="error").stderr
+
+
+@pytest.mark.parametrize(
+    "folder", ["usr/local/nvidia/lib64", "usr/lib64", f"usr/{LIBRARIES}", "nix/store/x/lib"]
+)
+@pytest.mark.parametrize("route", ["runtime", "front"])
+def test_finds_the_driver_wherever_it_is_put(container, demo, compile_c, folder, route):
+    program = demo if route == "runtime" else compile_c("client", DRIVER_CLIENT, "-ldl")
+    made = container(program).add_driver(folder=folder)
+    if folder.startswith("nix"):
+        output_of("/sbin/ldconfig", "-r", made.root, f"/{folder}")
+    done = made.run(CUDART_LITE_LOG="info")
+    assert done.returncode == 0, done
+    assert {"runtime": "] active: version", "front": "driver front active"}[route] in done.stderr
+
+
+@pytest.mark.parametrize("program", ["stack_plain", "stack_plain_static"])
+def test_runs_a_kernel_in_lean_mode_on_a_gpu(build, container, program):
+    if not has_gpu():
+        pytest.skip("needs a GPU")
+    made = container("--lean", build.root / "tests/c/programs" / program).add_driver("real")
+    runtime = "vendor" if "static" in program else "lite"
+    done = made.run(EXPECT_RUNTIME=runtime, EXPECT_DRIVER="front")
+    assert done.returncode == 0, done
+    assert [json.loads(done.stdout)[key] for key in ("answer", "stack")] == [55, 0]
+
+
+def test_lean_mode_and_the_arguments_reach_the_program(build, container):
+    made = container("--lean", build.root / "tests/c/programs/stack_plain", "reset").add_driver()
+    assert json.loads(made.run(EXPECT_RUNTIME="lite", EXPECT_DRIVER="front").stdout)["trimmed"] == 2
+
+
+def test_a_static_runtime_gets_the_front_and_no_unused_runtime(container, compile_c):
+    marks = "cudaErrorCudartUnloading cudaErrorInsufficientDriver unrecognized error code"
+    text = f'const char *marks = "{marks} cuDevicePrimaryCtxRetain cuGetExportTable";'
+    program = compile_c("static", f"{DRIVER_CLIENT}\n{text}", "-ldl")
+    made = container(program)
+    assert not [name for name in made.files if "libcudart" in name]
+    assert made.run().returncode == 35 and made.add_driver().run().returncode == 0
+
+
+def test_libraries_by_full_path_and_a_renamed_runtime(container, fake_runtime, compile_c):
+    named = compile_c("deep/er/named.so", "int named(void) { return 0; }", "-shared")
+    renamed = fake_runtime("libcudart.ab12.so.13", "libcudart.so.13", "cudaGetLastError")
+    text = """int named(void), cudaGetLastError(void);
+    int main(void) { return named() + cudaGetLastError(); }"""
+    program = compile_c("program", text, f"{named.parent}/../er/named.so", renamed)
+    # The stand-in would return 7.
+    assert container(program).add_driver().run().returncode == 0
+
+
+def test_from_run_adds_what_was_opened(container, compile_c, tmp_path):
+    inner = compile_c("a/libinner.so", "int inner;", "-shared", "-Wl,-soname,libinner.so")
+    text = "extern int inner; int *late(void) { return &inner; }"
+    compile_c("a/liblate.so", text, "-shared", "-fPIC", inner, "-Wl,-rpath,$ORIGIN")
+    for name in ("app/plugins/beside.so", "here.so", "app/unused.so"):
+        compile_c(name, "int plugin;", "-shared")
+    text = """#include <dlfcn.h>
+    int main(void) {
+        return !dlopen("liblate.so", 2) | !dlopen("$ORIGIN/plugins/beside.so", 2) << 1 |
+               !dlopen("./here.so", 2) << 2 | !dlopen("libcuda.so.1", 2) << 3;
+    }"""
+    program = compile_c("app/program", text, "-ldl", f"-Wl,-rpath,{inner.parent}")
+    made = container("--from-run", program, cwd=tmp_path)
+    assert not [name for name in made.files if "unused" in name or "behind" in name]
+    assert [name for name in made.files if "libcuda.so" in name] == [
+        "opt/cudart-lite/lib/cudart-lite/driver/libcuda.so.1"
+    ]
+    assert made.add_driver().run().returncode == 0
+
+
+def test_from_run_ships_nothing_of_the_launchers(container, demo):
+    made = container("--from-run", demo)
+    assert not [name for name in made.files if "preload" in name or "libcuda.so" in name]
+    assert "every byte matches" in made.add_driver().run().stdout
+
+
+def test_data_and_odd_text_arrive_whole(container, tmp_path):
+    name, word = 'a "b"\\\n\u00e9 $x', '"];\n\x1b \u00fc'
+    (tmp_path / "data").mkdir(mode=0o700)
+    (tmp_path / "data" / name).write_text("weights")
+    (tmp_path / "data" / name).chmod(0o600)
+    words = ["--with", "data", "cat", f"data/{name}", word]
+    made = container(*words, cwd=tmp_path)
+    assert made.process["args"][-1] == word and made.run().stdout == "weights"
+
+
+def test_the_same_input_gives_the_same_bytes_and_shares_its_libraries(
+    image, archive, demo, tmp_path
+):
+    def layers():
+        require_tools("skopeo")
+        return json.loads(output_of("skopeo", "inspect", f"oci-archive:{archive}"))["Layers"]
+
+    first, before = image(demo), archive.read_bytes()
+    copy = shutil.copy(demo, tmp_path)
+    os.chmod(copy, 0o700)
+    again = image(copy, umask=0o077, env={"TAR_OPTIONS": "--format=pax", "TZ": "Asia/Tokyo"})
+    assert archive.read_bytes() == before and first.stdout == again.stdout
+    assert "MB  /lib" in first.stdout and "MB  in all" in first.stdout
+    libraries, program = layers()
+    with open(copy, "ab") as file:
+        file.write(b"changed")
+    digest = image(copy).stdout.split()[-1]
+    assert layers()[0] == libraries and layers()[1] != program
+    assert digest == json.loads(output_of("skopeo", "inspect", f"oci-archive:{archive}"))["Digest"]
+
+
+def test_skopeo_and_buildah_accept_it(image, archive, demo, tmp_path):
+    require_tools("skopeo", "buildah")
+    assert image("--tag", "team/demo:v1.2", demo).returncode == 0
+    for transport in ("oci-archive", "docker-archive"):
+        output_of("skopeo", "copy", f"{transport}:{archive}", f"dir:{tmp_path / transport}")
+    buildah = ["buildah", "--root", tmp_path / "store", "--storage-driver", "vfs"]
+    output_of(*buildah, "pull", f"docker-archive:{archive}")
+    assert "team/demo" in output_of(*buildah, "images") and "v1.2" in output_of(*buildah, "images")
+
+
+def test_a_refusal_names_its_cause_and_leaves_nothing(
+    build, image, archive, demo, fake_runtime, caller_of, tmp_path
+):
+    lost = fake_runtime("liblost.so", "v", "lost")
+    needy = caller_of(lost, "lost")
+    lost.unlink()
+    script = tmp_path / "script"
+    script.write_text("#!/bin/sh\n")
+    archive.write_text("the old one")
+    for words, complaint in (
+        ([needy], "liblost.so was not found"),
+        ([script], "not a dynamically linked program"),
+        (["no-such-program"], "No such file"),
+        (["--with", "no-such-file", demo], "no-such-file: No such file"),
+        (["--tag", 'Demo"', demo], "cannot name an image"),
+        (["--cuda", "12", demo], "needs libcudart.so.13"),
+        (["--from-run", "false"], "the run of false failed"),
+        (["--from-run", "sh", "-c", "kill $PPID"], "Terminated"),
+        (["-o", tmp_path / "absent/image.tar", demo], "cannot write"),
+        (["-o", os.devnull, demo], "not a plain file"),
+        (["-o", needy, demo], "it is a program"),
+    ):
+        done = image(*words)
+        assert done.returncode == 1 and complaint in done.stderr, done
+    assert "cp is not installed" in image(demo, env={"PATH": ""}).stderr
+    assert build.attempt([build.command, "image", demo]).returncode == 2
+
+    def fill_the_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+
+    assert "tar failed" in image(demo, preexec_fn=fill_the_disk).stderr
+    assert list(archive.parent.iterdir()) == [archive] and archive.read_text() == "the old one"
+
+
+@pytest.mark.release("builds the library again")
+def test_the_containerfile_builds(build, source, archive, tmp_path):
+    """The builder is this machine's own /usr, so that no image has to be fetched."""
+    require_tools("buildah")
+    toolkit = build.nvcc.parents[1]
+    if not toolkit.is_relative_to("/usr"):
+        pytest.skip("needs a toolkit under /usr")
+    buildah = ["buildah", "--root", tmp_path / "store", "--storage-driver", "vfs"]
+    base = tmp_path / "base"
+    (base / "tmp").mkdir(parents=True)
+    for name in ("bin", "lib", "lib64"):
+        (base / name).symlink_to(f"usr/{name}")
+    builder = output_of(*buildah, "from", "scratch").strip()
+    output_of(*buildah, "copy", builder, base, "/")
+    paths = [
+        "--env",
+        f"PATH={toolkit}/bin:/usr/bin",
+        "--env",
+        f"LD_LIBRARY_PATH={build.vendor_library.parent}",
+    ]
+    output_of(*buildah, "config", *paths, builder)
+    output_of(*buildah, "commit", builder, "builder")
+    mounts = [f"--volume={folder}:{folder}:ro" for folder in ("/usr", "/etc/alternatives")]
+    options = ["--isolation=chroot", "--pull-never", "--build-arg=BUILDER=builder", *mounts]
+    output_of(
+        *buildah, "build", *options, "-f", source / "packaging/Containerfile", "-t", "demo", source
+    )
+    output_of(*buildah, "push", "demo", f"oci-archive:{archive}:latest")
+    done = Container(build, archive).add_driver().run(CUDART_LITE_LOG="info")
+    assert "every byte matches" in done.stdout and "active: version" in done.stderr
