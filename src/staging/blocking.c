@@ -1,5 +1,6 @@
 #include "staging/blocking.h"
 
+#include "driver/streams.h"
 #include "os/clock.h"
 
 enum {
@@ -16,11 +17,17 @@ static void flush_kernel_output(void *data) {
     driver.cuEventSynchronize(pool->probe);
 }
 
+/* Querying the legacy stream would invalidate a capture that began during the copy. */
+static Status query_legacy_stream(void) {
+    return may_be_capturing(CU_STREAM_LEGACY) ? CUDA_ERROR_STREAM_CAPTURE_IMPLICIT
+                                              : driver.cuStreamQuery(CU_STREAM_LEGACY);
+}
+
 static void settle(void *data) {
     Lane *lane = data;
     const int64_t start = now_ns();
-    while (driver.cuStreamQuery(CU_STREAM_LEGACY) == CUDA_ERROR_NOT_READY &&
-           lane->pool->users == 1 && now_ns() - start < LONGEST_RETIREMENT_NS)
+    while (query_legacy_stream() == CUDA_ERROR_NOT_READY && lane->pool->users == 1 &&
+           now_ns() - start < LONGEST_RETIREMENT_NS)
         pause_after(0, PACE_SPIN);
     backoff_note(&lane->pool->settling, now_ns() - start < LONGEST_RETIREMENT_NS);
 }
@@ -37,7 +44,7 @@ typedef struct {
 
 static void query_and_flush(void *data) {
     IdleFlush *flush = data;
-    flush->idle = driver.cuStreamQuery(CU_STREAM_LEGACY) == CUDA_SUCCESS;
+    flush->idle = query_legacy_stream() == CUDA_SUCCESS;
     if (flush->idle)
         flush_kernel_output(flush->pool);
 }

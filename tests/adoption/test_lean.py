@@ -79,5 +79,5 @@ def test_a_fault_that_was_not_foreseen_names_the_setting(lean):
     fault = {"SIM_FAULTING_KERNEL": "kernel_under_test"}
     facts = lean("compressed", env=fault, words=["report", "--lean"])
     assert lean.route == "runtime" or "try without that setting" in facts["stderr"]
-    # NVIDIA's static runtime also takes its texts from the driver.
-    assert "CUDART_LITE_LEAN" in facts["error"]
+    # NVIDIA's static runtime does not ask the front for its texts.
+    assert facts["error"] and ("CUDART_LITE_LEAN" in facts["error"]) == (lean.route != "static")

@@ -102,7 +102,7 @@ def test_says_what_staging_carried(report, tmp_path):
 runtime, device = ctypes.CDLL("libcudart.so.13"), ctypes.c_void_p()
 runtime.cudaMalloc(ctypes.byref(device), 8 << 20)
 assert runtime.cudaMemcpy(device, bytes(8 << 20), 8 << 20, 1) == 0"""
-    for threads, words in (("2", "1 large, which carried 8.0 MiB"), ("0", "no worker threads")):
+    for threads, words in (("2", "1 large (8.0 MiB)"), ("0", "no worker threads")):
         env = {"CUDART_LITE_COPY_THREADS": threads}
         done, data = report("--cuda", "13", sys.executable, "-c", code, env=env)
         assert words in done.stderr

@@ -62,6 +62,12 @@ def test_names_it_when_launches_block(find):
     assert at("astray") in suspect["place"]
 
 
+def test_looks_past_stubs_that_were_inlined(build, tmp_path):
+    program = build.root / "tests/c/programs/planted_bugs_optimised"
+    (process,) = report_on(build, tmp_path, program, "fault", env=SIMULATED)[1]["processes"]
+    assert at("astray") in process["fault"]["suspects"][0]["place"]
+
+
 def test_lists_the_kernels_that_could_have_faulted(find):
     text, process = find("streams")
     assert [at("in a stream") in each["place"] for each in process["fault"]["suspects"]] == [

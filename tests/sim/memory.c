@@ -180,6 +180,14 @@ CUresult cuMemGetInfo(size_t *available, size_t *total) {
     return CUDA_SUCCESS;
 }
 
+size_t sim_registered_bytes(void) {
+    LOCKED();
+    size_t bytes = 0;
+    for (const Allocation *memory = allocations; memory; memory = memory->next)
+        bytes += memory->kind == REGISTERED ? memory->size : 0;
+    return bytes;
+}
+
 unsigned sim_live_allocations(void) {
     LOCKED();
     unsigned count = 0;

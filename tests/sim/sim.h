@@ -67,6 +67,7 @@ unsigned sim_live_events(void);
 unsigned sim_live_executable_graphs(void);
 /* Of every kind, but for registered memory. */
 unsigned sim_live_allocations(void);
+size_t sim_registered_bytes(void);
 unsigned sim_live_libraries(void);
 unsigned sim_queued_work(void);
 

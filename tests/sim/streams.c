@@ -88,6 +88,7 @@ CUresult cuStreamSynchronize(CUstream stream) {
 
 CUresult cuStreamQuery(CUstream stream) {
     ENTER_STREAM();
+    TRY(check_legacy_usable(stream, true));
     TRY(check_no_capture());
     return is_idle(stream) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }

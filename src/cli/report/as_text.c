@@ -139,9 +139,11 @@ static void write_blocking(FILE *file, Rows list) {
 }
 
 static void write_staging(FILE *file, const uint64_t *counters) {
+    const char *carried =
+        counters[RING_BYTES] ? format(" (%s)", size_text(counters[RING_BYTES])) : "";
     if (counters[RING_COPIES] || counters[MEDIUM_COPIES])
-        SAY("  Staged copies: %" PRIu64 " large, which carried %s, and %" PRIu64 " medium.",
-            counters[RING_COPIES], size_text(counters[RING_BYTES]), counters[MEDIUM_COPIES]);
+        SAY("  Staged copies: %" PRIu64 " large%s and %" PRIu64 " medium.", counters[RING_COPIES],
+            carried, counters[MEDIUM_COPIES]);
     for (Counter counter = BYPASS_DISABLED; counter <= BYPASS_COHERENT; counter++)
         if (counters[counter] && counter != BYPASS_HOST_RANGE)
             SAY("  %" PRIu64 " large %s %s.", counters[counter],

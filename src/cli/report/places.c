@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define STUB "_device_stub_"
+
 enum {
     MOST_OFFSETS_SHOWN = 6
 };
@@ -100,7 +102,7 @@ static bool is_toolkits(const char *name, const char *line) {
                                         "/cccl/",        "/include/c++/", ".stub.c",  NULL};
     const bool is_api =
         starts_with(name, "cuda") && isupper((unsigned char)name[4]) && *line == '?';
-    return is_api || strstr(name, "_device_stub_") || has_any(name, FUNCTIONS, true) ||
+    return is_api || strstr(name, STUB) || has_any(name, FUNCTIONS, true) ||
            has_any(line, FILES, false);
 }
 
@@ -133,10 +135,17 @@ static const char *by_offsets(const ProcessRecord *record, const Site *site) {
     return text ? text : "an unknown place";
 }
 
-/* nvcc launches a kernel through a host function of the same name, which calls a stub whose name
-   contains that name. */
+/* nvcc launches a kernel through a host function of the same name. That calls a stub whose name
+   holds the kernel's, either mangled or at its end. */
+static bool is_kernel_of(const char *stub, const char *name) {
+    const char *word = last_word(name);
+    const char *plain = strstr(stub, format(STUB "%s", word));
+    return strstr(stub, format("%zu%s", strlen(word), word)) ||
+           (plain && strlen(plain) == strlen(STUB) + strlen(word));
+}
+
 static const char *by_symbols(const ProcessRecord *record, const Site *site) {
-    const char *inner = "";
+    const char *stub = "";
     for (unsigned at = 0; at < depth_of(site); at++) {
         const Frame frame = site->frames[at];
         const List lines = may_be_users(record, site, at)
@@ -147,10 +156,13 @@ static const char *by_symbols(const ProcessRecord *record, const Site *site) {
             const char *line = lines.items[i + 1];
             const char *number = strrchr(line, ':');
             const bool has_line = *line != '?' && number && number[1] > '0' && number[1] <= '9';
-            const bool is_kernel = strstr(inner, "_device_stub_") && strstr(inner, last_word(name));
-            inner = name;
-            if (*name == '?' || is_kernel || is_toolkits(name, has_line ? line : "?"))
+            stub = strstr(name, STUB) ? name : stub;
+            if (*name == '?' || is_toolkits(name, has_line ? line : "?"))
                 continue;
+            if (is_kernel_of(stub, name)) {
+                stub = "";
+                continue;
+            }
             return has_line ? format("%s:%ld in %s",
                                      from_here(format("%.*s", (int)(number - line), line)),
                                      strtol(number + 1, NULL, 10), name)

@@ -91,6 +91,7 @@ nvcc_program(two_devices SOURCES two_devices.cu FLAGS -O2)
 add_program_test(two_devices split_gpu two_devices)
 # For tests/adoption/test_report.py. No GPU runs a kernel for sm_110 but one of Arm's.
 nvcc_program(planted_bugs SOURCES planted_bugs.cu FLAGS -g)
+nvcc_program(planted_bugs_optimised SOURCES planted_bugs.cu FLAGS -g -O2)
 nvcc_program(planted_bugs_static VENDOR_STATIC SOURCES planted_bugs.cu FLAGS -g -O2)
 set(foreign -g -gencode arch=compute_110,code=sm_110)
 nvcc_build(planted_bugs_foreign SOURCES planted_bugs.cu FLAGS ${foreign})
@@ -98,7 +99,7 @@ nvcc_build(planted_bugs_static_foreign VENDOR_STATIC SOURCES planted_bugs.cu FLA
 add_custom_target(program_foreign DEPENDS planted_bugs_foreign)
 add_custom_target(program_static_foreign ALL DEPENDS planted_bugs_static_foreign)
 add_dependencies(program_static_foreign program_foreign)
-build_for_quick_tests(program_planted_bugs program_foreign)
+build_for_quick_tests(program_planted_bugs program_planted_bugs_optimised program_foreign)
 
 # For tests/adoption/test_lean.py.
 function(add_stack_user name)

@@ -1,7 +1,7 @@
 # CUDA 12 repeats the tests of the fast paths, on a simulated 12.0 driver.
 if(MAJOR EQUAL 13)
   set(topics absent_hardware cache callbacks copy_runs cpu_quota descriptions devices errors
-    execution_contexts faults front front_copies fuzz hot_calls inheritance lifetimes many_threads
+    execution_contexts faults front front_copies front_lean fuzz hot_calls inheritance lifetimes many_threads
     medium_copies newer_driver numa peers pinning registry ring ring_hazards ring_workers settings
     small_downloads waits)
 else()

@@ -29,9 +29,8 @@ def fit_a_line(first, last):
 
 
 def main():
-    # Until CUDA has started, PyTorch counts the devices with NVML.
-    torch.cuda.init()
-    devices = ["cuda:0", f"cuda:{torch.cuda.device_count() - 1}"]
+    # torch.cuda.device_count asks NVML, which sees one card.
+    devices = ["cuda:0", f"cuda:{torch._C._cuda_getDeviceCount() - 1}"]
     assert devices[1] != "cuda:0" or os.environ["EXPECT_RUNTIME"] == "vendor"
     with ThreadPoolExecutor(2) as pool:
         print(list(pool.map(round_trips, devices)))
