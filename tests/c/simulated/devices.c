@@ -104,7 +104,8 @@ CASE(no_two_properties_come_from_one_attribute) {
     int readers[CU_DEVICE_ATTRIBUTE_MAX] = {0};
     int fields = 0;
     OK(cudaGetDeviceProperties(&properties, 0));
-    properties.warpSize = properties.maxThreadsDim[2] = 0;
+    EQUAL(properties.major * 10 + properties.minor, 90);
+    properties.warpSize = properties.maxThreadsDim[2] = properties.major = 0;
     for (size_t at = offsetof(struct cudaDeviceProp, sharedMemPerBlock);
          at < offsetof(struct cudaDeviceProp, reserved); at += sizeof(int)) {
         int value = 0;
