@@ -16,7 +16,7 @@
     X(cudartLiteGetFrontCounter)
 /* clang-format on */
 
-#define QUERY_FIELD(name) __typeof__(name) *name;
+#define QUERY_FIELD(name) __typeof__(name) *(name);
 /* A function that the driver lacks fails. */
 extern INTERNAL struct Behind {
     EVERY_QUERY(QUERY_FIELD)

@@ -33,7 +33,8 @@ static Table lines;
 bool find_python(void) {
     const unsigned long *version = UNHOOKED_DLSYM(RTLD_DEFAULT, "Py_Version");
     const unsigned long release = version ? *version >> 16 : 0;
-    if ((release == 0x030b || release == 0x030c) && FIND(is_finalizing, "_Py_IsFinalizing"))
+    FIND(is_finalizing, "_Py_IsFinalizing");
+    if ((release == 0x030b || release == 0x030c) && is_finalizing)
         FIND(dump_traceback, "_Py_DumpTraceback");
     current_frame_offset = release == 0x030b ? 8 : 0;
     previous_frame_offset = release == 0x030b ? 48 : 8;

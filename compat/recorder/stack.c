@@ -48,7 +48,7 @@ static const uintptr_t *top_of_stack(const uintptr_t *inside) {
         size_t size = 0;
         pthread_attr_getstack(&attributes, (void **)&bottom, &size);
         pthread_attr_destroy(&attributes);
-        top = bottom + size / sizeof *bottom;
+        top = (const uintptr_t *)((const char *)bottom + size);
     }
     asked = true;
     return inside > bottom && inside < top ? top : NULL;
@@ -82,7 +82,7 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data) {
     const uintptr_t address = _Unwind_GetIP(context);
     if (address == 0 || (stack->depth == 0 && above != walk->start))
         return _URC_NO_REASON;
-    if (walk->above_last)
+    if (walk->above_last && stack->depth > 0)
         learn(stack->returns[stack->depth - 1], (size_t)(above - walk->above_last));
     walk->above_last = NULL;
     if (stack->depth == MOST_FRAMES)

@@ -54,7 +54,7 @@
     default: IS_POINTER(value) ? ARGUMENT_POINTER : ARGUMENT_UNKNOWN)
 /* Plain unsigned is compatible with every such enum, but one enum is not with another. */
 #define ADD_IF_ENUM(name, value) + (IS_ENUM(value, name) && !IS_ENUM(value, cudaError)) * (ARGUMENT_##name - ARGUMENT_UNSIGNED) /* NOLINT(bugprone-macro-parentheses) */
-#define IS_ENUM(value, name) __builtin_types_compatible_p(__typeof__(value), enum name)
+#define IS_ENUM(value, name) __builtin_types_compatible_p(__typeof__(value), enum name) /* NOLINT(bugprone-macro-parentheses) */
 #define IS_POINTER(value) (__builtin_classify_type(value) == __builtin_classify_type((void *)0))
 
 /* No entry point takes a long double. */

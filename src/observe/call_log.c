@@ -36,11 +36,13 @@ static void add_fields(Line *line, const Word *words, size_t first, size_t count
 
 static void add_enum(Line *line, ArgumentKind kind, Word value) {
     __extension__ static const char NAMES[] = ENUM_NAMES;
-    char *at = (char *)nth_string(NAMES, kind - ARGUMENT_UNSIGNED - 1);
-    while (*at && strtoull(at, &at, 0) != value)
+    const char *at = nth_string(NAMES, kind - ARGUMENT_UNSIGNED - 1);
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it takes NAMES for one string */
+    while (*at && strtoull(at, NULL, 0) != value)
         at = strchr(at, ' ') + 1;
-    if (*at)
-        add(line, "%.*s", (int)strcspn(at + 1, " "), at + 1);
+    const char *name = strchr(at, '=');
+    if (name)
+        add(line, "%.*s", (int)strcspn(name + 1, " "), name + 1);
     else
         add(line, "%" PRIu64, value);
 }

@@ -53,9 +53,10 @@ enum {
 #define IN_EACH_KIND(bits) ((bits) * 0x41041041041041ULL)
 #define HAS_STRUCTS(kinds) (((kinds) & IN_EACH_KIND(ARGUMENT_DIM3)) != 0)
 /* A wrapped call would pass such an argument wrongly. */
-#define REQUIRE_KNOWN_KINDS(kinds)                                          \
-    _Static_assert(!((kinds) & (kinds) << 1 & IN_EACH_KIND(ARGUMENT_DIM3)), \
-                   "add this parameter's type to KIND")
+#define REQUIRE_KNOWN_KINDS(kinds)                                                            \
+    _Static_assert(                                                                           \
+        !((ArgumentKinds)(kinds) & (ArgumentKinds)(kinds) * 2 & IN_EACH_KIND(ARGUMENT_DIM3)), \
+        "add this parameter's type to KIND")
 
 static inline ArgumentKind first_kind(ArgumentKinds kinds) {
     return (ArgumentKind)(kinds % (1 << ARGUMENT_KIND_BITS));

@@ -59,7 +59,7 @@ static bool parse_mount(char *line, const char *controller, char **top, char **p
     char *tail = strstr(line, " - ");
     const char *type = tail ? skip_fields(&tail, 2) : NULL;
     char *options = skip_fields(&tail, 1);
-    if (!options || strcmp(type, controller ? "cgroup" : "cgroup2") != 0 ||
+    if (!type || !options || strcmp(type, controller ? "cgroup" : "cgroup2") != 0 ||
         (controller && !lists(options, controller)))
         return false;
     *top = skip_fields(&line, 3);

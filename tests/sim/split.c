@@ -78,7 +78,9 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     CUresult result = CUDA_SUCCESS;
     CUcontext made = NULL;
     pthread_mutex_lock(&lock);
-    if (!second && (result = NEXT(cuCtxCreate)(&made, NULL, second_flags, 0)) == CUDA_SUCCESS) {
+    if (!second)
+        result = NEXT(cuCtxCreate)(&made, NULL, second_flags, 0);
+    if (made && result == CUDA_SUCCESS) {
         NEXT(cuCtxPopCurrent)(NULL);
         second = made;
     }

@@ -65,8 +65,10 @@ static void explain_missing_recorder(Launch launch) {
 }
 
 int report(const Options *options) {
-    Output json = {options->json_file, write_json, NULL};
-    Output trace = {options->trace_file, write_trace, NULL};
+    static Output json = {.write = write_json};
+    static Output trace = {.write = write_trace};
+    json.path = options->json_file;
+    trace.path = options->trace_file;
     if (!open_output(&json) || !open_output(&trace))
         return STATUS_NOT_RUN;
     const int collector = open_collector(trace.path != NULL);

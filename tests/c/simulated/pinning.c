@@ -50,7 +50,7 @@ CASE(untouched_memory_is_faulted_in_and_keeps_its_bytes) {
 }
 
 CASE(files_and_read_only_memory_are_left_alone) {
-    const int file = fileno(tmpfile());
+    const int file = memfd_create("pages", 0);
     OK(ftruncate(file, SIZE));
     OK(cudaHostRegister(map_pages(PROT_READ | PROT_WRITE, file), SIZE, 0));
     cudaHostRegister(map_pages(PROT_READ, -1), SIZE, 0);
