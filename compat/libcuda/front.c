@@ -71,8 +71,9 @@ bool front_is_on(void) {
     return on;
 }
 
+/* It does not start the front for nothing, since a program may set the other variables later. */
 bool front_is_lean(void) {
-    return front_is_on() && settings.lean;
+    return (started || early_lean_setting()) && front_is_on() && settings.lean;
 }
 
 bool override_is_on(int flags) {
