@@ -220,7 +220,8 @@ def test_doctor_names_each_packages_route(build, environment, add_wheel, on):
 
 def test_exports_only_names_of_the_driver_and_needs_only_glibc(build, source):
     front = build.root / "lib/cudart-lite/driver/libcuda.so.1"
-    listed = re.findall(r"X\((cu\w+),", (source / "compat/libcuda/override_list.h").read_text())
+    lists = [source / "compat/libcuda/override_list.h", source / "compat/interpose/overrides.h"]
+    listed = re.findall(r"X\((cu\w+),", "".join(path.read_text() for path in lists))
     assert set(exports(front)) == {*listed, "cudartLiteDriverFront", "cudartLiteGetFrontCounter"}
     for needed in dynamic_entries(front, "NEEDED"):
         assert re.match(r"lib(c|dl|pthread|cuda-behind)\.so|ld-linux", needed)

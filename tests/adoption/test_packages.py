@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from reporting import at
 from tools import output_of
 
 RUNTIMES = ["cudart12", "cudart13", "cudart12_static", "cudart13_static"]
@@ -68,8 +69,8 @@ def require_demo_works(build, prefix):
     assert f"runtime: {prefix}/lib/cudart-lite/13/" in output and "every byte matches" in output
     done = build.attempt(command, env={"CUDART_LITE_LOG": "info"})
     assert "every byte matches" in done.stdout and "driver front active" in done.stderr
-    done = build.attempt([command[0], "report", command[-1]])
-    assert "no fault, leak" in done.stderr
+    planted = build.root / "tests/c/programs/planted_bugs"
+    assert at("leaked") in build.attempt([command[0], "report", planted, "leak"]).stderr
     done = build.attempt([command[0], "image", "--lean", "-o", prefix / "demo.tar", command[-1]])
     assert "our runtime and the driver front" in done.stdout
 
