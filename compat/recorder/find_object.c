@@ -1,6 +1,7 @@
 /* A release is linked to glibc 2.17, but its compiler's unwinder calls a function of glibc 2.35. */
 #include <link.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #if !__GLIBC_PREREQ(2, 35)
 
