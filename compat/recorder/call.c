@@ -33,7 +33,8 @@ void make_call(Call *call) {
 }
 
 uint32_t site_of(const Call *call, CallClass call_class) {
-    return site_of_caller(call->watch->name, call_class, call->watch->resource);
+    return site_of_caller(call->watch->name, call_class, call->watch->resource,
+                          call->result != CUDA_SUCCESS);
 }
 
 void account_for(const Call *call, uint32_t site) {

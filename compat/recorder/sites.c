@@ -72,10 +72,13 @@ static uint32_t find_site(uint64_t key, const Site *fresh) {
     return index;
 }
 
-uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource) {
+uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource,
+                        bool has_failed) {
     Stack stack;
-    walk_stack(&stack);
     Text line = python_line();
+    stack.depth = 0;
+    if (!line || has_failed)
+        walk_stack(&stack, record->is_python && call_class == LAUNCH_CALL && !has_failed);
     const uint64_t plain_key = fold(fold(0, (uintptr_t)function), call_class);
     uint64_t key = fold(plain_key, line);
     for (unsigned i = 0; i < stack.depth; i++)

@@ -4,7 +4,9 @@
 
 #include "observe/process_record.h"
 
-/* `function` must be a constant string. */
-uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource);
+/* `function` must be a constant string. A line of Python stands in for the native frames, unless
+   the call has failed: they then show which file's code did not load. */
+uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource,
+                        bool has_failed);
 
 #endif

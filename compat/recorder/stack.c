@@ -11,6 +11,7 @@
 enum {
     KNOWN_FRAMES = 1 << 17,
     PROBES = 8,
+    FEWEST_FRAMES_IN_HASTE = 8, /* to get past ours and the runtime's */
     SIZE_BITS = 16,
     /* In place of a size in words. */
     UNKNOWN = 0,
@@ -55,14 +56,15 @@ static const uintptr_t *top_of_stack(const uintptr_t *inside) {
 }
 
 /* `above` is the address just above a return address. */
-static bool walk_by_sizes(Stack *stack, const uintptr_t *above) {
+static bool walk_by_sizes(Stack *stack, const uintptr_t *above, bool in_haste) {
+    const unsigned enough = in_haste ? FEWEST_FRAMES_IN_HASTE : MOST_FRAMES;
     const uintptr_t *top = top_of_stack(above);
     for (stack->depth = 0; top && above <= top;) {
         const unsigned size = size_at(above[-1]);
-        if (size == UNKNOWN || (size == VARIABLE && stack->depth + 1 < MOST_FRAMES))
+        if (size == UNKNOWN || (size == VARIABLE && stack->depth + 1 < enough))
             return false;
         stack->returns[stack->depth++] = above[-1];
-        if (size == OUTERMOST || stack->depth == MOST_FRAMES)
+        if (size == OUTERMOST || size == VARIABLE || stack->depth == MOST_FRAMES)
             return true;
         above += size;
     }
@@ -93,9 +95,9 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data) {
     return _URC_NO_REASON;
 }
 
-__attribute__((noinline)) void walk_stack(Stack *stack) {
+__attribute__((noinline)) void walk_stack(Stack *stack, bool in_haste) {
     Unwinding walk = {stack, __builtin_dwarf_cfa(), NULL};
-    if (walk_by_sizes(stack, walk.start))
+    if (walk_by_sizes(stack, walk.start, in_haste))
         return;
     stack->depth = 0;
     _Unwind_Backtrace(visit, &walk);

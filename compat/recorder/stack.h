@@ -9,6 +9,8 @@ typedef struct {
     uintptr_t returns[MOST_FRAMES]; /* innermost first */
 } Stack;
 
-void walk_stack(Stack *stack);
+/* With `in_haste`, the list may end at a frame of variable size, which only the slow unwinder can
+   get past. */
+void walk_stack(Stack *stack, bool in_haste);
 
 #endif

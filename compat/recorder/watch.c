@@ -52,7 +52,8 @@ static void watch_launch(Call *call) {
     if (marked != CUDA_SUCCESS && !is_fault(marked))
         record->lost_launches = true;
     call->kernel = launch.is_graph ? 0 : launch.kernels;
-    account_for(call, launch.site);
+    const bool was_refused = call->result != CUDA_SUCCESS && !is_fault(call->result);
+    account_for(call, was_refused ? site_of(call, LAUNCH_CALL) : launch.site);
     if (is_fault(call->result) && mark.word)
         blame_if_alone(&launch);
 }

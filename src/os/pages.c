@@ -42,6 +42,11 @@ bool populate(uintptr_t start, size_t size, bool write) {
                    write ? POPULATE_WRITE : POPULATE_READ) == 0;
 }
 
+bool is_resident(uintptr_t address) {
+    unsigned char state = 0;
+    return mincore((void *)(address - within_page(address)), 1, &state) == 0 && state & 1;
+}
+
 /* Counts minor faults, because mincore reports a file page in the page cache as present, mapped or
    not. Disk read-ahead works best when threads stay close together, so major faults are ignored. */
 bool would_fault(uintptr_t address, bool write) {

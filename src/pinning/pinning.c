@@ -33,11 +33,11 @@ static int helpers_allowed(void) {
 }
 
 /* Only anonymous memory is touched. The driver may refuse to pin a file, whose pages we would then
-   have dirtied. */
+   have dirtied. Two pages are sampled first, since the other checks read files. */
 static bool is_worth_prefaulting(uintptr_t start, size_t size) {
-    return size <= UINTPTR_MAX - start && may_prefault(size) && is_pageable_range(start, size) &&
-           is_anonymous(start, size) &&
-           (would_fault(start + size / 3, true) || would_fault(start + size / 3 * 2, true));
+    return size <= UINTPTR_MAX - start &&
+           !(is_resident(start + size / 3) && is_resident(start + size / 3 * 2)) &&
+           may_prefault(size) && is_pageable_range(start, size) && is_anonymous(start, size);
 }
 
 void pinning_prepare(void *memory, size_t size, unsigned flags) {

@@ -72,6 +72,40 @@ CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
     return result;
 }
 
+/* The driver refuses peer access within one card, though its contexts reach each other's memory.
+   Each entry holds the ids of the two contexts, so that it lapses when either ends. */
+static CUresult set_peer_access(CUcontext peer, bool enabled) {
+    static unsigned long long granted[2][2];
+    unsigned long long own_id = 0;
+    unsigned long long peer_id = 0;
+    if (cuCtxGetId(NULL, &own_id) != CUDA_SUCCESS || cuCtxGetId(peer, &peer_id) != CUDA_SUCCESS)
+        return CUDA_ERROR_INVALID_CONTEXT;
+    pthread_mutex_lock(&lock);
+    unsigned long long *entry = granted[is_second(peer)];
+    const bool was_enabled = entry[0] == own_id && entry[1] == peer_id;
+    entry[0] = enabled ? own_id : 0;
+    entry[1] = peer_id;
+    pthread_mutex_unlock(&lock);
+    if (enabled != was_enabled)
+        return CUDA_SUCCESS;
+    return enabled ? CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED : CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
+}
+
+static bool is_other_device(CUcontext peer) {
+    CUcontext own = NULL;
+    return peer && cuCtxGetCurrent(&own) == CUDA_SUCCESS && is_second(own) != is_second(peer);
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    return flags == 0 && is_other_device(peer) ? set_peer_access(peer, true)
+                                               : NEXT(cuCtxEnablePeerAccess)(peer, flags);
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+    return is_other_device(peer) ? set_peer_access(peer, false)
+                                 : NEXT(cuCtxDisablePeerAccess)(peer);
+}
+
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     if (device != SECOND || !context)
         return NEXT(cuDevicePrimaryCtxRetain)(context, card_of(device));

@@ -38,11 +38,6 @@ void reset(int device) {
     stand_ins[device] = nullptr;
 }
 
-int enable_access_to(int peer) {
-    return has_two_devices ? cudaDeviceEnablePeerAccess(peer, 0)
-                           : int{DRIVER(cuCtxEnablePeerAccess)(stand_ins[peer], 0)};
-}
-
 int copy_peer(unsigned *to, int to_device, const unsigned *from, cudaStream_t stream) {
     if (has_two_devices)
         return cudaMemcpyPeerAsync(to, to_device, from, 1 - to_device, SIZE, stream);
@@ -147,8 +142,10 @@ int main() try {
     second.show("after a peer copy, read in the other device's stream", first);
     MUST(has_two_devices && getenv("CUDART_LITE_COPY_THREADS") && staged_copies() != before + 1);
 
-    printf("enabling peer access: %d", enable_access_to(1));
-    printf(", and again: %d\n", enable_access_to(1));
+    // Two contexts of one card reach each other without it.
+    MUST(has_two_devices &&
+         (cudaDeviceEnablePeerAccess(1, 0) != cudaSuccess ||
+          cudaDeviceEnablePeerAccess(1, 0) != cudaErrorPeerAccessAlreadyEnabled));
     cudaGetLastError();
     first.mix_from(second.words);
     first.show("after a kernel read its peer", first);
