@@ -2,16 +2,12 @@
 
 #include "../fitness.h"
 #include "../installation.h"
-#include "../process.h"
-#include "../quoting.h"
-#include "launch/entries.h"
 #include "launch/runtime_name.h"
-#include "trial_run.h"
+#include "needs.h"
 #include "workspace.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define OUR_PREFIX "/opt/cudart-lite"
 /* Where Kubernetes and NVIDIA's container toolkit put the driver. The toolkit also lists its own
@@ -20,92 +16,22 @@
 
 typedef struct {
     Contents contents;
-    Survey survey;
-    Libraries libraries;
-    const char *folder; /* libc's, which the loader searches by default */
-    int major;          /* of our runtime, or 0 if the image does not get it */
+    Needs needs;
+    int major; /* of our runtime, or 0 if the image does not get it */
 } Plan;
 
-static bool belongs_to_driver(const char *name) {
-    name = base_name(name);
-    return starts_with(name, "libcuda.so") || starts_with(name, "libcuda-") ||
-           starts_with(name, "libnvidia-") || starts_with(name, "libcudadebugger.");
-}
-
-/* The launcher's library, and the runtime that it brings. */
-static bool is_from_launcher(const char *path) {
-    return strstr(path, "/cudart-lite/") && strstr(path, "/preload/");
-}
-
-static void note_libraries(Plan *plan, Libraries more) {
-    for (size_t i = 0; i < more.paths.count; i++) {
-        const char *path = more.paths.items[i];
-        if (!strchr(path, '/') || starts_with(base_name(path), "ld-linux") ||
-            belongs_to_driver(path) || is_from_launcher(path) ||
-            contains(&plan->libraries.names, more.names.items[i]))
-            continue;
-        append(&plan->libraries.names, more.names.items[i]);
-        append(&plan->libraries.paths, path);
-        if (strcmp(base_name(path), "libc.so.6") == 0 && !plan->folder)
-            plan->folder = folder_of(path);
-    }
-    for (size_t i = 0; i < more.missing.count; i++)
-        if (!belongs_to_driver(more.missing.items[i]))
-            append(&plan->libraries.missing, more.missing.items[i]);
-}
-
-static void note_needs_of(Plan *plan, const char *file) {
-    survey_file(file, &plan->survey);
-    note_libraries(plan, trace_libraries(file, "LD_PRELOAD="));
-}
-
-/* A library is also found by its bare name. */
-static void note_extra_file(Plan *plan, const char *path) {
-    ElfFile file;
-    Libraries itself = {0};
-    if (belongs_to_driver(path)) {
-        fprintf(stderr, "cudart-lite: leaving out %s, since the driver must come from the host\n",
-                printable(path));
-        return;
-    }
-    const bool is_elf = elf_open(path, &file) == ELF_READ;
-    if (is_elf && file.needed.count > 0)
-        note_needs_of(plan, path);
-    if (!is_elf || (file.interpreter && !strstr(base_name(path), ".so"))) {
-        add_copy(&plan->contents.parts, PROGRAM_LAYER, path, path);
-        return;
-    }
-    append(&itself.names, strchr(path, '/') ? path : format("./%s", path));
-    itself.paths = itself.names;
-    note_libraries(plan, itself);
-}
-
-/* Returns true if the program opened a library by an absolute path. */
-static bool note_trial_run(Plan *plan, const Options *options, const char *workspace) {
-    const size_t before = plan->libraries.names.count;
-    bool by_absolute_path = false;
-    note_libraries(plan, libraries_of_run(options, workspace));
-    for (size_t i = before; i < plan->libraries.names.count; i++) {
-        by_absolute_path |= *plan->libraries.names.items[i] == '/';
-        survey_file(plan->libraries.paths.items[i], &plan->survey);
-    }
-    /* That is a library without needs of its own, and not a static program. */
-    plan->survey.foreign_loader = false;
-    return by_absolute_path;
-}
-
 static int choose_major(const Plan *plan, const Options *options) {
-    const int major = options->major ? options->major : only_major(&plan->survey);
-    const List names[] = {plan->libraries.names, plan->libraries.missing};
+    const int major = options->major ? options->major : only_major(&plan->needs.survey);
+    const List names[] = {plan->needs.libraries.names, plan->needs.libraries.missing};
     for (const List *list = names; options->major && list < names + 2; list++)
         for (size_t i = 0; i < list->count; i++)
             if (runtime_major(list->items[i]) && runtime_major(list->items[i]) != major)
                 give_up(format("the program needs %s, and not CUDA %d", list->items[i], major));
-    return major && spares_children(find_obstacle(&plan->survey, major)) ? major : 0;
+    return major && spares_children(find_obstacle(&plan->needs.survey, major)) ? major : 0;
 }
 
 static const char *in_folder(const Plan *plan, const char *name) {
-    return format("%s/%s", plan->folder, base_name(name));
+    return format("%s/%s", plan->needs.folder, base_name(name));
 }
 
 /* Returns true if our runtime stands in for this library. */
@@ -129,7 +55,7 @@ static bool has_namesake(const Libraries *libraries, size_t index) {
 static void add_libraries(Plan *plan) {
     static const char *const FOR_THE_DRIVER[] = {"libm.so.6", "libdl.so.2", "libpthread.so.0",
                                                  "librt.so.1"};
-    const Libraries *libraries = &plan->libraries;
+    const Libraries *libraries = &plan->needs.libraries;
     Part **parts = &plan->contents.parts;
     for (size_t i = 0; i < libraries->missing.count; i++)
         if (!link_to_our_runtime(plan, libraries->missing.items[i]))
@@ -170,7 +96,7 @@ static void add_our_front(Contents *contents) {
 }
 
 static void add_ours(Plan *plan, bool lean) {
-    const Survey *survey = &plan->survey;
+    const Survey *survey = &plan->needs.survey;
     const bool has_runtime = plan->major || survey->carried == STATIC_OURS;
     const bool has_front =
         !has_runtime || survey->carried == STATIC_VENDOR || survey->links_driver || lean;
@@ -185,7 +111,7 @@ static void add_ours(Plan *plan, bool lean) {
 
 static void add_variables(Plan *plan, bool lean) {
     List *variables = &plan->contents.variables;
-    const int major = plan->major ? plan->major : plan->survey.carried_major;
+    const int major = plan->major ? plan->major : plan->needs.survey.carried_major;
     append(variables, "PATH=/bin");
     append(variables, "LD_LIBRARY_PATH=" DRIVER_FOLDERS);
     append(variables, "NVIDIA_VISIBLE_DEVICES=all");
@@ -207,24 +133,16 @@ static void add_program(Contents *contents, const char *program, bool keeps_its_
 
 Contents choose_contents(const Options *options, const char *workspace) {
     static Plan plan;
-    const char *name = options->operands[0];
-    const char *program = find_program(name) ? find_program(name) : name;
-    ElfFile file;
-    if (access(program, R_OK) != 0)
-        give_up_on("read", name);
-    remove_launcher_entries(environ);
-    if (elf_open(program, &file) == ELF_READ && file.interpreter)
-        note_needs_of(&plan, program);
-    if (!plan.folder)
-        give_up(format("%s is not a dynamically linked program for this machine's glibc", name));
-    for (size_t i = 0; i < options->extra_files.count; i++)
-        note_extra_file(&plan, options->extra_files.items[i]);
-    const bool keeps_its_place = options->from_run && note_trial_run(&plan, options, workspace);
+    const Needs *needs = &plan.needs;
+    find_needs(&plan.needs, options, workspace);
     plan.major = choose_major(&plan, options);
-    add_copy(&plan.contents.parts, LIBRARY_LAYER, file.interpreter, file.interpreter);
+    add_copy(&plan.contents.parts, LIBRARY_LAYER, needs->loader, needs->loader);
     add_libraries(&plan);
     add_ours(&plan, options->lean);
     add_variables(&plan, options->lean);
-    add_program(&plan.contents, program, keeps_its_place);
+    add_program(&plan.contents, needs->program, needs->opens_by_absolute_path);
+    for (size_t i = 0; i < needs->data_files.count; i++)
+        add_copy(&plan.contents.parts, PROGRAM_LAYER, needs->data_files.items[i],
+                 needs->data_files.items[i]);
     return plan.contents;
 }
