@@ -143,9 +143,8 @@ int main() try {
     MUST(has_two_devices && getenv("CUDART_LITE_COPY_THREADS") && staged_copies() != before + 1);
 
     // Two contexts of one card reach each other without it.
-    MUST(has_two_devices &&
-         (cudaDeviceEnablePeerAccess(1, 0) != cudaSuccess ||
-          cudaDeviceEnablePeerAccess(1, 0) != cudaErrorPeerAccessAlreadyEnabled));
+    for (const cudaError_t expected : {cudaSuccess, cudaErrorPeerAccessAlreadyEnabled})
+        MUST(has_two_devices && cudaDeviceEnablePeerAccess(1, 0) != expected);
     cudaGetLastError();
     first.mix_from(second.words);
     first.show("after a kernel read its peer", first);

@@ -50,13 +50,16 @@ CASE(untouched_memory_is_faulted_in_and_keeps_its_bytes) {
 }
 
 CASE(files_and_read_only_memory_are_left_alone) {
-    const int file = memfd_create("pages", 0);
+    FILE *stream = tmpfile();
+    TRUE(stream);
+    const int file = fileno(stream);
     OK(ftruncate(file, SIZE));
     OK(cudaHostRegister(map_pages(PROT_READ | PROT_WRITE, file), SIZE, 0));
     cudaHostRegister(map_pages(PROT_READ, -1), SIZE, 0);
     cudaHostRegister(map_pages(PROT_READ | PROT_WRITE, -1), SIZE, cudaHostRegisterReadOnly);
     EQUAL(sim_calls("cuMemHostRegister"), 3);
     EQUAL(counter("pin.prefaulted"), 0);
+    OK(fclose(stream));
 }
 
 CASE(zero_threads_turns_prefaulting_off) {
