@@ -10,6 +10,7 @@ set(HOT_SOURCES
   "src/api/(copy/memcpy|copy/memcpy_2d|copy/memset|memory/memory|memory/stream_ordered)"
   "src/convert/(copy_request|staged_copy)|src/kernels/[a-z_]+|cuda1./kernel_rules"
   "src/staging/(admission|backoff|feed|geometry|host_copy|ranges|small_download|staging)"
+  "src/staging/launch_gate"
   "src/cache/(cache|block_table)|src/runtime/(context|primary|thread_state|waits)")
 list(JOIN HOT_SOURCES | HOT_SOURCES)
 

@@ -45,6 +45,8 @@
     X(cuStreamDestroy_v2, cuStreamDestroy, 4000, 0) \
     X(cuStreamBeginCapture_v2, cuStreamBeginCapture, 10010, 0) \
     X(cuStreamBeginCapture_v2_ptsz, cuStreamBeginCapture, 10010, PER_THREAD) \
+    X(cuStreamBeginCaptureToGraph, cuStreamBeginCaptureToGraph, 12030, 0) \
+    X(cuStreamBeginCaptureToGraph_ptsz, cuStreamBeginCaptureToGraph, 12030, PER_THREAD) \
     X(cuCtxDestroy_v2, cuCtxDestroy, 4000, 0) \
     X(cuDevicePrimaryCtxRelease_v2, cuDevicePrimaryCtxRelease, 11000, 0) \
     X(cuDevicePrimaryCtxReset_v2, cuDevicePrimaryCtxReset, 11000, 0) \

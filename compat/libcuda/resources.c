@@ -17,9 +17,22 @@ AFTER_COPIES(cuMemFreeAsync, (memory, stream), CUdeviceptr memory, CUstream stre
 AFTER_COPIES(cuMemFreeAsync_ptsz, (memory, stream), CUdeviceptr memory, CUstream stream)
 AFTER_COPIES(cuMemUnmap, (memory, size), CUdeviceptr memory, size_t size)
 AFTER_COPIES(cuStreamDestroy_v2, (stream), CUstream stream)
-AFTER_COPIES(cuStreamBeginCapture_v2, (stream, mode), CUstream stream, CUstreamCaptureMode mode)
-AFTER_COPIES(cuStreamBeginCapture_v2_ptsz, (stream, mode), CUstream stream,
-             CUstreamCaptureMode mode)
+
+#define BEGINS_CAPTURE(symbol, arguments, ...)                           \
+    OVERRIDE(symbol, __VA_ARGS__) {                                      \
+        Staging *staging = front_staging();                              \
+        prepare_to_wait();                                               \
+        return (CUresult)BEGIN_CAPTURE(staging, REAL(symbol) arguments); \
+    }
+#define BOTH_BEGIN_CAPTURE(symbol, ...) \
+    BEGINS_CAPTURE(symbol, __VA_ARGS__) \
+    BEGINS_CAPTURE(symbol##_ptsz, __VA_ARGS__)
+
+BOTH_BEGIN_CAPTURE(cuStreamBeginCapture_v2, (stream, mode), CUstream stream,
+                   CUstreamCaptureMode mode)
+BOTH_BEGIN_CAPTURE(cuStreamBeginCaptureToGraph, (stream, graph, dependencies, edges, count, mode),
+                   CUstream stream, CUgraph graph, const CUgraphNode *dependencies,
+                   const CUgraphEdgeData *edges, size_t count, CUstreamCaptureMode mode)
 
 /* A primary context's handle outlives it, so `ending` is NULL for one. */
 #define MAY_END_CONTEXT(symbol, argument, ending, parameter) \

@@ -39,22 +39,22 @@ void prepare_blocking_errands(Lane *lane, CUcontext context) {
 
 typedef struct {
     Pool *pool;
-    bool idle;
+    Status status;
 } IdleFlush;
 
 static void query_and_flush(void *data) {
     IdleFlush *flush = data;
-    flush->idle = query_legacy_stream() == CUDA_SUCCESS;
-    if (flush->idle)
+    flush->status = driver.cuStreamQuery(CU_STREAM_LEGACY);
+    if (flush->status == CUDA_SUCCESS)
         flush_kernel_output(flush->pool);
 }
 
 /* A query of any other stream ignores the work in the legacy stream that a copy must wait for. */
-bool flush_if_idle(const Transfer *transfer) {
-    IdleFlush flush = {transfer->pool, false};
+Status flush_if_idle(const Transfer *transfer) {
+    IdleFlush flush = {transfer->pool, CUDA_ERROR_NOT_READY};
     if (transfer->ordering.stream == CU_STREAM_LEGACY)
         run_errand(&(Errand){.run = query_and_flush, .data = &flush, .context = transfer->context});
-    return flush.idle;
+    return flush.status;
 }
 
 void begin_flush(const Transfer *transfer) {

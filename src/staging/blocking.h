@@ -7,8 +7,9 @@
 
 /* Only the helper thread calls this, before the lane's first launch. */
 void prepare_blocking_errands(Lane *lane, CUcontext context);
-/* Call before the launch. If there is no earlier work, prints at once and returns true. */
-bool flush_if_idle(const Transfer *transfer);
+/* Call before the launch. If there is no earlier work, prints at once and returns 0. See
+   has_hit_a_capture for other results. */
+Status flush_if_idle(const Transfer *transfer);
 /* Otherwise, call these when the graph has started, and when it has finished. */
 void begin_flush(const Transfer *transfer);
 void end_flush(const Transfer *transfer);

@@ -110,11 +110,19 @@ static void open_feed(const Feeding *feeding, bool eager) {
     feed_open(feeding->feed, &host, lane->buffer, lane->capacity, lane->progress, eager);
 }
 
+static Outcome outcome_of_refusal(Status status) {
+    return has_hit_a_capture(status) ? (Outcome){ROUTE_CAPTURING, true, status}
+                                     : (Outcome){.route = ROUTE_UNAVAILABLE};
+}
+
 /* Wakes the worker threads before the launch, which may block until they have fed the whole
    copy. */
 static Outcome run_in_lane(Feeding *feeding) {
     Transfer *transfer = feeding->transfer;
-    const bool idle = transfer->ordering.blocking && flush_if_idle(transfer);
+    Status status = transfer->ordering.blocking ? flush_if_idle(transfer) : CUDA_ERROR_NOT_READY;
+    if (has_hit_a_capture(status))
+        return outcome_of_refusal(status);
+    const bool idle = status == CUDA_SUCCESS;
     const bool eager = transfer->upload && (feeding->host_only || idle);
     feeding->must_flush = transfer->ordering.blocking && !idle;
     open_feed(feeding, eager);
@@ -123,13 +131,14 @@ static Outcome run_in_lane(Feeding *feeding) {
     if (transfer_prepare(transfer, true)) {
         note_graph(transfer, !transfer->holds_others);
         workers_wake(feeding->workers);
-        if (transfer_launch(transfer))
+        status = transfer_launch(transfer);
+        if (status == 0)
             return run_launched(feeding);
     } else {
         payback_restart(&transfer->device->ring.traffic);
     }
     feed_close(feeding->feed);
-    return (Outcome){.route = ROUTE_UNAVAILABLE};
+    return outcome_of_refusal(status);
 }
 
 /* The driver's asynchronous uploads of medium size read the source at once, and do not wait for

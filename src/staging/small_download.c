@@ -40,7 +40,7 @@ bool may_be_small_download(Staging *staging, const Copy *copy) {
 /* For blocking calls only. A download to pageable memory always blocks, but one to our pinned
    buffer blocks only through the driver's synchronous call. */
 static Outcome download_blocking(const Transfer *transfer) {
-    transfer_shorten_hold(transfer);
+    launch_gate_shorten_hold(&transfer->staging->gate, transfer->holds_others);
     const Status status =
         ORDERED(transfer->ordering, cuMemcpyDtoH, cuMemcpyDtoHAsync, transfer->lane->buffer,
                 transfer->device_region.start, transfer->box.width);
@@ -51,9 +51,12 @@ static Outcome download_blocking(const Transfer *transfer) {
    queue between the two. */
 static Outcome download_by_graph(Transfer *transfer) {
     const Progress *progress = transfer->lane->progress;
-    if (!transfer_prepare(transfer, false) || !transfer_launch(transfer)) {
+    const Status refusal =
+        transfer_prepare(transfer, false) ? transfer_launch(transfer) : CUDA_ERROR_OUT_OF_MEMORY;
+    if (refusal != 0) {
         payback_restart(&transfer->device->small.traffic);
-        return (Outcome){0};
+        return has_hit_a_capture(refusal) ? (Outcome){.handled = true, .status = refusal}
+                                          : (Outcome){0};
     }
     for (const int64_t start = now_ns(); progress->device != FINISHED;) {
         const int64_t waited = now_ns() - start;

@@ -72,6 +72,12 @@ Outcome staging_copy(Staging *staging, const Copy *copy);
    after its call began, so API entry points call this first: otherwise they could overtake the copy
    or free what it uses. */
 void staging_let_copies_launch(const Staging *staging);
+/* Makes a driver call that begins a capture, while no copy is between its check for one and its
+   launch. `staging` may be NULL. */
+#define BEGIN_CAPTURE(staging, call) \
+    (staging_before_capture(staging), staging_after_capture_began(staging, call))
+void staging_before_capture(Staging *staging);
+Status staging_after_capture_began(Staging *staging, Status status);
 /* Returns the memory that the driver has reserved for our graphs on the current context's
    device. */
 size_t staging_device_bytes(const Staging *staging);

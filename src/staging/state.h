@@ -4,6 +4,7 @@
 
 #include "staging/backoff.h"
 #include "staging/copy_run.h"
+#include "staging/launch_gate.h"
 #include "staging/payback.h"
 #include "staging/pool.h"
 #include "staging/staging.h"
@@ -30,8 +31,7 @@ typedef struct {
 } StagingDevice;
 
 struct Staging {
-    atomic_int preparing; /* copies that needed the helper thread and have not launched yet */
-    _Atomic int64_t hold_until_ns;
+    LaunchGate gate;
     WorkerSettings settings;
     _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* addresses that need no staging */
     Threads threads;

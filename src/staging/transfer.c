@@ -9,10 +9,6 @@
 #include "staging/slots.h"
 
 enum {
-    /* Other API calls are held back only this long, since the driver may be waiting for one of
-       them. */
-    LONGEST_PREPARATION_NS = 250000000,
-    LONGEST_LAUNCH_NS = 2000000,
     CHECK_INTERVAL_NS = 10000000,
     DEVICE_PAGE = 2 << 20,
     GRAPHS_IN_A_PAGE = 16 /* at least */
@@ -67,36 +63,8 @@ Route transfer_locate(Transfer *transfer) {
     return route;
 }
 
-static void hold_others(Transfer *transfer) {
-    transfer->staging->hold_until_ns = now_ns() + LONGEST_PREPARATION_NS;
-    if (!transfer->holds_others)
-        transfer->staging->preparing++;
-    transfer->holds_others = true;
-}
-
-void transfer_shorten_hold(const Transfer *transfer) {
-    if (transfer->holds_others)
-        transfer->staging->hold_until_ns = now_ns() + LONGEST_LAUNCH_NS;
-}
-
-static void release_others(Transfer *transfer) {
-    if (transfer->holds_others)
-        transfer->staging->preparing--;
-    transfer->holds_others = false;
-}
-
-void staging_let_copies_launch(const Staging *staging) {
-    if (__builtin_expect(atomic_load_explicit(&staging->preparing, memory_order_relaxed) == 0, 1))
-        return;
-    for (int64_t start = now_ns(), now = start;
-         staging->preparing > 0 && now < staging->hold_until_ns &&
-         now - start < LONGEST_PREPARATION_NS;
-         now = now_ns())
-        pause_after(now - start, PACE_SLEEP);
-}
-
 static void ask_helper(Transfer *transfer, void (*run)(void *), void *data) {
-    hold_others(transfer);
+    launch_gate_hold(&transfer->staging->gate, &transfer->holds_others);
     helper_run(&transfer->device->helper,
                &(Errand){.run = run, .data = data, .context = transfer->context});
 }
@@ -153,7 +121,7 @@ bool transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int worker
     if (!pool || !present || present->most_wanted < workers) {
         const int started = present ? present->started : 0;
         const int threads = !helper->started + (started < workers ? workers - started : 0);
-        hold_others(transfer);
+        launch_gate_hold(&transfer->staging->gate, &transfer->holds_others);
         if (has_headroom("", pool ? 0 : shape.size, threads) &&
             threads_serve_caller(&staging->threads) && helper_start(helper, &staging->threads))
             ask_helper(transfer, set_up, &(SetUp){transfer, path, shape, workers});
@@ -233,16 +201,14 @@ bool transfer_prepare(Transfer *transfer, bool fed) {
     return transfer->chain != NULL;
 }
 
-/* Checks for capture again after a set-up. A graph launch would invalidate a capture that began
-   meanwhile, whereas the driver's own copy is captured normally. */
-bool transfer_launch(Transfer *transfer) {
-    CUstream stream = transfer->ordering.stream;
-    transfer_shorten_hold(transfer);
-    const bool launched = !(transfer->holds_others && may_be_capturing(stream)) &&
-                          chain_launch(transfer->chain, stream) == 0;
-    release_others(transfer);
+Status transfer_launch(Transfer *transfer) {
+    LaunchGate *gate = &transfer->staging->gate;
+    launch_gate_shorten_hold(gate, transfer->holds_others);
+    const Status status =
+        launch_gate_launch(gate, chain_executable(transfer->chain), transfer->ordering.stream);
+    launch_gate_release(gate, &transfer->holds_others);
     transfer->check_ns = CHECK_INTERVAL_NS;
-    return launched;
+    return status;
 }
 
 Status transfer_check(Transfer *transfer, int64_t stalled_ns) {
@@ -258,7 +224,7 @@ Status transfer_check(Transfer *transfer, int64_t stalled_ns) {
 
 /* Cancels any pending errand, since the program may destroy the context once the copy returns. */
 void transfer_end(Transfer *transfer) {
-    release_others(transfer);
+    launch_gate_release(&transfer->staging->gate, &transfer->holds_others);
     if (transfer->checked)
         helper_cancel(&transfer->device->helper, &transfer->lane->check);
     if (transfer->chain && has_foreign_memory(transfer)) {

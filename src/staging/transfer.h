@@ -28,7 +28,7 @@ typedef struct {
     Pool *pool;
     Lane *lane;
     Chain *chain;
-    bool holds_others; /* counted in Staging.preparing, so other API calls wait */
+    bool holds_others; /* other API calls wait for this copy's launch */
     int64_t check_ns;  /* time without progress at which to check for a fault next */
     bool checked;
     bool left; /* an upload whose graph finishes after the call */
@@ -49,12 +49,14 @@ bool transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int worker
 /* Reuses or builds a graph for the transfer's lane. See Plan for `fed`. */
 bool transfer_prepare(Transfer *transfer, bool fed);
 /* If it fails, nothing was queued. */
-bool transfer_launch(Transfer *transfer);
+Status transfer_launch(Transfer *transfer);
+/* Using the legacy stream during a capture invalidates that capture, as the driver's copy would.
+   The copy must then fail too, whereas a fallback could succeed once the capture has ended. */
+static inline bool has_hit_a_capture(Status status) {
+    return status == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+}
 /* Call while the copy is making no progress. Returns the error that aborted the graph, if any. */
 Status transfer_check(Transfer *transfer, int64_t stalled_ns);
-/* Call before the driver call that queues the copy. That call may block for a long time, and other
-   API calls must not be held back for all of it. */
-void transfer_shorten_hold(const Transfer *transfer);
 /* Must be called for every transfer, however far it got. */
 void transfer_end(Transfer *transfer);
 

@@ -11,6 +11,7 @@ DEFINE_WITH_PTSZ(cudaStreamBeginRecaptureToGraph, cudaStreamBeginRecaptureToGrap
         listener = find_recapture_listener(callback);
         CHECK(listener ? cudaSuccess : cudaErrorMemoryAllocation);
     }
-    return finish(driver.cuStreamBeginRecaptureToGraph_v13030(
-        stream, mode, graph, listener ? relay_recapture : NULL, listener));
+    return finish(BEGIN_CAPTURE(
+        runtime.staging, driver.cuStreamBeginRecaptureToGraph_v13030(
+                             stream, mode, graph, listener ? relay_recapture : NULL, listener)));
 }

@@ -1,9 +1,9 @@
 # CUDA 12 repeats the tests of the fast paths, on a simulated 12.0 driver.
 if(MAJOR EQUAL 13)
   set(topics absent_hardware cache callbacks copy_runs cpu_quota descriptions devices errors
-    execution_contexts faults front front_copies front_lean fuzz hot_calls inheritance lifetimes many_threads
-    medium_copies newer_driver numa peers pinning registry ring ring_hazards ring_workers settings
-    small_downloads waits)
+    execution_contexts faults front front_copies front_lean fuzz hot_calls inheritance launch_races
+    lifetimes many_threads medium_copies newer_driver numa peers pinning registry ring ring_hazards
+    ring_workers settings small_downloads waits)
 else()
   set(topics cache early_driver hot_calls peers registry ring small_downloads)
 endif()
@@ -59,7 +59,7 @@ foreach(topic IN LISTS topics)
     add_simulated_test(${topic}.${case} ${program} ${case})
     # The runtime must behave the same when the driver front stages and sleeps for it. The
     # exceptions need a 12.0 driver, or see through calls that the front overrides.
-    if(MAJOR EQUAL 13 AND topic MATCHES "^(lifetimes|medium_copies|pinning|ring|ring_hazards|small_downloads|waits)$"
+    if(MAJOR EQUAL 13 AND topic MATCHES "^(launch_races|lifetimes|medium_copies|pinning|ring|ring_hazards|small_downloads|waits)$"
         AND NOT case MATCHES "flags_only_for_a_device|looks_like_no_leak|flag_cannot_be_set")
       add_simulated_test(front.${topic}.${case} ${program} ${case})
       set_property(TEST ${TEST_PREFIX}simulated.front.${topic}.${case} APPEND PROPERTY LABELS release)
