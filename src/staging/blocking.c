@@ -7,9 +7,7 @@ enum {
     USUAL_RETIREMENT_NS = 4000,
     /* It takes longer if other processes share the device. A stream that stays busy has other
        threads' work. */
-    LONGEST_RETIREMENT_NS = 2000000,
-    /* Waking the helper thread would be a large part of a shorter copy. */
-    SMALLEST_SETTLED_BY_HELPER = 64 << 20
+    LONGEST_RETIREMENT_NS = 2000000
 };
 
 static void flush_kernel_output(void *data) {
@@ -18,21 +16,25 @@ static void flush_kernel_output(void *data) {
 }
 
 /* Querying the legacy stream would invalidate a capture that began during the copy. */
-static Status query_legacy_stream(void) {
-    return may_be_capturing(CU_STREAM_LEGACY) ? CUDA_ERROR_STREAM_CAPTURE_IMPLICIT
-                                              : driver.cuStreamQuery(CU_STREAM_LEGACY);
+static bool is_legacy_stream_busy(LaunchGate *gate) {
+    if (!launch_gate_enter(gate, CU_STREAM_LEGACY))
+        return false;
+    const Status status = driver.cuStreamQuery(CU_STREAM_LEGACY);
+    launch_gate_leave(gate);
+    return status == CUDA_ERROR_NOT_READY;
 }
 
 static void settle(void *data) {
     Lane *lane = data;
     const int64_t start = now_ns();
-    while (query_legacy_stream() == CUDA_ERROR_NOT_READY && lane->pool->users == 1 &&
+    while (is_legacy_stream_busy(lane->gate) && lane->pool->users == 1 &&
            now_ns() - start < LONGEST_RETIREMENT_NS)
         pause_after(0, PACE_SPIN);
     backoff_note(&lane->pool->settling, now_ns() - start < LONGEST_RETIREMENT_NS);
 }
 
-void prepare_blocking_errands(Lane *lane, CUcontext context) {
+void prepare_blocking_errands(Lane *lane, CUcontext context, LaunchGate *gate) {
+    lane->gate = gate;
     lane->flush = (Errand){.run = flush_kernel_output, .data = lane->pool, .context = context};
     lane->settle = (Errand){.run = settle, .data = lane, .context = context};
 }
@@ -65,20 +67,26 @@ void end_flush(const Transfer *transfer) {
     helper_finish(&transfer->device->helper, &transfer->lane->flush);
 }
 
-/* The helper thread cannot name the caller's per-thread stream. If it is busy, it may be stuck
-   behind a driver lock that would stop the caller too. */
+/* The helper thread cannot name the caller's per-thread stream. */
+static bool is_settled_by_helper(const Transfer *transfer) {
+    return transfer->ordering.stream == CU_STREAM_LEGACY;
+}
+
+void prepare_to_await_idle_stream(const Transfer *transfer) {
+    if (is_settled_by_helper(transfer) && transfer->pace != PACE_SLEEP &&
+        transfer->pool->users == 1)
+        helper_stand_by(&transfer->device->helper);
+}
+
+/* If the helper thread is busy, it may be stuck behind a driver lock. */
 void await_idle_stream(const Transfer *transfer) {
     Helper *helper = &transfer->device->helper;
-    Errand *errand = &transfer->lane->settle;
-    if (transfer->ordering.stream != CU_STREAM_LEGACY || helper->busy ||
+    if (!is_settled_by_helper(transfer) || helper->busy || transfer->pool->users > 1 ||
         backoff_skips(&transfer->pool->settling)) {
         for (const int64_t start = now_ns(); now_ns() - start < USUAL_RETIREMENT_NS;)
             pause_after(0, PACE_SPIN);
-    } else if (volume_of(transfer->box) < SMALLEST_SETTLED_BY_HELPER) {
-        run_errand(errand);
-    } else {
-        helper_post(helper, errand);
-        helper_await(helper, errand);
-        helper_cancel(helper, errand);
+        return;
     }
+    helper_post(helper, &transfer->lane->settle);
+    helper_finish(helper, &transfer->lane->settle);
 }

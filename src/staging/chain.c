@@ -191,8 +191,8 @@ Status chain_update(Chain *chain, const Plan *plan) {
     return driver.cuGraphExecUpdate(chain->exec, chain->graph, &outcome);
 }
 
-CUgraphExec chain_executable(const Chain *chain) {
-    return chain->exec;
+Status chain_launch(const Chain *chain, CUstream stream) {
+    return driver.cuGraphLaunch(chain->exec, stream);
 }
 
 void chain_destroy(Chain *chain) {

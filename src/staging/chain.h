@@ -39,7 +39,7 @@ Chain *chain_build(const Plan *plan);
 ChainShape chain_shape(const Chain *chain);
 /* After a failure the chain must not be launched until an update has succeeded. */
 Status chain_update(Chain *chain, const Plan *plan);
-CUgraphExec chain_executable(const Chain *chain);
+Status chain_launch(const Chain *chain, CUstream stream);
 /* A launch in progress still completes. This and chain_forget accept NULL. */
 void chain_destroy(Chain *chain);
 /* Frees a chain whose context was destroyed, and its executable graph with it. */

@@ -5,8 +5,12 @@
 #include "os/clock.h"
 #include "wait/pace.h"
 
+#include <sched.h>
+
 enum {
     USUAL_ERRAND_NS = 500000,
+    BRIEF_ERRAND_NS = 50000,
+    STAND_BY_NS = 200000,
     PATIENCE_NS = 100000000
 };
 
@@ -31,13 +35,25 @@ void run_errand(const Errand *errand) {
     end_unobserved(&observed);
 }
 
+static void await_errand(Helper *helper) {
+    if (now_ns() >= helper->stand_by_until_ns) {
+        pthread_cond_wait(&helper->posted, &helper->lock);
+        return;
+    }
+    helper->called = false;
+    pthread_mutex_unlock(&helper->lock);
+    while (!helper->called && now_ns() < helper->stand_by_until_ns)
+        sched_yield();
+    pthread_mutex_lock(&helper->lock);
+}
+
 static void serve(void *data) {
     Helper *helper = data;
     pthread_mutex_lock(&helper->lock);
     while (!helper->closed) {
         Errand *errand = helper->queue;
         if (!errand) {
-            pthread_cond_wait(&helper->posted, &helper->lock);
+            await_errand(helper);
             continue;
         }
         helper->queue = errand->next;
@@ -76,29 +92,39 @@ void helper_post(Helper *helper, Errand *errand) {
         *link_to(helper, NULL) = errand;
         errand->next = NULL;
         errand->pending = true;
+        helper->called = true;
     }
     pthread_mutex_unlock(&helper->lock);
     pthread_cond_signal(&helper->posted);
 }
 
-/* Spins first, since most errands finish sooner than this thread could sleep and wake again. */
+/* A missed signal only means that the errand has to wake the thread itself. */
+void helper_stand_by(Helper *helper) {
+    helper->stand_by_until_ns = now_ns() + STAND_BY_NS;
+    pthread_cond_signal(&helper->posted);
+}
+
+/* Most errands finish sooner than this thread could sleep and wake again. */
+static void spin_for(const Errand *errand, int64_t limit_ns) {
+    for (const int64_t start = now_ns(); errand->pending && now_ns() - start < limit_ns;)
+        pause_after(0, PACE_SPIN);
+}
+
 void helper_run(Helper *helper, Errand *errand) {
     helper_post(helper, errand);
-    for (const int64_t start = now_ns(); errand->pending && now_ns() - start < USUAL_ERRAND_NS;)
-        pause_after(0, PACE_SPIN);
+    spin_for(errand, USUAL_ERRAND_NS);
     pthread_mutex_lock(&helper->lock);
     while (errand->pending)
         pthread_cond_wait(&helper->finished, &helper->lock);
     pthread_mutex_unlock(&helper->lock);
 }
 
-static bool withdraw(Helper *helper, Errand *errand) {
+static void withdraw(Helper *helper, Errand *errand) {
     Errand **link = link_to(helper, errand);
     if (!*link)
-        return false;
+        return;
     *link = errand->next;
     errand->pending = false;
-    return true;
 }
 
 static void await_briefly(Helper *helper, const Errand *errand) {
@@ -110,6 +136,9 @@ static void await_briefly(Helper *helper, const Errand *errand) {
 }
 
 void helper_await(Helper *helper, const Errand *errand) {
+    spin_for(errand, BRIEF_ERRAND_NS);
+    if (!errand->pending)
+        return;
     pthread_mutex_lock(&helper->lock);
     await_briefly(helper, errand);
     pthread_mutex_unlock(&helper->lock);
@@ -122,16 +151,13 @@ void helper_cancel(Helper *helper, Errand *errand) {
     pthread_mutex_unlock(&helper->lock);
 }
 
-/* If the helper thread is idle yet has not picked up the errand, it is getting no CPU time, so the
-   caller runs the errand itself. */
 void helper_finish(Helper *helper, Errand *errand) {
+    helper_await(helper, errand);
+    if (!errand->pending)
+        return;
     pthread_mutex_lock(&helper->lock);
-    const bool taken_back = !helper->busy && withdraw(helper, errand);
-    await_briefly(helper, errand);
     withdraw(helper, errand);
     pthread_mutex_unlock(&helper->lock);
-    if (taken_back)
-        run_errand(errand);
 }
 
 bool helper_close(Helper *helper) {

@@ -22,7 +22,9 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t posted, finished;
     Errand *queue;
+    _Atomic int64_t stand_by_until_ns; /* until then it polls for an errand instead of sleeping */
     bool closed;
+    atomic_bool called; /* an errand was posted while it polled */
     atomic_bool busy, started;
 } Helper;
 
@@ -39,8 +41,10 @@ void helper_post(Helper *helper, Errand *errand);
 void helper_cancel(Helper *helper, Errand *errand);
 /* Waits for a posted errand, which stays queued if that times out. */
 void helper_await(Helper *helper, const Errand *errand);
-/* Waits for a posted errand to complete. Times out if the helper thread is stuck in the driver. */
+/* The same, but an errand that has not begun by then is dropped. */
 void helper_finish(Helper *helper, Errand *errand);
+/* Wakes the thread for an errand that is about to be posted. */
+void helper_stand_by(Helper *helper);
 
 /* Tells the thread to exit. If it has work, does nothing and returns false. */
 bool helper_close(Helper *helper);

@@ -39,13 +39,16 @@ void staging_let_copies_launch(const Staging *staging) {
         pause_after(now - start, PACE_SLEEP);
 }
 
-Status launch_gate_launch(LaunchGate *gate, CUgraphExec graph, CUstream stream) {
-    gate->launching++;
-    const Status status = gate->beginning_captures > 0 || may_be_capturing(stream)
-                              ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
-                              : driver.cuGraphLaunch(graph, stream);
-    gate->launching--;
-    return status;
+bool launch_gate_enter(LaunchGate *gate, CUstream stream) {
+    gate->entered++;
+    if (gate->beginning_captures == 0 && !may_be_capturing(stream))
+        return true;
+    launch_gate_leave(gate);
+    return false;
+}
+
+void launch_gate_leave(LaunchGate *gate) {
+    gate->entered--;
 }
 
 void staging_before_capture(Staging *staging) {
@@ -53,7 +56,7 @@ void staging_before_capture(Staging *staging) {
         return;
     staging->gate.beginning_captures++;
     for (int64_t start = now_ns(), waited = 0;
-         staging->gate.launching > 0 && waited < LONGEST_PREPARATION_NS; waited = now_ns() - start)
+         staging->gate.entered > 0 && waited < LONGEST_PREPARATION_NS; waited = now_ns() - start)
         pause_after(waited, PACE_SLEEP);
 }
 

@@ -5,13 +5,14 @@
 
 #include "driver/driver.h"
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 typedef struct {
     atomic_int preparing; /* copies that needed the helper thread and have not launched yet */
     _Atomic int64_t hold_until_ns;
     /* In a cache line of their own, since every API call reads `preparing`. */
-    _Alignas(64) atomic_int launching;
+    alignas(64) atomic_int entered;
     atomic_int beginning_captures;
 } LaunchGate;
 
@@ -22,8 +23,10 @@ void launch_gate_hold(LaunchGate *gate, bool *holds);
 void launch_gate_shorten_hold(LaunchGate *gate, bool holds);
 void launch_gate_release(LaunchGate *gate, bool *holds);
 
-/* Launches a graph unless the stream is being captured, or may be about to be. A launch would
-   invalidate that capture, whereas the driver's own copy is captured normally. */
-Status launch_gate_launch(LaunchGate *gate, CUgraphExec graph, CUstream stream);
+/* Returns false if the stream is being captured, or may be about to be. Otherwise no capture begins
+   until launch_gate_leave. A graph launch or a query would invalidate a capture, whereas the
+   driver's own copy is captured normally. */
+bool launch_gate_enter(LaunchGate *gate, CUstream stream);
+void launch_gate_leave(LaunchGate *gate);
 
 #endif

@@ -5,6 +5,7 @@
 #include "staging/backoff.h"
 #include "staging/chain_cache.h"
 #include "staging/helper.h"
+#include "staging/launch_gate.h"
 #include "staging/progress.h"
 
 enum {
@@ -29,7 +30,8 @@ typedef struct {
     Progress *progress;
     CUdeviceptr progress_on_device;
     ChainCache chains;
-    Chain *spent; /* for another context's memory, and to be destroyed by `discard` */
+    Chain *spent;     /* for another context's memory, and to be destroyed by `discard` */
+    LaunchGate *gate; /* for `settle` */
     Errand check, flush, settle, discard;
 } Lane;
 

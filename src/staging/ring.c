@@ -7,7 +7,8 @@
 
 enum {
     MOST_BYTES_WITHOUT_SIGNALS = 256 << 10,
-    STALLED_NS = 150000
+    STALLED_NS = 150000,
+    LAST_UNITS = (3 << 20) / UNIT /* They take about as long as a thread takes to wake. */
 };
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     Workers *workers;
     Feed *feed;
     bool host_only; /* the call returns once the host has done its part */
-    bool must_flush;
+    bool must_flush, must_settle;
     size_t moved_by_caller;
     int64_t host_end_ns;
 } Feeding;
@@ -38,6 +39,7 @@ static Status follow(Feeding *feeding) {
     Feed *feed = feeding->feed;
     const Progress *progress = transfer->lane->progress;
     int64_t busy = feeding->host_end_ns = now_ns();
+    bool warns_of_end = feeding->must_settle;
     for (unsigned seen = NOT_STARTED;
          feeding->host_only ? progress->host < feed->units : seen != FINISHED;) {
         const unsigned device = progress->device;
@@ -46,6 +48,10 @@ static Status follow(Feeding *feeding) {
             workers_wake(feeding->workers);
         if (seen == NOT_STARTED && device != seen && feeding->must_flush)
             begin_flush(transfer);
+        if (warns_of_end && device != NOT_STARTED && progress->host + LAST_UNITS >= feed->units) {
+            warns_of_end = false;
+            prepare_to_await_idle_stream(transfer);
+        }
         if (has_work)
             feeding->moved_by_caller += help(feed);
         if (progress->host < feed->units)
@@ -89,7 +95,7 @@ static Outcome run_launched(Feeding *feeding) {
         progress->host = feeding->feed->units;
     if (feeding->must_flush)
         end_flush(transfer);
-    if (status == 0 && transfer->ordering.blocking && !transfer->upload)
+    if (status == 0 && feeding->must_settle)
         await_idle_stream(transfer);
     return (Outcome){started ? ROUTE_RING : ROUTE_UNAVAILABLE, true, status};
 }
@@ -125,6 +131,7 @@ static Outcome run_in_lane(Feeding *feeding) {
     const bool idle = status == CUDA_SUCCESS;
     const bool eager = transfer->upload && (feeding->host_only || idle);
     feeding->must_flush = transfer->ordering.blocking && !idle;
+    feeding->must_settle = transfer->ordering.blocking && !transfer->upload;
     open_feed(feeding, eager);
     if (eager)
         workers_wake(feeding->workers);

@@ -11,7 +11,8 @@
 enum {
     CHECK_INTERVAL_NS = 10000000,
     DEVICE_PAGE = 2 << 20,
-    GRAPHS_IN_A_PAGE = 16 /* at least */
+    LEAST_FREE_MEMORY = 16 * DEVICE_PAGE, /* the same share that headroom.h allows */
+    GRAPHS_IN_A_PAGE = 16                 /* at least */
 };
 
 static bool reads_host_memory_itself(StagingDevice *device, int ordinal) {
@@ -153,6 +154,7 @@ static size_t free_device_memory(void) {
 typedef struct {
     const Plan *plan;
     Lane *lane;
+    LaunchGate *gate;
     bool once; /* the chain is not cached */
     Chain *built;
 } Build;
@@ -175,6 +177,8 @@ static void build(void *data) {
     const bool grows = chain_cache_count(&lane->chains) < KEPT_CHAINS;
     const bool may_take_a_page = grows && (pool->graphs == 0 || pool->graphs >= GRAPHS_IN_A_PAGE);
     const size_t before = may_take_a_page ? free_device_memory() : 0;
+    if (may_take_a_page && before < LEAST_FREE_MEMORY)
+        return;
     if (wanted->once)
         wanted->built = lane->spent = chain_build(wanted->plan);
     else
@@ -185,7 +189,7 @@ static void build(void *data) {
     /* Safe to write here: this is the helper thread, and any errand that was queued has run. */
     lane->check = (Errand){.run = check_for_fault, .data = pool, .context = context};
     lane->discard = (Errand){.run = discard_spent_chain, .data = lane, .context = context};
-    prepare_blocking_errands(lane, context);
+    prepare_blocking_errands(lane, context, wanted->gate);
 }
 
 bool transfer_prepare(Transfer *transfer, bool fed) {
@@ -194,7 +198,8 @@ bool transfer_prepare(Transfer *transfer, bool fed) {
                        transfer->upload,  transfer->owner,         fed,
                        lane->buffer,      lane->capacity,          lane->progress_on_device};
     const bool once = has_foreign_memory(transfer);
-    Build wanted = {&plan, lane, once, once ? NULL : chain_cache_reuse(&lane->chains, &plan)};
+    Build wanted = {&plan, lane, &transfer->staging->gate, once,
+                    once ? NULL : chain_cache_reuse(&lane->chains, &plan)};
     if (!wanted.built)
         ask_helper(transfer, build, &wanted);
     transfer->chain = wanted.built;
@@ -204,8 +209,11 @@ bool transfer_prepare(Transfer *transfer, bool fed) {
 Status transfer_launch(Transfer *transfer) {
     LaunchGate *gate = &transfer->staging->gate;
     launch_gate_shorten_hold(gate, transfer->holds_others);
-    const Status status =
-        launch_gate_launch(gate, chain_executable(transfer->chain), transfer->ordering.stream);
+    Status status = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    if (launch_gate_enter(gate, transfer->ordering.stream)) {
+        status = chain_launch(transfer->chain, transfer->ordering.stream);
+        launch_gate_leave(gate);
+    }
     launch_gate_release(gate, &transfer->holds_others);
     transfer->check_ns = CHECK_INTERVAL_NS;
     return status;

@@ -115,6 +115,17 @@ CASE(no_copy_is_launched_while_a_capture_is_beginning) {
     ROUND_TRIP_BY("ring.copies");
 }
 
+CASE(a_capture_waits_for_the_query_that_ends_a_blocking_download) {
+    prepare();
+    other_call = begin_a_capture;
+    sim_intercept("cuStreamQuery", 1, start_the_other_call);
+    OK(cudaMemcpy(host, device, LARGE, cudaMemcpyDefault));
+    TRUE(calling);
+    OK(pthread_join(other_thread, NULL));
+    EQUAL(nodes_captured(), 0);
+    EQUAL(counter("ring.copies"), 1);
+}
+
 /* As if it had been begun straight on the driver, and had ended before any fallback. */
 CASE(a_copy_that_invalidates_a_capture_fails) {
     const char *functions[] = {"cuStreamQuery", "cuGraphLaunch", NULL};

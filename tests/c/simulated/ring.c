@@ -201,6 +201,18 @@ CASE(the_memory_of_our_graphs_looks_like_no_leak) {
     }
 }
 
+CASE(no_graph_takes_the_last_of_the_devices_memory) {
+    size_t available = 0;
+    void *device = device_memory(LARGE);
+    OK(cudaMemGetInfo(&available, NULL));
+    void *rest = device_memory(available - 8 * MIB);
+    round_trip_on(device, LARGE, 1);
+    EQUAL(counter("bypass.unavailable"), 2);
+    EQUAL(sim_calls("cuGraphInstantiateWithFlags"), 0);
+    OK(cudaFree(rest));
+    ROUND_TRIP_BY("ring.copies");
+}
+
 static void *copy_on_own_device(void *device) {
     OK(cudaSetDevice(*(int *)device));
     for (unsigned round = 0; round < 6; round++)

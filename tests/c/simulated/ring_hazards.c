@@ -144,6 +144,31 @@ static bool can_populate(void) {
     return madvise(NULL, 0, 23) == 0;
 }
 
+static void lock_the_driver(void) {
+    sim_lock_driver(true);
+}
+
+/* No check for a fault is due yet, so the helper thread is idle when the copy ends. */
+CASE(a_brief_copy_ends_while_the_driver_is_locked) {
+    if (!can_populate())
+        exit(SKIPPED);
+    device = device_memory(4 * MIB);
+    OK(cudaMemset(device, 7, 4 * MIB));
+    for (int round = 1; round <= 8; round++) {
+        host = untouched_pages();
+        if (round % 2)
+            OK(cudaDeviceSynchronize());
+        else
+            OK(cudaMemsetAsync(device, 7, 4 * MIB, NULL));
+        inside_a_piece = lock_the_driver;
+        OK(cudaMemcpy(host, device, 4 * MIB, cudaMemcpyDeviceToHost));
+        inside_a_piece = NULL;
+        sim_lock_driver(false);
+        TRUE(host[0] == 7 && memcmp(host, host + 1, 4 * MIB - 1) == 0);
+        EQUAL(counter("ring.copies"), round);
+    }
+}
+
 static atomic_bool worker_held;
 
 static void hold_one_worker(void) {
