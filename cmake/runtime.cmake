@@ -7,10 +7,9 @@ include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 # Only these are optimised for speed; everything else is optimised for size.
 set(HOT_SOURCES
   "src/api/(entry|device/device|misc/error|kernel/launch|kernel/nvcc_hooks|stream/event|stream/stream)"
-  "src/api/(copy/memcpy|copy/memcpy_2d|copy/memset|memory/memory|memory/stream_ordered)"
+  "src/api/(copy/memcpy|copy/memset|memory/memory|memory/stream_ordered)"
   "src/convert/(copy_request|staged_copy)|src/kernels/[a-z_]+|cuda1./kernel_rules"
   "src/staging/(admission|backoff|feed|geometry|host_copy|ranges|small_download|staging)"
-  "src/staging/launch_gate"
   "src/cache/(cache|block_table)|src/runtime/(context|primary|thread_state|waits)")
 list(JOIN HOT_SOURCES | HOT_SOURCES)
 

@@ -41,6 +41,16 @@
     X(cuMemHostAlloc, cuMemHostAlloc, 2020, 0) \
     X(cuMemAllocHost_v2, cuMemAllocHost, 3020, 0) \
     X(cuMemFreeHost, cuMemFreeHost, 2000, 0) \
+    X(cuMemAlloc_v2, cuMemAlloc, 3020, 0) \
+    X(cuMemAllocPitch_v2, cuMemAllocPitch, 3020, 0) \
+    X(cuMemAllocAsync, cuMemAllocAsync, 11020, 0) \
+    X(cuMemAllocAsync_ptsz, cuMemAllocAsync, 11020, PER_THREAD) \
+    X(cuMemAllocFromPoolAsync, cuMemAllocFromPoolAsync, 11020, 0) \
+    X(cuMemAllocFromPoolAsync_ptsz, cuMemAllocFromPoolAsync, 11020, PER_THREAD) \
+    X(cuMemCreate, cuMemCreate, 10020, 0) \
+    X(cuArrayCreate_v2, cuArrayCreate, 3020, 0) \
+    X(cuArray3DCreate_v2, cuArray3DCreate, 3020, 0) \
+    X(cuMipmappedArrayCreate, cuMipmappedArrayCreate, 5000, 0) \
     X(cuMemGetInfo_v2, cuMemGetInfo, 3020, 0) \
     X(cuStreamDestroy_v2, cuStreamDestroy, 4000, 0) \
     X(cuStreamBeginCapture_v2, cuStreamBeginCapture, 10010, 0) \

@@ -51,12 +51,3 @@ MAY_END_CONTEXT(cuCtxDestroy_v2, context, context, CUcontext context)
 MAY_END_CONTEXT(cuCtxDetach, context, context, CUcontext context)
 MAY_END_CONTEXT(cuDevicePrimaryCtxRelease_v2, device, NULL, CUdevice device)
 MAY_END_CONTEXT(cuDevicePrimaryCtxReset_v2, device, NULL, CUdevice device)
-
-/* Counts the memory that we hold as free, or the program would see it as a leak. */
-OVERRIDE(cuMemGetInfo_v2, size_t *available, size_t *total) {
-    const CUresult result = REAL(cuMemGetInfo_v2)(available, total);
-    const Staging *staging = front_staging_if_started();
-    if (result == CUDA_SUCCESS && available && staging)
-        *available += staging_device_bytes(staging);
-    return result;
-}

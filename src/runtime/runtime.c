@@ -4,6 +4,7 @@
 #include "lean/lean.h"
 #include "observe/log.h"
 #include "os/watchers.h"
+#include "runtime/allocators.h"
 #include "runtime/device_properties.h"
 #include "runtime/diagnosis.h"
 
@@ -69,6 +70,7 @@ static Status initialise(void) {
     }
     if (settings.lean)
         lean_wrap_driver();
+    wrap_allocators();
     runtime.staging = staging_create(
         runtime.device_count,
         (WorkerSettings){copy_threads_setting, early_copy_threads_setting, settings.lean});

@@ -135,7 +135,9 @@ static size_t workers_to_engage(const Transfer *transfer, int workers, bool auto
         return smaller(size < BYTES_FOR_EACH_THRIFTY_WORKER ? 1
                                                             : size / BYTES_FOR_EACH_THRIFTY_WORKER,
                        workers);
-    return automatic ? smaller(workers_worth_waking(size), workers) : (size_t)workers;
+    /* The driver's uploads are slower than its downloads, which leaves CPU time for one more. */
+    const int extra = transfer->upload && size >= SMALLEST_FOR_TWO_WORKERS;
+    return automatic ? smaller(workers_worth_waking(size) + extra, workers) : (size_t)workers;
 }
 
 static Route admit(Transfer *transfer, const Copy *copy) {

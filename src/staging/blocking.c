@@ -1,13 +1,10 @@
 #include "staging/blocking.h"
 
-#include "driver/streams.h"
 #include "os/clock.h"
 
+/* It usually takes 2 us, but longer if other processes share the device. */
 enum {
-    USUAL_RETIREMENT_NS = 4000,
-    /* It takes longer if other processes share the device. A stream that stays busy has other
-       threads' work. */
-    LONGEST_RETIREMENT_NS = 2000000
+    LONGEST_RETIREMENT_NS = 50000000
 };
 
 static void flush_kernel_output(void *data) {
@@ -15,26 +12,18 @@ static void flush_kernel_output(void *data) {
     driver.cuEventSynchronize(pool->probe);
 }
 
-/* Querying the legacy stream would invalidate a capture that began during the copy. */
-static bool is_legacy_stream_busy(LaunchGate *gate) {
-    if (!launch_gate_enter(gate, CU_STREAM_LEGACY))
-        return false;
-    const Status status = driver.cuStreamQuery(CU_STREAM_LEGACY);
-    launch_gate_leave(gate);
-    return status == CUDA_ERROR_NOT_READY;
-}
-
+/* Queries an event, since a query of the stream would invalidate a capture that began during the
+   copy, and would also wait for other threads' work. */
 static void settle(void *data) {
-    Lane *lane = data;
-    const int64_t start = now_ns();
-    while (is_legacy_stream_busy(lane->gate) && lane->pool->users == 1 &&
-           now_ns() - start < LONGEST_RETIREMENT_NS)
-        pause_after(0, PACE_SPIN);
-    backoff_note(&lane->pool->settling, now_ns() - start < LONGEST_RETIREMENT_NS);
+    const Lane *lane = data;
+    for (int64_t start = now_ns(), waited = 0;
+         driver.cuEventQuery(lane->ending) == CUDA_ERROR_NOT_READY &&
+         waited < LONGEST_RETIREMENT_NS;
+         waited = now_ns() - start)
+        pause_after(waited, PACE_SLEEP);
 }
 
-void prepare_blocking_errands(Lane *lane, CUcontext context, LaunchGate *gate) {
-    lane->gate = gate;
+void prepare_blocking_errands(Lane *lane, CUcontext context) {
     lane->flush = (Errand){.run = flush_kernel_output, .data = lane->pool, .context = context};
     lane->settle = (Errand){.run = settle, .data = lane, .context = context};
 }
@@ -67,26 +56,12 @@ void end_flush(const Transfer *transfer) {
     helper_finish(&transfer->device->helper, &transfer->lane->flush);
 }
 
-/* The helper thread cannot name the caller's per-thread stream. */
-static bool is_settled_by_helper(const Transfer *transfer) {
-    return transfer->ordering.stream == CU_STREAM_LEGACY;
-}
-
 void prepare_to_await_idle_stream(const Transfer *transfer) {
-    if (is_settled_by_helper(transfer) && transfer->pace != PACE_SLEEP &&
-        transfer->pool->users == 1)
+    if (transfer->pace != PACE_SLEEP)
         helper_stand_by(&transfer->device->helper);
 }
 
-/* If the helper thread is busy, it may be stuck behind a driver lock. */
 void await_idle_stream(const Transfer *transfer) {
-    Helper *helper = &transfer->device->helper;
-    if (!is_settled_by_helper(transfer) || helper->busy || transfer->pool->users > 1 ||
-        backoff_skips(&transfer->pool->settling)) {
-        for (const int64_t start = now_ns(); now_ns() - start < USUAL_RETIREMENT_NS;)
-            pause_after(0, PACE_SPIN);
-        return;
-    }
-    helper_post(helper, &transfer->lane->settle);
-    helper_finish(helper, &transfer->lane->settle);
+    helper_post(&transfer->device->helper, &transfer->lane->settle);
+    helper_finish(&transfer->device->helper, &transfer->lane->settle);
 }

@@ -6,7 +6,7 @@
 #include "staging/transfer.h"
 
 /* Only the helper thread calls this, before the lane's first launch. */
-void prepare_blocking_errands(Lane *lane, CUcontext context, LaunchGate *gate);
+void prepare_blocking_errands(Lane *lane, CUcontext context);
 /* Call before the launch. If there is no earlier work, prints at once and returns 0. See
    has_hit_a_capture for other results. */
 Status flush_if_idle(const Transfer *transfer);

@@ -37,7 +37,8 @@ static Box chunk_at(const Plan *plan, size_t offset) {
 
 ChainShape shape_of_plan(const Plan *plan) {
     const size_t size = volume_of(plan->box);
-    ChainShape shape = {.upload = plan->upload, .fed = plan->fed, .owner = plan->owner};
+    ChainShape shape = {
+        .upload = plan->upload, .fed = plan->fed, .ending = plan->ending, .owner = plan->owner};
     if (size != plan->box.width) {
         shape.buffer = plan->buffer;
         shape.capacity = plan->capacity;
@@ -131,6 +132,15 @@ static Status put_copy(Writer *writer, size_t offset, Box chunk) {
     return driver.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
 }
 
+static Status put_ending(const Writer *writer) {
+    CUgraphNode node = NULL;
+    if (writer->pass != ADD_NODES || !writer->plan->ending)
+        return CUDA_SUCCESS;
+    return driver.cuGraphAddEventRecordNode(&node, writer->chain->graph,
+                                            &writer->chain->nodes[writer->count - 1], 1,
+                                            *writer->plan->ending);
+}
+
 static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
     Writer writer = {chain, plan, pass, 0};
     const size_t size = volume_of(plan->box);
@@ -154,6 +164,7 @@ static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
                                          await_host(plan, units_in(size)), report(plan, FINISHED)};
     TRY(plan->fed && !plan->upload ? put_signals(&writer, ending, 3)
                                    : put_signals(&writer, ending + 2, 1));
+    TRY(put_ending(&writer));
     chain->signalled_size = size;
     chain->signalled_capacity = plan->capacity;
     return CUDA_SUCCESS;

@@ -15,13 +15,15 @@ typedef struct {
     ContextId owner; /* of the device memory; 0 for pool or VMM memory */
     bool fed; /* the host copies while the graph runs; if false, it copies everything afterwards */
     char *buffer;
-    unsigned capacity;    /* of the buffer, in UNITs */
-    CUdeviceptr progress; /* device address of the Progress struct */
+    unsigned capacity;     /* of the buffer, in UNITs */
+    CUdeviceptr progress;  /* device address of the Progress struct */
+    const CUevent *ending; /* if not NULL, the graph ends by recording this event */
 } Plan;
 
 /* A chain can be reused for any copy of the same shape. No padding, so memcmp can compare two. */
 typedef struct {
     size_t chunks, upload, fed;
+    const CUevent *ending;
     ContextId owner; /* a graph cannot be updated from a context's memory to a pool's */
     /* These are zero for a one-row copy. The driver cannot retarget a multi-row copy node, so such
        a chain is tied to its addresses and layout. */

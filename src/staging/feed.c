@@ -11,7 +11,7 @@ enum {
 };
 
 void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity,
-               Progress *progress, bool eager) {
+               Progress *progress, unsigned head) {
     const size_t units = units_in(host->size);
     feed->host = *host;
     feed->buffer = buffer;
@@ -21,21 +21,17 @@ void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity
     feed->units = (unsigned)units;
     feed->lead = host->is_source ? capacity : 0;
     feed->next = 0;
-    feed->eager = eager;
+    feed->head = (unsigned)smaller(head, capacity);
     feed->attended = false;
     feed->progress = progress;
 }
 
-/* Earlier work in the stream may still write the source, so even an upload normally has no work
-   until the graph starts. */
 static unsigned end_of_work(const Feed *feed) {
     const Progress *progress = feed->progress;
     if (!progress)
         return 0;
     const unsigned device = progress->device;
-    if (device == NOT_STARTED && !feed->eager)
-        return 0;
-    return (unsigned)smaller((device == NOT_STARTED ? 0 : device - STARTED) + feed->lead,
+    return (unsigned)smaller(device == NOT_STARTED ? feed->head : device - STARTED + feed->lead,
                              feed->units);
 }
 

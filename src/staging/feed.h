@@ -10,7 +10,7 @@ typedef struct {
     /* Worker threads poll these for work, even while the feed is being closed or reopened. */
     _Atomic(Progress *) progress; /* NULL while closed */
     atomic_uint units, lead;      /* total; how far the host may run ahead of the device */
-    atomic_bool eager;            /* the source may be read before the graph starts */
+    atomic_uint head;             /* how much of the source may be read before the graph starts */
     atomic_bool attended;         /* the caller has returned from the launch and is copying too */
 
     HostSide host;
@@ -25,7 +25,7 @@ typedef struct {
 
 /* `progress` must be zeroed. */
 void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity,
-               Progress *progress, bool eager);
+               Progress *progress, unsigned head);
 bool feed_has_work(const Feed *feed);
 /* True if enough of the copy remains that a worker's help is worth the risk of its being preempted
    for a time slice in the middle of a piece. */

@@ -2,18 +2,30 @@
 
 #include "os/pages.h"
 #include "staging/host_copy.h"
+#include "staging/progress.h"
 
 enum {
     SAMPLE_OFFSET = 2 << 20,   /* skips any header that the program may have touched */
     SMALLEST_PROBED = 4 << 20, /* A smaller copy has too few faulting pieces to share. */
-    SMALLEST_UNCACHED = 16 << 20,
     SMALLEST_DEMOTED = 64 << 20,
-    /* Piece sizes, in UNITs. Pieces that fault are larger, since threads that fault in neighbouring
-       pages contend for the same page table lock. */
-    SMALL_PIECE = 1,
-    USUAL_PIECE = 4,
-    FAULTING_PIECE = 64
+    LARGEST_USUAL_PIECE = 128 << 10,
+    PAGE_TABLE_SPAN = 2 << 20
 };
+
+static size_t clamped(size_t value, size_t least, size_t most) {
+    return value < least ? least : smaller(value, most);
+}
+
+/* Small pieces let the device start early and every thread take part. But threads that fault in
+   neighbouring pages contend for the same page table lock, most of all when they write. */
+static size_t piece_size(const HostSide *host) {
+    if (!host->faults)
+        return host->size < 2 << 20    ? UNIT
+               : host->size < 16 << 20 ? LARGEST_USUAL_PIECE / 2
+                                       : LARGEST_USUAL_PIECE;
+    return host->is_source ? clamped(host->size / 128, PAGE_TABLE_SPAN / 8, PAGE_TABLE_SPAN)
+                           : clamped(host->size / 8, PAGE_TABLE_SPAN / 4, PAGE_TABLE_SPAN);
+}
 
 HostSide describe_host_side(Region region, Box box, Region staged, bool is_source) {
     const size_t size = span_of(staged, box);
@@ -26,19 +38,16 @@ HostSide describe_host_side(Region region, Box box, Region staged, bool is_sourc
         host.box = (Box){size, 1, 1};
         host.staged = (Region){0, size, 1};
     }
-    host.piece_units = host.faults                ? FAULTING_PIECE
-                       : size < SMALLEST_UNCACHED ? SMALL_PIECE
-                                                  : USUAL_PIECE;
+    host.piece_units = (unsigned)(piece_size(&host) / UNIT);
     return host;
 }
 
-/* Demoting stores can halve a thread's speed, so they pay off only when memory bandwidth is the
+/* Cached stores would read each line first, and leave it in another core's cache than the caller's.
+   Demoting stores can halve a thread's speed, so they pay off only when memory bandwidth is the
    limit. */
 static Stores stores_for(const HostSide *host, bool in_crowd) {
-    const size_t size = host->size;
-    if (host->is_source)
-        return in_crowd && size >= SMALLEST_DEMOTED ? FOR_THE_DEVICE : FOR_MEMORY;
-    return size < SMALLEST_UNCACHED ? FOR_THE_CACHE : FOR_MEMORY;
+    return host->is_source && in_crowd && host->size >= SMALLEST_DEMOTED ? FOR_THE_DEVICE
+                                                                         : FOR_MEMORY;
 }
 
 /* Converts an offset in the staged layout, which may have gaps, to an offset in the packed box. */

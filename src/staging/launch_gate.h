@@ -24,8 +24,8 @@ void launch_gate_shorten_hold(LaunchGate *gate, bool holds);
 void launch_gate_release(LaunchGate *gate, bool *holds);
 
 /* Returns false if the stream is being captured, or may be about to be. Otherwise no capture begins
-   until launch_gate_leave. A graph launch or a query would invalidate a capture, whereas the
-   driver's own copy is captured normally. */
+   until launch_gate_leave. A graph launch would invalidate a capture, whereas the driver's own copy
+   is captured normally. */
 bool launch_gate_enter(LaunchGate *gate, CUstream stream);
 void launch_gate_leave(LaunchGate *gate);
 

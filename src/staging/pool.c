@@ -15,9 +15,10 @@ Pool *pool_find(Pool *pools, int count, ContextId context) {
     return NULL;
 }
 
-static void clear_chains(Pool *pool, void (*dispose)(Chain *)) {
+void pool_clear_chains(Pool *pool, void (*dispose)(Chain *)) {
     for (int slot = 0; slot < MOST_SLOTS; slot++)
         chain_cache_clear(&pool->lanes[slot].chains, dispose);
+    pool->graphs = 0;
 }
 
 static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
@@ -25,6 +26,7 @@ static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
         Lane *lane = &pool->lanes[slot];
         const size_t words = pool->shape.size - UNIT + slot * sizeof(Progress);
         lane->pool = pool;
+        lane->ending = NULL;
         lane->progress = (Progress *)(pool->memory + words);
         lane->progress_on_device = on_device + words;
     }
@@ -68,11 +70,10 @@ bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node) {
             continue;
         pool->context_id = 0;
         pool->shape = shape;
-        pool->graphs = 0;
         pool->device_bytes = 0;
-        clear_chains(pool, chain_forget);
+        pool_clear_chains(pool, chain_forget);
         const bool pinned = pin(pool, id, numa_node);
-        pool->taken = 0;
+        slots_unlock(pool);
         return pinned;
     }
     return false;
@@ -80,9 +81,13 @@ bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node) {
 
 static void unpin(void *data) {
     Pool *pool = data;
-    clear_chains(pool, chain_destroy);
-    if (pool->context_id != 0)
+    pool_clear_chains(pool, chain_destroy);
+    if (pool->context_id != 0) {
         driver.cuEventDestroy(pool->probe);
+        for (int slot = 0; slot < MOST_SLOTS; slot++)
+            if (pool->lanes[slot].ending)
+                driver.cuEventDestroy(pool->lanes[slot].ending);
+    }
     driver.cuMemHostUnregister(pool->memory);
 }
 
@@ -93,6 +98,6 @@ void pool_release(Pool *pool) {
         run_errand(&(Errand){.run = unpin, .data = pool, .context = pool->context});
     if (!is_unknown_to_driver((uintptr_t)pool->memory))
         return;
-    clear_chains(pool, chain_forget);
+    pool_clear_chains(pool, chain_forget);
     munmap(pool->memory, pool->shape.size);
 }

@@ -2,10 +2,8 @@
 #ifndef STAGING_POOL_H
 #define STAGING_POOL_H
 
-#include "staging/backoff.h"
 #include "staging/chain_cache.h"
 #include "staging/helper.h"
-#include "staging/launch_gate.h"
 #include "staging/progress.h"
 
 enum {
@@ -30,8 +28,8 @@ typedef struct {
     Progress *progress;
     CUdeviceptr progress_on_device;
     ChainCache chains;
-    Chain *spent;     /* for another context's memory, and to be destroyed by `discard` */
-    LaunchGate *gate; /* for `settle` */
+    Chain *spent;   /* for another context's memory, and to be destroyed by `discard` */
+    CUevent ending; /* recorded by the graphs of blocking downloads; NULL until the first */
     Errand check, flush, settle, discard;
 } Lane;
 
@@ -42,13 +40,12 @@ struct Pool {
     char *memory;
     CUevent probe;              /* never recorded, so calls on it wait for nothing */
     _Atomic Status fault;       /* the sticky error that ended the context's work, if any */
-    unsigned graphs;            /* total over all lanes; used only by the helper thread */
+    atomic_uint graphs;         /* cached, over all lanes */
     atomic_size_t device_bytes; /* device memory that the driver reserved for our graphs */
     atomic_uint taken;          /* bit mask of the slots in use */
     atomic_uint busy_lanes;     /* bit mask */
     atomic_uint left_lanes;     /* bit mask of those whose upload was left to finish by itself */
     atomic_uint rotation;       /* the UNIT after the last download that rotated */
-    Backoff settling;           /* for waiting until the stream is idle, while it never is */
     atomic_uint users;
     atomic_uint overlaps; /* copies that began while another was running */
     atomic_uint crowd;    /* peak users since a copy last ran alone, plus copies refused */
@@ -60,6 +57,8 @@ Pool *pool_find(Pool *pools, int count, ContextId context);
 /* Pins a pool for the current context, reusing the memory of a destroyed context if there is one.
    Only the helper thread calls this. */
 bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node);
+/* The pool must be locked. */
+void pool_clear_chains(Pool *pool, void (*dispose)(Chain *));
 /* Frees a locked pool's resources. */
 void pool_release(Pool *pool);
 

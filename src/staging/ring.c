@@ -7,8 +7,9 @@
 
 enum {
     MOST_BYTES_WITHOUT_SIGNALS = 256 << 10,
+    HEAD_READ_BY_DRIVER = 2 << 20, /* of an asynchronous upload, before it waits for earlier work */
     STALLED_NS = 150000,
-    LAST_UNITS = (3 << 20) / UNIT /* They take about as long as a thread takes to wake. */
+    LAST_UNITS = (6 << 20) / UNIT /* They take about as long as a thread takes to wake. */
 };
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     Workers *workers;
     Feed *feed;
     bool host_only; /* the call returns once the host has done its part */
-    bool must_flush, must_settle;
+    bool must_flush;
     size_t moved_by_caller;
     int64_t host_end_ns;
 } Feeding;
@@ -39,7 +40,6 @@ static Status follow(Feeding *feeding) {
     Feed *feed = feeding->feed;
     const Progress *progress = transfer->lane->progress;
     int64_t busy = feeding->host_end_ns = now_ns();
-    bool warns_of_end = feeding->must_settle;
     for (unsigned seen = NOT_STARTED;
          feeding->host_only ? progress->host < feed->units : seen != FINISHED;) {
         const unsigned device = progress->device;
@@ -48,10 +48,9 @@ static Status follow(Feeding *feeding) {
             workers_wake(feeding->workers);
         if (seen == NOT_STARTED && device != seen && feeding->must_flush)
             begin_flush(transfer);
-        if (warns_of_end && device != NOT_STARTED && progress->host + LAST_UNITS >= feed->units) {
-            warns_of_end = false;
+        if (is_blocking_download(transfer) && device != NOT_STARTED &&
+            progress->host + LAST_UNITS >= feed->units)
             prepare_to_await_idle_stream(transfer);
-        }
         if (has_work)
             feeding->moved_by_caller += help(feed);
         if (progress->host < feed->units)
@@ -95,7 +94,7 @@ static Outcome run_launched(Feeding *feeding) {
         progress->host = feeding->feed->units;
     if (feeding->must_flush)
         end_flush(transfer);
-    if (status == 0 && feeding->must_settle)
+    if (status == 0 && is_blocking_download(transfer))
         await_idle_stream(transfer);
     return (Outcome){started ? ROUTE_RING : ROUTE_UNAVAILABLE, true, status};
 }
@@ -108,12 +107,27 @@ static Region staged_layout(const Transfer *transfer) {
                      : (Region){0, box.width, box.height};
 }
 
-static void open_feed(const Feeding *feeding, bool eager) {
+static void open_feed(const Feeding *feeding, unsigned head) {
     const Transfer *transfer = feeding->transfer;
     const Lane *lane = transfer->lane;
     const HostSide host = describe_host_side(transfer->host_region, transfer->box,
                                              staged_layout(transfer), transfer->upload);
-    feed_open(feeding->feed, &host, lane->buffer, lane->capacity, lane->progress, eager);
+    feed_open(feeding->feed, &host, lane->buffer, lane->capacity, lane->progress, head);
+}
+
+/* Earlier work in the stream may still write the source, so it is read before the graph starts only
+   as far as the driver would read it without waiting. The driver reads nothing during another
+   thread's copy in the stream. */
+static unsigned units_readable_at_once(const Feeding *feeding, bool idle) {
+    const Transfer *transfer = feeding->transfer;
+    if (!transfer->upload)
+        return 0;
+    if (feeding->host_only || idle)
+        return transfer->lane->capacity;
+    const bool one_row = transfer->box.width == volume_of(transfer->box);
+    return !transfer->ordering.blocking && one_row && transfer->pool->users == 1
+               ? HEAD_READ_BY_DRIVER / UNIT
+               : 0;
 }
 
 static Outcome outcome_of_refusal(Status status) {
@@ -129,11 +143,10 @@ static Outcome run_in_lane(Feeding *feeding) {
     if (has_hit_a_capture(status))
         return outcome_of_refusal(status);
     const bool idle = status == CUDA_SUCCESS;
-    const bool eager = transfer->upload && (feeding->host_only || idle);
+    const unsigned head = units_readable_at_once(feeding, idle);
     feeding->must_flush = transfer->ordering.blocking && !idle;
-    feeding->must_settle = transfer->ordering.blocking && !transfer->upload;
-    open_feed(feeding, eager);
-    if (eager)
+    open_feed(feeding, head);
+    if (head > 0)
         workers_wake(feeding->workers);
     if (transfer_prepare(transfer, true)) {
         note_graph(transfer, !transfer->holds_others);
@@ -182,7 +195,7 @@ bool ring_hand_over(Transfer *transfer) {
     if (!feeding.feed)
         return false;
     transfer->lane->progress->device = FINISHED;
-    open_feed(&feeding, false);
+    open_feed(&feeding, 0);
     attend(&feeding);
     workers_give_feed(feeding.workers, feeding.feed);
     return true;

@@ -163,3 +163,13 @@ bool slots_lock(Pool *pool) {
         pool->left_lanes |= left;
     return locked;
 }
+
+bool slots_lock_if_idle(Pool *pool) {
+    unsigned none = 0;
+    collect_left_lanes(pool);
+    return atomic_compare_exchange_strong(&pool->taken, &none, ALL_SLOTS);
+}
+
+void slots_unlock(Pool *pool) {
+    pool->taken = 0;
+}

@@ -18,5 +18,8 @@ void slots_give(Lane *lane);
 void slots_leave(Lane *lane);
 /* Takes every slot, to keep copies out. Returns false if a call is using any. */
 bool slots_lock(Pool *pool);
+/* The same, but also returns false if an upload that was left is using any. */
+bool slots_lock_if_idle(Pool *pool);
+void slots_unlock(Pool *pool);
 
 #endif

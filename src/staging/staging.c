@@ -2,7 +2,6 @@
 
 #include "os/clock.h"
 #include "staging/admission.h"
-#include "staging/ranges.h"
 #include "staging/ring.h"
 #include "staging/slots.h"
 #include "staging/small_download.h"
@@ -74,22 +73,6 @@ Outcome staging_copy(Staging *staging, const Copy *copy) {
         copy_run_note_staged(&staging->run, size, now_ns());
     pthread_setcancelstate(cancel_state, NULL);
     return outcome;
-}
-
-static size_t device_bytes_of(const Pool *pool) {
-    const size_t bytes = pool->device_bytes;
-    return bytes && is_pinned(pool->memory) ? bytes : 0;
-}
-
-size_t staging_device_bytes(const Staging *staging) {
-    size_t bytes = 0;
-    int ordinal = 0;
-    if (driver.cuCtxGetDevice(&ordinal) != 0)
-        return 0;
-    const StagingDevice *device = &staging->devices[ordinal];
-    for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
-        bytes += device_bytes_of(&device->ring.pools[i]) + device_bytes_of(&device->small.pools[i]);
-    return bytes;
 }
 
 static bool lock_device(StagingDevice *device) {

@@ -78,9 +78,23 @@ void staging_let_copies_launch(const Staging *staging);
     (staging_before_capture(staging), staging_after_capture_began(staging, call))
 void staging_before_capture(Staging *staging);
 Status staging_after_capture_began(Staging *staging, Status status);
-/* Returns the memory that the driver has reserved for our graphs on the current context's
-   device. */
-size_t staging_device_bytes(const Staging *staging);
+
+/* Returns the memory that the driver has reserved for our graphs on the current context's device.
+   Here too, `staging` may be NULL. */
+size_t staging_device_bytes(Staging *staging);
+/* Returns the result of a driver call that allocates device memory. If there is too little, it
+   gives up the memory of our graphs and makes the call again. */
+#define RETURN_ALLOCATION(staging, call)                                                           \
+    do {                                                                                           \
+        size_t free_memory = 0;                                                                    \
+        const CUresult first_try = call;                                                           \
+        return first_try == CUDA_ERROR_OUT_OF_MEMORY && staging_drop_graphs(staging, &free_memory) \
+                   ? (CUresult)staging_note_retry(staging, free_memory, call)                      \
+                   : first_try;                                                                    \
+    } while (0)
+bool staging_drop_graphs(Staging *staging, size_t *free_memory);
+Status staging_note_retry(Staging *staging, size_t free_memory, Status status);
+
 /* Permanently stops the threads and frees the staging buffers, unless a copy is in progress. */
 void staging_close(Staging *staging);
 

@@ -5,14 +5,12 @@
 #include "os/headroom.h"
 #include "os/numa.h"
 #include "staging/blocking.h"
+#include "staging/graph_memory.h"
 #include "staging/ranges.h"
 #include "staging/slots.h"
 
 enum {
-    CHECK_INTERVAL_NS = 10000000,
-    DEVICE_PAGE = 2 << 20,
-    LEAST_FREE_MEMORY = 16 * DEVICE_PAGE, /* the same share that headroom.h allows */
-    GRAPHS_IN_A_PAGE = 16                 /* at least */
+    CHECK_INTERVAL_NS = 10000000
 };
 
 static bool reads_host_memory_itself(StagingDevice *device, int ordinal) {
@@ -144,18 +142,10 @@ static void check_for_fault(void *data) {
         pool->fault = driver.cuEventQuery(pool->probe);
 }
 
-static size_t free_device_memory(void) {
-    size_t available = 0;
-    size_t total = 0;
-    driver.cuMemGetInfo(&available, &total);
-    return available;
-}
-
 typedef struct {
     const Plan *plan;
     Lane *lane;
-    LaunchGate *gate;
-    bool once; /* the chain is not cached */
+    bool kept;
     Chain *built;
 } Build;
 
@@ -166,40 +156,35 @@ static void discard_spent_chain(void *data) {
     lane->spent = NULL;
 }
 
-/* Builds a chain, and tracks the device memory that the driver reserves for graphs. The driver
-   takes it one page at a time and never returns it, so any other change in free memory is not ours.
-   cuMemGetInfo can be slow, so it is called only when a new page may be needed. */
 static void build(void *data) {
     Build *wanted = data;
     Lane *lane = wanted->lane;
     Pool *pool = lane->pool;
     CUcontext context = wanted->plan->context;
-    const bool grows = chain_cache_count(&lane->chains) < KEPT_CHAINS;
-    const bool may_take_a_page = grows && (pool->graphs == 0 || pool->graphs >= GRAPHS_IN_A_PAGE);
-    const size_t before = may_take_a_page ? free_device_memory() : 0;
-    if (may_take_a_page && before < LEAST_FREE_MEMORY)
+    if (wanted->plan->ending && !lane->ending &&
+        driver.cuEventCreate(&lane->ending, CU_EVENT_DISABLE_TIMING) != 0)
         return;
-    if (wanted->once)
-        wanted->built = lane->spent = chain_build(wanted->plan);
-    else
-        wanted->built = chain_cache_build(&lane->chains, wanted->plan);
-    pool->graphs += grows && wanted->built && !wanted->once;
-    if (may_take_a_page && before - free_device_memory() == DEVICE_PAGE)
-        pool->device_bytes += DEVICE_PAGE;
+    wanted->built = graph_memory_build(lane, wanted->plan, wanted->kept);
     /* Safe to write here: this is the helper thread, and any errand that was queued has run. */
     lane->check = (Errand){.run = check_for_fault, .data = pool, .context = context};
     lane->discard = (Errand){.run = discard_spent_chain, .data = lane, .context = context};
-    prepare_blocking_errands(lane, context, wanted->gate);
+    prepare_blocking_errands(lane, context);
 }
 
 bool transfer_prepare(Transfer *transfer, bool fed) {
     Lane *lane = transfer->lane;
-    const Plan plan = {transfer->context, transfer->device_region, transfer->device_box,
-                       transfer->upload,  transfer->owner,         fed,
-                       lane->buffer,      lane->capacity,          lane->progress_on_device};
-    const bool once = has_foreign_memory(transfer);
-    Build wanted = {&plan, lane, &transfer->staging->gate, once,
-                    once ? NULL : chain_cache_reuse(&lane->chains, &plan)};
+    const Plan plan = {.context = transfer->context,
+                       .device = transfer->device_region,
+                       .box = transfer->device_box,
+                       .upload = transfer->upload,
+                       .owner = transfer->owner,
+                       .fed = fed,
+                       .buffer = lane->buffer,
+                       .capacity = lane->capacity,
+                       .progress = lane->progress_on_device,
+                       .ending = is_blocking_download(transfer) ? &lane->ending : NULL};
+    const bool kept = !has_foreign_memory(transfer);
+    Build wanted = {&plan, lane, kept, kept ? chain_cache_reuse(&lane->chains, &plan) : NULL};
     if (!wanted.built)
         ask_helper(transfer, build, &wanted);
     transfer->chain = wanted.built;

@@ -38,6 +38,10 @@ static inline bool has_foreign_memory(const Transfer *transfer) {
     return transfer->owner != 0 && transfer->owner != transfer->context_id;
 }
 
+static inline bool is_blocking_download(const Transfer *transfer) {
+    return transfer->ordering.blocking && !transfer->upload;
+}
+
 /* Fills in the stream's context. Returns ROUTE_UNCOUNTED if the device side can be staged, or the
    reason for falling back. */
 Route transfer_locate(Transfer *transfer);

@@ -28,7 +28,7 @@ static CUresult record(CUevent event, CUstream stream) {
     NEED(stream->context == event->context, INVALID_HANDLE);
     TRY(check_legacy_usable(stream, true));
     NEED(!stream->capture, NOT_SUPPORTED);
-    event->ticket = enqueue(stream, (Work){.stamped = event});
+    enqueue(stream, (Work){.stamped = event});
     return CUDA_SUCCESS;
 }
 
@@ -48,8 +48,8 @@ CUresult cuCtxRecordEvent(CUcontext context, CUevent event) {
     ENTER_EVENT();
     NEED(context == event->context, INVALID_HANDLE);
     TRY(check_no_capture());
-    event->ticket = enqueue(new_stream(context, CU_STREAM_NON_BLOCKING, 0),
-                            (Work){.stamped = event, .awaits_context = true});
+    enqueue(new_stream(context, CU_STREAM_NON_BLOCKING, 0),
+            (Work){.stamped = event, .awaits_context = true});
     return CUDA_SUCCESS;
 }
 

@@ -67,6 +67,7 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned 
     *exec = new_zeroed(sizeof **exec);
     **exec = (struct CUgraphExec_st){graph, current_context(), current_context()->id};
     live_executables++;
+    current_context()->live_graphs++;
     current_context()->graph_bytes = 2 << 20;
     return CUDA_SUCCESS;
 }
@@ -78,6 +79,7 @@ CUresult cuGraphExecDestroy(CUgraphExec exec) {
     if (!exec->context->alive || exec->context->id != exec->context_id)
         abort();
     exec->graph = NULL;
+    exec->context->live_graphs--;
     live_executables--;
     return CUDA_SUCCESS;
 }

@@ -51,12 +51,18 @@ static size_t available_on(int device) {
     return available;
 }
 
+static bool fits_on_device(CUcontext context, size_t size) {
+    const size_t available = available_on(context->device);
+    if (size > available - context->graph_bytes && context->live_graphs == 0 &&
+        size <= DEVICE_MEMORY)
+        context->graph_bytes = 0;
+    return size <= available - context->graph_bytes;
+}
+
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context) {
     TRY(check_no_capture());
     VALID(address && size > 0);
-    const bool fits =
-        size <= (kind == DEVICE || kind == POOLED ? available_on(context->device) : DEVICE_MEMORY);
-    if (!fits)
+    if (!(kind == DEVICE || kind == POOLED ? fits_on_device(context, size) : size <= DEVICE_MEMORY))
         return logged(CUDA_ERROR_OUT_OF_MEMORY, "the device is full");
     char *bytes = map(size, PROT_READ | PROT_WRITE);
     char *base = kind == PINNED || kind == MANAGED ? bytes : map(size, PROT_NONE);

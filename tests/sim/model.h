@@ -55,7 +55,8 @@ struct CUctx_st {
     CUstream legacy_stream;
     unsigned long long peer_ids[MAX_DEVICES]; /* of the contexts that this one may reach */
     size_t limits[CU_LIMIT_MAX];
-    size_t graph_bytes; /* set aside at the first executable graph, and kept */
+    size_t graph_bytes; /* set aside for executable graphs, and kept until an allocation needs it */
+    unsigned live_graphs;
     CUfunc_cache cache_config;
 };
 CUcontext current_context(void);

@@ -122,6 +122,8 @@ Ticket enqueue(CUstream stream, Work work) {
         start_executors();
     work.stream = stream;
     work.ticket = ++last_ticket;
+    if (work.stamped)
+        work.stamped->ticket = work.ticket;
     Work **link = &pending;
     while (*link)
         link = &(*link)->next;

@@ -34,6 +34,8 @@ DEFINE(cuMemcpy2DAsync_v2_ptsz, cuMemcpy2DAsync(rows, OWN_STREAM), const CUDA_ME
 DEFINE(cuMemcpy3DAsync_v2_ptsz, cuMemcpy3DAsync(box, OWN_STREAM), const CUDA_MEMCPY3D *box,
        CUstream stream)
 DEFINE(cuMemFreeAsync_ptsz, cuMemFreeAsync(memory, OWN_STREAM), CUdeviceptr memory, CUstream stream)
+DEFINE(cuMemAllocAsync_ptsz, cuMemAllocAsync(memory, size, OWN_STREAM), CUdeviceptr *memory,
+       size_t size, CUstream stream)
 DEFINE(cuStreamSynchronize_ptsz, cuStreamSynchronize(OWN_STREAM), CUstream stream)
 DEFINE(cuStreamBeginCapture_v2_ptsz, cuStreamBeginCapture(OWN_STREAM, mode), CUstream stream,
        CUstreamCaptureMode mode)

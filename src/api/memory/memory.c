@@ -58,8 +58,7 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
     CHECK(driver.cuMemGetInfo(available, total));
     /* Count the memory that we hold as free, or the program would see it as a leak. */
     if (available)
-        *available +=
-            cached_device_bytes() + (runtime.staging ? staging_device_bytes(runtime.staging) : 0);
+        *available += cached_device_bytes() + staging_device_bytes(runtime.staging);
     return cudaSuccess;
 }
 

@@ -70,8 +70,8 @@ static int attempt(void (*arm)(int), int number) {
         alarm(TIME_LIMIT_S);
         arm(number);
         scenario();
-        /* Each of the two pools of pinned memory keeps one. */
-        expect_none("further events", sim_live_events() > sim_calls("cuMemHostRegister"),
+        /* Each of the two pools of pinned memory keeps one, and blocking downloads another. */
+        expect_none("further events", sim_live_events() > sim_calls("cuMemHostRegister") + 1,
                     "cuEventDestroy");
         expect_none("live libraries", sim_live_libraries(), "cuLibraryUnload");
         if (!getenv("CUDART_LITE_MALLOC_CACHE") && scenario != kernels_and_variables)

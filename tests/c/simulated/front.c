@@ -116,6 +116,19 @@ CASE(the_memory_of_its_graphs_counts_as_free) {
     TRUE(real < before);
 }
 
+CASE(the_memory_of_its_graphs_can_be_allocated) {
+    size_t available = 0;
+    CUdeviceptr rest = 0;
+    const CUdeviceptr memory = start_driver(STAGED);
+    EQUAL(staged_of_round_trip(memory), 2);
+    OK(cuMemGetInfo(&available, NULL));
+    OK(cuMemAlloc(&rest, available));
+    OK(cuMemGetInfo(&available, NULL));
+    EQUAL(available, 0);
+    OK(cuMemFree(rest));
+    EQUAL(staged_of_round_trip(memory), 2);
+}
+
 CASE(calls_that_end_things_reach_the_driver) {
     CUdeviceptr pooled = 0;
     CUstream stream = NULL;
@@ -126,7 +139,8 @@ CASE(calls_that_end_things_reach_the_driver) {
     for (int per_thread = 0; per_thread <= 1; per_thread++) {
         CUstream named = per_thread ? CU_STREAM_PER_THREAD : stream;
         CUstream given = per_thread ? NULL : stream;
-        OK(cuMemAllocAsync(&pooled, MIB, named));
+        OK(((PFN_cuMemAllocAsync_v11020)looked_up("cuMemAllocAsync", 12000, per_thread))(
+            &pooled, MIB, given));
         OK(((PFN_cuMemFreeAsync_v11020)looked_up("cuMemFreeAsync", 12000, per_thread))(pooled,
                                                                                        given));
         OK(cuStreamSynchronize(named));

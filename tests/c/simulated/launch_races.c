@@ -115,13 +115,15 @@ CASE(no_copy_is_launched_while_a_capture_is_beginning) {
     ROUND_TRIP_BY("ring.copies");
 }
 
-CASE(a_capture_waits_for_the_query_that_ends_a_blocking_download) {
+static void begin_a_capture_on_the_driver(void) {
+    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
+}
+
+CASE(the_end_of_a_blocking_download_leaves_a_capture_alone) {
     prepare();
-    other_call = begin_a_capture;
-    sim_intercept("cuStreamQuery", 1, start_the_other_call);
+    sim_intercept("cuEventQuery", 0, begin_a_capture_on_the_driver);
     OK(cudaMemcpy(host, device, LARGE, cudaMemcpyDefault));
-    TRUE(calling);
-    OK(pthread_join(other_thread, NULL));
+    EQUAL(sim_calls("cuStreamQuery"), 1); /* before the launch */
     EQUAL(nodes_captured(), 0);
     EQUAL(counter("ring.copies"), 1);
 }

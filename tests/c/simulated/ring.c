@@ -29,6 +29,31 @@ CASE(a_device_that_reads_host_memory_needs_no_staging) {
     ROUND_TRIP_BY("ring.copies");
 }
 
+static unsigned char *overwritten;
+
+/* Late enough for every thread to have read what it may. That race is the subject of the test. */
+__attribute__((no_sanitize("thread"))) static void overwrite_late(void *unused) {
+    (void)unused;
+    usleep(300000);
+    for (size_t at = 0; at < LARGE; at++)
+        ((volatile unsigned char *)overwritten)[at] = 2;
+}
+
+CASE(an_asynchronous_upload_reads_two_mebibytes_before_earlier_work_ends) {
+    void *device = device_memory(LARGE);
+    unsigned char *received = pattern(LARGE, 1);
+    overwritten = pattern(LARGE, 1);
+    memset(overwritten, 1, LARGE);
+    OK(cudaMemcpyAsync(device, overwritten, LARGE, cudaMemcpyDefault, NULL));
+    OK(cudaLaunchHostFunc(NULL, overwrite_late, NULL));
+    OK(cudaMemcpyAsync(device, overwritten, LARGE, cudaMemcpyDefault, NULL));
+    OK(cudaMemcpy(received, device, LARGE, cudaMemcpyDefault));
+    EQUAL((unsigned char *)memchr(received, 2, LARGE) - received, 2 * MIB);
+    TRUE(!memchr(received + 2 * MIB, 1, LARGE - 2 * MIB));
+    EQUAL(counter("ring.copies"), 3);
+    free(received);
+}
+
 static size_t random_up_to(size_t most) {
     return (size_t)random() % (most + 1);
 }
@@ -199,18 +224,6 @@ CASE(the_memory_of_our_graphs_looks_like_no_leak) {
         EQUAL(drivers, before - 2 * MIB);
         OK(cudaDeviceReset());
     }
-}
-
-CASE(no_graph_takes_the_last_of_the_devices_memory) {
-    size_t available = 0;
-    void *device = device_memory(LARGE);
-    OK(cudaMemGetInfo(&available, NULL));
-    void *rest = device_memory(available - 8 * MIB);
-    round_trip_on(device, LARGE, 1);
-    EQUAL(counter("bypass.unavailable"), 2);
-    EQUAL(sim_calls("cuGraphInstantiateWithFlags"), 0);
-    OK(cudaFree(rest));
-    ROUND_TRIP_BY("ring.copies");
 }
 
 static void *copy_on_own_device(void *device) {

@@ -174,7 +174,7 @@ CASE(later_work_finds_a_large_download_complete, PORTABLE) {
     VALUE(seen.at(0));
 }
 
-CASE(a_stream_is_idle_after_a_blocking_download, NEEDS_GPU) {
+CASE(a_stream_is_idle_after_a_blocking_download, NEEDS_GPU | PER_THREAD) {
     char *device = device_memory(4 * MiB);
     Bytes host(4 * MiB);
     int busy = 0;

@@ -111,6 +111,21 @@ CASE(large_copy_order, PER_THREAD) {
     }
 }
 
+CASE(a_large_asynchronous_upload_reads_only_its_head_at_once, NEEDS_GPU) {
+    static Bytes source;
+    pay_for_staging();
+    char *device = device_memory(SIZE);
+    cudaStream_t stream = new_stream();
+    source.assign(SIZE, 1);
+    {
+        const Gate gate(stream, Gate::BRIEF_MS);
+        MUST(cudaLaunchHostFunc(stream, [](void *) { memset(source.data(), 2, SIZE); }, nullptr));
+        SEE_ROUTE("ring.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
+    }
+    VALUE(read_back(device, 2 * MiB) == Bytes(2 * MiB, 1));
+    VALUE(read_back(device + SIZE / 2, SIZE / 2) == Bytes(SIZE / 2, 2));
+}
+
 CASE(large_copy_beside_blocked_streams, PORTABLE) {
     char *device = device_memory(SIZE);
     cudaStream_t blocked = new_stream(cudaStreamNonBlocking);

@@ -1,0 +1,13 @@
+/* The driver reserves device memory for graphs, a page at a time. It keeps a page after the graphs
+   in it are destroyed, but then frees it for any allocation that would otherwise fail. */
+#ifndef STAGING_GRAPH_MEMORY_H
+#define STAGING_GRAPH_MEMORY_H
+
+#include "staging/pool.h"
+
+/* Builds a chain for the lane and tracks the memory that it takes. A chain that is not `kept` is
+   left in lane->spent. Returns NULL on failure, or if the device is nearly full. Only the helper
+   thread calls this. */
+Chain *graph_memory_build(Lane *lane, const Plan *plan, bool kept);
+
+#endif
