@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "os/pages.h"
 #include "staging/ranges.h"
+#include "staging/shared_link.h"
 
 enum {
     /* Staging this many bytes saves about as much time as it takes to pin the staging buffer and
@@ -13,7 +14,6 @@ enum {
        be busy only briefly, and a much longer copy would outlast that. */
     LIKE_SIZE_FACTOR = 4,
     SMALLEST_FOR_ONE_WORKER = 8 << 20, /* Below this, the graph costs more than one worker saves. */
-    SLOW_LINK_BYTES_PER_NS = 8,
     WIDE_ROW = 4 << 10,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
     SMALLEST_FOR_TWO_WORKERS = 1 << 20,
@@ -38,18 +38,12 @@ bool may_be_pageable(Staging *staging, uintptr_t address) {
     return false;
 }
 
-/* If the link is the limit, as when processes share it, a staged copy only pays for its graph. */
-static bool was_limited_by_link(const Transfer *transfer, int64_t device_lag_ns) {
-    const size_t buffered =
-        smaller(volume_of(transfer->box), (size_t)transfer->lane->capacity * UNIT);
-    return device_lag_ns > (int64_t)buffered / SLOW_LINK_BYTES_PER_NS;
-}
-
 void note_help(const Transfer *transfer, size_t moved_by_caller, int64_t device_lag_ns) {
     Staging *staging = transfer->staging;
     const size_t size = volume_of(transfer->box);
-    const bool helped =
-        moved_by_caller <= size - size / 4 && !was_limited_by_link(transfer, device_lag_ns);
+    const size_t buffered = smaller(size, (size_t)transfer->lane->capacity * UNIT);
+    const bool helped = moved_by_caller <= size - size / 4 &&
+                        !is_wasted_on_link(size, buffered, transfer->upload, device_lag_ns);
     if (size >= SMALLEST_RING_COPY && !helped)
         staging->unhelped_size = size;
     backoff_note(size >= SMALLEST_RING_COPY ? &staging->crowding : &staging->runs, helped);
@@ -70,9 +64,9 @@ static bool pays_only_with_a_kept_graph(const Transfer *transfer) {
            volume_of(box) < PAYS_FOR_A_GRAPH;
 }
 
-void note_graph(const Transfer *transfer, bool was_kept) {
+void note_graph(const Transfer *transfer) {
     if (pays_only_with_a_kept_graph(transfer))
-        backoff_note(&transfer->staging->new_graphs, was_kept);
+        backoff_note(&transfer->staging->new_graphs, !transfer->was_set_up);
 }
 
 static bool is_pageable(Region region, Box box) {
@@ -97,7 +91,7 @@ static bool find_host_side(Transfer *transfer, const Copy *copy) {
 
 /* As many as keep a run's CPU time within three times the driver's. */
 static int workers_worth_waking(size_t size) {
-    return size < 512 << 10 ? 3 : size < 2 << 20 ? 4 : size < 4 << 20 ? 5 : size < 16 << 20 ? 6 : 8;
+    return size < 1 << 20 ? 3 : size < 2 << 20 ? 4 : size < 4 << 20 ? 5 : size < 16 << 20 ? 6 : 8;
 }
 
 static int fewest_workers_that_pay(size_t size) {
@@ -136,7 +130,7 @@ static size_t workers_to_engage(const Transfer *transfer, int workers, bool auto
                                                             : size / BYTES_FOR_EACH_THRIFTY_WORKER,
                        workers);
     /* The driver's uploads are slower than its downloads, which leaves CPU time for one more. */
-    const int extra = transfer->upload && size >= SMALLEST_FOR_TWO_WORKERS;
+    const int extra = transfer->upload && size >= SMALLEST_RING_COPY;
     return automatic ? smaller(workers_worth_waking(size) + extra, workers) : (size_t)workers;
 }
 

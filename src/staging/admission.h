@@ -20,6 +20,6 @@ bool may_be_pageable(Staging *staging, uintptr_t address);
 /* These tell later decisions how a staged copy went. The lag is how long the device took to finish
    after the host had. */
 void note_help(const Transfer *transfer, size_t moved_by_caller, int64_t device_lag_ns);
-void note_graph(const Transfer *transfer, bool was_kept);
+void note_graph(const Transfer *transfer);
 
 #endif

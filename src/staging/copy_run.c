@@ -78,7 +78,11 @@ bool copy_run_join(CopyRun *run, size_t size, int64_t now) {
            !skips_for_slowness(run);
 }
 
-void copy_run_note_staged(CopyRun *run, size_t size, int64_t now) {
+void copy_run_note_staged(CopyRun *run, size_t size, bool was_set_up, int64_t now) {
+    if (was_set_up) {
+        SET(run->last_size, 0);
+        SET(run->stretch.bytes, 0);
+    }
     SET(run->deadline_ns, now + gap_after(size));
     SET(run->last_was_staged, true);
 }

@@ -31,7 +31,8 @@ typedef struct {
 
 /* Call as a copy begins. Returns true if the run before it is worth waking workers for. */
 bool copy_run_join(CopyRun *run, size_t size, int64_t now);
-/* Call as a staged copy ends. The end of a copy by the driver is estimated. */
-void copy_run_note_staged(CopyRun *run, size_t size, int64_t now);
+/* Call as a staged copy ends. The end of a copy by the driver is estimated. A copy that had
+   to be set up is not timed, since the next one will not pay for that. */
+void copy_run_note_staged(CopyRun *run, size_t size, bool was_set_up, int64_t now);
 
 #endif

@@ -149,7 +149,7 @@ static Outcome run_in_lane(Feeding *feeding) {
     if (head > 0)
         workers_wake(feeding->workers);
     if (transfer_prepare(transfer, true)) {
-        note_graph(transfer, !transfer->holds_others);
+        note_graph(transfer);
         workers_wake(feeding->workers);
         status = transfer_launch(transfer);
         if (status == 0)

@@ -70,7 +70,7 @@ Outcome staging_copy(Staging *staging, const Copy *copy) {
         outcome = small_download(&transfer, copy);
     transfer_end(&transfer);
     if (outcome.handled && (large || in_run))
-        copy_run_note_staged(&staging->run, size, now_ns());
+        copy_run_note_staged(&staging->run, size, transfer.was_set_up, now_ns());
     pthread_setcancelstate(cancel_state, NULL);
     return outcome;
 }

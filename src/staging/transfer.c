@@ -63,6 +63,7 @@ Route transfer_locate(Transfer *transfer) {
 }
 
 static void ask_helper(Transfer *transfer, void (*run)(void *), void *data) {
+    transfer->was_set_up = true;
     launch_gate_hold(&transfer->staging->gate, &transfer->holds_others);
     helper_run(&transfer->device->helper,
                &(Errand){.run = run, .data = data, .context = transfer->context});

@@ -29,6 +29,7 @@ typedef struct {
     Lane *lane;
     Chain *chain;
     bool holds_others; /* other API calls wait for this copy's launch */
+    bool was_set_up;   /* it had to wait for pinning, threads or a new graph */
     int64_t check_ns;  /* time without progress at which to check for a fault next */
     bool checked;
     bool left; /* an upload whose graph finishes after the call */

@@ -1,6 +1,7 @@
-/* When copies count as a run, and when staging a run is judged no faster than the driver. */
+/* When copies count as a run, and when staging is judged no faster than the driver. */
 #include "check.h"
 #include "staging/copy_run.h"
+#include "staging/shared_link.h"
 
 enum {
     SIZE = MIB / 4,
@@ -17,7 +18,7 @@ static int make_copies(int count, int64_t staged_ns, int64_t gap_ns) {
         const bool staged = copy_run_join(&run, SIZE, now);
         now += staged ? staged_ns : DRIVER_NS;
         if (staged)
-            copy_run_note_staged(&run, SIZE, now);
+            copy_run_note_staged(&run, SIZE, false, now);
         now += gap_ns;
         total += staged;
     }
@@ -42,4 +43,26 @@ CASE(a_run_that_gains_nothing_goes_to_the_driver_until_it_does) {
     TRUE(tries > 0 && tries < 40);
     make_copies(520, DRIVER_NS / 2, 0);
     EQUAL(make_copies(1000, DRIVER_NS / 2, 0), 1000);
+}
+
+CASE(building_a_graph_does_not_count_against_a_run) {
+    make_copies(100, DRIVER_NS / 2, 0);
+    for (int i = 0; i < 100; i++) {
+        TRUE(copy_run_join(&run, SIZE, now));
+        now += 20 * (int64_t)DRIVER_NS;
+        copy_run_note_staged(&run, SIZE, true, now);
+        EQUAL(make_copies(7, DRIVER_NS / 2, 0), 7);
+    }
+}
+
+static bool backs_off(size_t size, bool upload, int link_bytes_per_ns) {
+    return is_wasted_on_link(size, size, upload, (int64_t)size / link_bytes_per_ns);
+}
+
+CASE(only_short_copies_back_off_on_a_shared_link) {
+    TRUE(!backs_off(4 * (size_t)MIB, true, 25));
+    TRUE(backs_off(4 * (size_t)MIB, true, 10));
+    TRUE(!backs_off(4 * (size_t)MIB, false, 10));
+    TRUE(backs_off(4 * (size_t)MIB, false, 5));
+    TRUE(!backs_off(16 * (size_t)MIB, true, 1));
 }
