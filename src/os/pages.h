@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    PAGE_TABLE_SPAN = 2 << 20 /* what one page table maps */
+};
+
 bool is_mapped(uintptr_t start, size_t size);
 /* Faults the pages in with one system call. Returns false if an access would raise a signal, and
    always before Linux 5.14. */

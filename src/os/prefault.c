@@ -10,8 +10,7 @@
 enum {
     /* More threads are slower, because they contend for the kernel's locks. */
     MOST_HELPERS = 3,
-    PIECES_FOR_EACH_THREAD = 4,
-    PAGE_TABLE_SPAN = 2 << 20
+    PIECES_FOR_EACH_THREAD = 4
 };
 
 typedef struct {

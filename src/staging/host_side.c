@@ -8,8 +8,7 @@ enum {
     SAMPLE_OFFSET = 2 << 20,   /* skips any header that the program may have touched */
     SMALLEST_PROBED = 4 << 20, /* A smaller copy has too few faulting pieces to share. */
     SMALLEST_DEMOTED = 64 << 20,
-    LARGEST_USUAL_PIECE = 128 << 10,
-    PAGE_TABLE_SPAN = 2 << 20
+    LARGEST_USUAL_PIECE = 128 << 10
 };
 
 static size_t clamped(size_t value, size_t least, size_t most) {

@@ -70,9 +70,10 @@ static int attempt(void (*arm)(int), int number) {
         alarm(TIME_LIMIT_S);
         arm(number);
         scenario();
-        /* Each of the two pools of pinned memory keeps one, and blocking downloads another. */
-        expect_none("further events", sim_live_events() > sim_calls("cuMemHostRegister") + 1,
-                    "cuEventDestroy");
+        /* Each of the two pools of pinned memory keeps one. The larger keeps another for blocking
+           downloads. */
+        const unsigned kept = sim_calls("cuMemHostRegister") + (sim_registered_bytes() > 2 * MIB);
+        expect_none("further events", sim_live_events() > kept, "cuEventDestroy");
         expect_none("live libraries", sim_live_libraries(), "cuLibraryUnload");
         if (!getenv("CUDART_LITE_MALLOC_CACHE") && scenario != kernels_and_variables)
             expect_none("live allocations", sim_live_allocations(), "Free");
