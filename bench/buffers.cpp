@@ -95,21 +95,13 @@ ExpectCount::ExpectCount(const Contender &runtime, const char *counter, unsigned
 }
 
 ExpectCount::~ExpectCount() {
-    // Small downloads fall back to the driver if the destination is not in the CPU cache, and no
-    // counter records that.
-    if (counter_ && counter_ == std::string("small.downloads"))
-        require(count_of(runtime_, counter_) <= expected_ && count_of(runtime_, counter_) > 0,
-                "small downloads were never staged");
-    else if (counter_)
+    if (counter_)
         require(count_of(runtime_, counter_) == expected_,
                 std::string("the path of ") + counter_ + " was not taken");
 }
 
-const char *route_of(cudaMemcpyKind kind, size_t size, bool async) {
-    if (size >= 4 * MiB)
-        return allowed_cpus() > 1 ? "ring.copies" : "bypass.disabled";
-    const bool buffered = size <= 256 * KiB && (!async || size >= 32 * KiB);
-    return kind == cudaMemcpyDeviceToHost && buffered ? "small.downloads" : nullptr;
+const char *route_of(size_t size) {
+    return size < 4 * MiB ? nullptr : allowed_cpus() > 1 ? "ring.copies" : "bypass.disabled";
 }
 
 void warm_up(const Contender &runtime) {
@@ -117,7 +109,6 @@ void warm_up(const Contender &runtime) {
     const auto copy = FUNCTION(runtime, cudaMemcpy);
     std::vector<char> host(SIZE);
     char *device = device_memory(SIZE);
-    for (int i = 0; i < 256; i++)
-        MUST(copy(host.data(), device, i < 32 ? SIZE : 1, cudaMemcpyDeviceToHost) ||
-             copy(host.data(), device, 1, cudaMemcpyDeviceToHost));
+    for (int i = 0; i < 32; i++)
+        MUST(copy(host.data(), device, SIZE, cudaMemcpyDeviceToHost));
 }

@@ -36,7 +36,7 @@ class ExpectCount {
 };
 
 // Returns the counter that this pageable copy must raise on our runtime, or NULL if there is none.
-const char *route_of(cudaMemcpyKind kind, size_t size, bool async = false);
+const char *route_of(size_t size);
 // Copies enough for the runtime to set up its staging buffers.
 void warm_up(const Contender &runtime);
 

@@ -24,7 +24,7 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
     const size_t shift = Buffers::next_shift();
     const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
     const auto finish = FUNCTION(runtime, cudaStreamSynchronize);
-    const char *route = runtime.is_ours() && size >= MiB ? route_of(kind, size, true) : nullptr;
+    const char *route = runtime.is_ours() ? route_of(size) : nullptr;
     const unsigned long long before = route ? runtime.counter(route) : 0;
     b.clear_target(total);
     copies_made += static_cast<size_t>(COMPETITORS) * repeats;
@@ -48,7 +48,7 @@ Timing time_singly(const Contender &runtime, cudaMemcpyKind kind, size_t size, i
     const bool up = kind == cudaMemcpyHostToDevice;
     const size_t shift = Buffers::next_shift();
     const auto copy = FUNCTION(runtime, cudaMemcpy);
-    const ExpectCount route(runtime, route_of(kind, size), repeats);
+    const ExpectCount route(runtime, route_of(size), repeats);
     Timing timing;
     for (int i = 0; i < repeats; i++) {
         const double start = wall_seconds();

@@ -110,7 +110,6 @@ int main(int argc, char **argv) try {
             print_holdings();
     }
     require_counted("ring.copies");
-    require_counted("small.downloads");
     if (getenv("CUDART_LITE_MALLOC_CACHE"))
         require_counted("cache.hits");
 } catch (const std::exception &error) {

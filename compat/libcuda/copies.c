@@ -7,8 +7,7 @@
 
 static bool stage_bytes(CUdeviceptr to, CUdeviceptr from, size_t size, enum cudaMemcpyKind kind,
                         Ordering ordering, Status *status) {
-    const bool may_pay = size >= SMALLEST_MEDIUM_COPY || kind != cudaMemcpyHostToDevice;
-    return may_pay &&
+    return size >= SMALLEST_MEDIUM_COPY &&
            stage_run(front_staging(), (void *)to, (void *)from, size, kind, ordering, status);
 }
 

@@ -18,21 +18,26 @@ AFTER_COPIES(cuMemFreeAsync_ptsz, (memory, stream), CUdeviceptr memory, CUstream
 AFTER_COPIES(cuMemUnmap, (memory, size), CUdeviceptr memory, size_t size)
 AFTER_COPIES(cuStreamDestroy_v2, (stream), CUstream stream)
 
-#define BEGINS_CAPTURE(symbol, arguments, ...)                           \
-    OVERRIDE(symbol, __VA_ARGS__) {                                      \
-        Staging *staging = front_staging();                              \
-        prepare_to_wait();                                               \
-        return (CUresult)BEGIN_CAPTURE(staging, REAL(symbol) arguments); \
+#define MAY_JOIN(symbol, arguments, ...)                                            \
+    OVERRIDE(symbol, __VA_ARGS__) {                                                 \
+        Staging *started = front_staging_if_started();                              \
+        Staging *staging = started ? started : front_staging();                     \
+        prepare_to_wait();                                                          \
+        return (CUresult)MAY_JOIN_CAPTURE(staging, stream, REAL(symbol) arguments); \
     }
-#define BOTH_BEGIN_CAPTURE(symbol, ...) \
-    BEGINS_CAPTURE(symbol, __VA_ARGS__) \
-    BEGINS_CAPTURE(symbol##_ptsz, __VA_ARGS__)
+#define BOTH_MAY_JOIN(symbol, ...) \
+    MAY_JOIN(symbol, __VA_ARGS__)  \
+    MAY_JOIN(symbol##_ptsz, __VA_ARGS__)
 
-BOTH_BEGIN_CAPTURE(cuStreamBeginCapture_v2, (stream, mode), CUstream stream,
-                   CUstreamCaptureMode mode)
-BOTH_BEGIN_CAPTURE(cuStreamBeginCaptureToGraph, (stream, graph, dependencies, edges, count, mode),
-                   CUstream stream, CUgraph graph, const CUgraphNode *dependencies,
-                   const CUgraphEdgeData *edges, size_t count, CUstreamCaptureMode mode)
+BOTH_MAY_JOIN(cuStreamWaitEvent, (stream, event, flags), CUstream stream, CUevent event,
+              unsigned flags)
+BOTH_MAY_JOIN(cuStreamBeginRecaptureToGraph, (stream, mode, graph, callback, data), CUstream stream,
+              enum cudaStreamCaptureMode mode, CUgraph graph, RecaptureCallback *callback,
+              void *data)
+BOTH_MAY_JOIN(cuStreamBeginCapture_v2, (stream, mode), CUstream stream, CUstreamCaptureMode mode)
+BOTH_MAY_JOIN(cuStreamBeginCaptureToGraph, (stream, graph, dependencies, edges, count, mode),
+              CUstream stream, CUgraph graph, const CUgraphNode *dependencies,
+              const CUgraphEdgeData *edges, size_t count, CUstreamCaptureMode mode)
 
 /* A primary context's handle outlives it, so `ending` is NULL for one. */
 #define MAY_END_CONTEXT(symbol, argument, ending, parameter) \

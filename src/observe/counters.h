@@ -15,7 +15,7 @@
       "fell back to the driver: the other side was not all plain device memory") \
     X(BYPASS_CAPTURING, "bypass.capturing", "fell back to the driver: the stream was capturing") \
     X(BYPASS_BUSY, "bypass.busy", \
-      "fell back to the driver: other copies held the staging buffer") \
+      "fell back to the driver: other copies were in the way") \
     X(BYPASS_UNAVAILABLE, "bypass.unavailable", \
       "fell back to the driver: memory or threads were short, or earlier work had failed") \
     X(BYPASS_EARLY, "bypass.early", \
@@ -25,7 +25,7 @@
     X(BYPASS_COHERENT, "bypass.coherent", \
       "fell back to the driver: the device reads host memory itself") \
     X(MEDIUM_COPIES, "medium.copies", "medium copies that worker threads helped with") \
-    X(SMALL_DOWNLOADS, "small.downloads", "small downloads through a pinned buffer") \
+    X(SMALL_DOWNLOADS, "small.downloads", "staged downloads of 256 KiB") \
     X(WAITS_PARKED, "wait.parked", "waits that slept, with CUDART_LITE_WAIT=park") \
     X(WAITS_BLOCKED, "wait.blocked", "waits that slept, with CUDART_LITE_WAIT=block") \
     X(CACHE_HITS, "cache.hits", "allocations from the cache") \

@@ -58,6 +58,9 @@ static bool match_priority_of_caller(Threads *threads) {
 
 /* The main thread represents the process, since it is the one that nice, taskset and ionice set. */
 bool threads_serve_caller(Threads *threads) {
+    const int policy = sched_getscheduler(0) & ~SCHED_RESET_ON_FORK;
+    if (policy == SCHED_FIFO || policy == SCHED_RR)
+        return false;
     pthread_mutex_lock(&threads->lock);
     if (threads->count == 0) {
         threads->nice = getpriority(PRIO_PROCESS, getpid());

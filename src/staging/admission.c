@@ -3,7 +3,6 @@
 #include "os/clock.h"
 #include "os/pages.h"
 #include "staging/ranges.h"
-#include "staging/shared_link.h"
 
 enum {
     /* Staging this many bytes saves about as much time as it takes to pin the staging buffer and
@@ -13,21 +12,22 @@ enum {
     /* Backing off skips only copies up to this multiple of the size that got no help. The CPUs may
        be busy only briefly, and a much longer copy would outlast that. */
     LIKE_SIZE_FACTOR = 4,
-    SMALLEST_FOR_ONE_WORKER = 8 << 20, /* Below this, the graph costs more than one worker saves. */
+    /* If processes share the link, a longer copy must stay staged although it gains nothing: the
+       driver's small chunks would wait behind the others' large ones. */
+    SMALLEST_STAGED_ON_A_SLOW_LINK = 16 << 20,
+    SMALLEST_FOR_THREE_WORKERS = 1 << 20,
+    SMALLEST_FOR_TWO_WORKERS = 8 << 20,
+    ROLL_CALL_NS = 300000,
     WIDE_ROW = 4 << 10,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
-    SMALLEST_FOR_TWO_WORKERS = 1 << 20,
-    LEAN_WORKERS = 3,
+    DEFAULT_WORKERS = 9,
+    LEAN_WORKERS = 4,
     PAGE = 4096
 };
 
-/* 30 MiB, which leaves 2 MiB of a 32 MiB total for small downloads. */
-static const PoolShape RING = {.size = 30 << 20, .slot_count = MOST_SLOTS, .slot_units = 60};
-static const PoolShape LEAN_RING = {.size = 6 << 20, .slot_count = 8, .slot_units = 24};
-
 /* Remembers pages that the driver knows, since querying it would slow an asynchronous copy to
    pinned memory by 5%. A stale entry is harmless: that copy just falls back to the driver. */
-bool may_be_pageable(Staging *staging, uintptr_t address) {
+static bool may_be_pageable(Staging *staging, uintptr_t address) {
     const uintptr_t page = address / PAGE;
     _Atomic uintptr_t *known = &staging->pinned_pages[page % REMEMBERED_PAGES];
     if (page == 0 || *known == page)
@@ -38,19 +38,24 @@ bool may_be_pageable(Staging *staging, uintptr_t address) {
     return false;
 }
 
-void note_help(const Transfer *transfer, size_t moved_by_caller, int64_t device_lag_ns) {
-    Staging *staging = transfer->staging;
-    const size_t size = volume_of(transfer->box);
-    const size_t buffered = smaller(size, (size_t)transfer->lane->capacity * UNIT);
-    const bool helped = moved_by_caller <= size - size / 4 &&
-                        !is_wasted_on_link(size, buffered, transfer->upload, device_lag_ns);
-    if (size >= SMALLEST_RING_COPY && !helped)
-        staging->unhelped_size = size;
-    backoff_note(size >= SMALLEST_RING_COPY ? &staging->crowding : &staging->runs, helped);
+static void note_crowding(Staging *staging, size_t size) {
+    staging->unhelped_size = size;
+    backoff_note(&staging->crowding, false);
 }
 
-/* Without help from workers, staging is slower than the driver for copies that fit a large
-   cache. */
+/* A run of medium copies is timed against the driver's instead. */
+void note_help(const Transfer *transfer, bool helped) {
+    Staging *staging = transfer->staging;
+    const size_t size = volume_of(transfer->box);
+    if (size < SMALLEST_RING_COPY)
+        return;
+    staging->starved = !helped;
+    if (helped)
+        backoff_note(&staging->crowding, true);
+    else if (size < SMALLEST_STAGED_ON_A_SLOW_LINK)
+        note_crowding(staging, size);
+}
+
 static bool skips_for_crowding(Staging *staging, size_t size) {
     return size <= LARGEST_SKIPPED && size / LIKE_SIZE_FACTOR <= staging->unhelped_size &&
            backoff_skips(&staging->crowding);
@@ -82,6 +87,10 @@ static Box box_for_device(const Transfer *transfer) {
     return span <= tolerated ? (Box){span, 1, 1} : transfer->box;
 }
 
+static bool is_buffered_if_upload(const Copy *copy) {
+    return !copy->ordering.blocking && volume_of(copy->box) <= LARGEST_BUFFERED_UPLOAD;
+}
+
 static bool find_host_side(Transfer *transfer, const Copy *copy) {
     transfer->upload = copy->direction != DOWNLOAD && is_pageable(copy->from, copy->box);
     transfer->host_region = transfer->upload ? copy->from : copy->to;
@@ -89,13 +98,14 @@ static bool find_host_side(Transfer *transfer, const Copy *copy) {
     return transfer->upload || (copy->direction != UPLOAD && is_pageable(copy->to, copy->box));
 }
 
-/* As many as keep a run's CPU time within three times the driver's. */
+/* More would gain little for their CPU time. */
 static int workers_worth_waking(size_t size) {
-    return size < 1 << 20 ? 3 : size < 2 << 20 ? 4 : size < 4 << 20 ? 5 : size < 16 << 20 ? 6 : 8;
+    return size < 1 << 20 ? 4 : size < 2 << 20 ? 5 : size < 4 << 20 ? 6 : size < 16 << 20 ? 7 : 9;
 }
 
+/* The calling thread waits in the driver, so one worker would only take its place. */
 static int fewest_workers_that_pay(size_t size) {
-    return size < SMALLEST_FOR_TWO_WORKERS ? 3 : size < SMALLEST_FOR_ONE_WORKER ? 2 : 1;
+    return size < SMALLEST_FOR_THREE_WORKERS ? 4 : size < SMALLEST_FOR_TWO_WORKERS ? 3 : 2;
 }
 
 /* Returns ROUTE_RING if the copy should be staged, or the reason for falling back. */
@@ -108,7 +118,7 @@ static Route judge(Transfer *transfer, int workers, bool automatic) {
         return route;
     transfer->device_box = box_for_device(transfer);
     if (automatic &&
-        (!payback_add(&transfer->device->ring.traffic, size, PRICE) ||
+        (!payback_add(&transfer->device->traffic, size, PRICE) ||
          (pays_only_with_a_kept_graph(transfer) && backoff_skips(&staging->new_graphs))))
         return ROUTE_EARLY;
     if ((automatic && (workers < fewest_workers_that_pay(size) ||
@@ -126,31 +136,68 @@ static Route judge(Transfer *transfer, int workers, bool automatic) {
 static size_t workers_to_engage(const Transfer *transfer, int workers, bool automatic) {
     const size_t size = volume_of(transfer->box);
     if (transfer->pace == PACE_SLEEP)
-        return smaller(size < BYTES_FOR_EACH_THRIFTY_WORKER ? 1
-                                                            : size / BYTES_FOR_EACH_THRIFTY_WORKER,
-                       workers);
+        return smaller(1 + size / BYTES_FOR_EACH_THRIFTY_WORKER, workers);
     /* The driver's uploads are slower than its downloads, which leaves CPU time for one more. */
     const int extra = transfer->upload && size >= SMALLEST_RING_COPY;
     return automatic ? smaller(workers_worth_waking(size) + extra, workers) : (size_t)workers;
 }
 
+/* A launched copy depends on the workers. If they lately got no CPU, it first sees whether they do
+   now. */
+static bool workers_turn_up(Staging *staging, Workers *workers, size_t size) {
+    if (!staging->starved || size < SMALLEST_RING_COPY || workers_feeds_in_use(workers) > 0)
+        return true;
+    const int wanted = (int)smaller(fewest_workers_that_pay(size), workers->most_awake);
+    const int64_t end = now_ns() + ROLL_CALL_NS;
+    workers_stand_by(workers, end);
+    workers_wake(workers);
+    while (now_ns() < end)
+        if (workers_running(workers) >= wanted)
+            return true;
+    note_crowding(staging, size);
+    return false;
+}
+
+static Route set_up(Transfer *transfer, int workers, bool automatic) {
+    const Route route = transfer_set_up(transfer, workers);
+    if (route == ROUTE_UNAVAILABLE)
+        payback_restart(&transfer->device->traffic);
+    if (route == ROUTE_RING)
+        workers_engage(transfer->device->workers,
+                       (int)workers_to_engage(transfer, workers, automatic));
+    return route;
+}
+
+static Route admit_with_setting(Transfer *transfer, int workers) {
+    const Route route = workers ? judge(transfer, workers, false) : ROUTE_DISABLED;
+    return route == ROUTE_RING ? set_up(transfer, workers, false) : route;
+}
+
+/* Each calling thread spins in the driver, so the callers may take at most half of the CPUs. */
+static Route admit_by_default(Transfer *transfer) {
+    const int cpus = usable_cpus();
+    const int workers =
+        (int)smaller(cpus - 1, transfer->staging->settings.lean ? LEAN_WORKERS : DEFAULT_WORKERS);
+    Route route = workers ? judge(transfer, workers, true) : ROUTE_DISABLED;
+    if (route == ROUTE_RING)
+        route = set_up(transfer, workers, true);
+    if (route != ROUTE_RING)
+        return route;
+    Workers *present = transfer->device->workers;
+    if (workers_feeds_in_use(present) >= cpus / 2)
+        return ROUTE_BUSY;
+    return workers_turn_up(transfer->staging, present, volume_of(transfer->box)) ? ROUTE_RING
+                                                                                 : ROUTE_CROWDED;
+}
+
 static Route admit(Transfer *transfer, const Copy *copy) {
     if (!find_host_side(transfer, copy))
         return ROUTE_HOST_RANGE;
-    const int setting = transfer->staging->settings.for_ring();
-    const bool automatic = setting == AUTOMATIC_WORKERS;
-    const bool lean = transfer->staging->settings.lean;
-    const int allowed = workers_allowed(setting);
-    const int workers = lean && automatic && allowed > LEAN_WORKERS ? LEAN_WORKERS : allowed;
-    const Route route = workers ? judge(transfer, workers, automatic) : ROUTE_DISABLED;
-    if (route != ROUTE_RING)
-        return route;
-    if (transfer_set_up(transfer, &transfer->device->ring, lean ? LEAN_RING : RING, workers) &&
-        workers_engage(transfer->device->workers,
-                       (int)workers_to_engage(transfer, workers, automatic)))
-        return ROUTE_RING;
-    payback_restart(&transfer->device->ring.traffic);
-    return ROUTE_UNAVAILABLE;
+    if (transfer->upload && is_buffered_if_upload(copy))
+        return ROUTE_UNCOUNTED;
+    const int setting = transfer->staging->settings.for_large_copies();
+    return setting == AUTOMATIC_WORKERS ? admit_by_default(transfer)
+                                        : admit_with_setting(transfer, setting);
 }
 
 Route admit_large_copy(Transfer *transfer, const Copy *copy) {
@@ -162,8 +209,7 @@ Route admit_large_copy(Transfer *transfer, const Copy *copy) {
 
 bool admit_medium_copy(Transfer *transfer, const Copy *copy) {
     const bool admitted = admit(transfer, copy) == ROUTE_RING;
-    if (!admitted)
-        backoff_note(&transfer->staging->runs, false);
+    backoff_note(&transfer->staging->runs, admitted);
     return admitted;
 }
 
@@ -171,7 +217,7 @@ bool admit_medium_copy(Transfer *transfer, const Copy *copy) {
    of them are polling. If none has been started, the copy that is admitted starts them. */
 static bool has_ready_workers(Staging *staging, Workers *workers, size_t size) {
     const int fewest = fewest_workers_that_pay(size);
-    if (!workers || workers->started < fewest || workers->polling >= fewest)
+    if (!workers || workers->started < fewest || workers_running(workers) >= fewest)
         return true;
     workers_engage(workers, workers_worth_waking(size));
     workers_stand_by(workers, staging->run.deadline_ns);
@@ -180,11 +226,11 @@ static bool has_ready_workers(Staging *staging, Workers *workers, size_t size) {
 
 bool may_be_medium_copy(Staging *staging, const Copy *copy) {
     const size_t size = volume_of(copy->box);
-    const int setting = staging->settings.for_small_downloads();
+    const int setting = staging->settings.for_medium_copies();
     int ordinal = 0;
-    if (setting == 0 ||
-        !((copy->direction != DOWNLOAD && may_be_pageable(staging, copy->from.start)) ||
-          (copy->direction != UPLOAD && may_be_pageable(staging, copy->to.start))))
+    if (setting == 0 || !((copy->direction != DOWNLOAD && !is_buffered_if_upload(copy) &&
+                           may_be_pageable(staging, copy->from.start)) ||
+                          (copy->direction != UPLOAD && may_be_pageable(staging, copy->to.start))))
         return false;
     if (setting != AUTOMATIC_WORKERS)
         return true;
@@ -192,6 +238,6 @@ bool may_be_medium_copy(Staging *staging, const Copy *copy) {
         pace_of_context() == PACE_SLEEP || driver.cuCtxGetDevice(&ordinal) != 0)
         return false;
     StagingDevice *device = &staging->devices[ordinal];
-    return payback_add(&device->ring.traffic, size, PRICE) &&
+    return payback_add(&device->traffic, size, PRICE) &&
            has_ready_workers(staging, device->workers, size);
 }

@@ -14,12 +14,8 @@ bool admit_medium_copy(Transfer *transfer, const Copy *copy);
 /* A cheap filter, for before admit_medium_copy. It wakes the workers if a run has begun. */
 bool may_be_medium_copy(Staging *staging, const Copy *copy);
 
-/* Returns false if the driver knows the address, or did lately. */
-bool may_be_pageable(Staging *staging, uintptr_t address);
-
-/* These tell later decisions how a staged copy went. The lag is how long the device took to finish
-   after the host had. */
-void note_help(const Transfer *transfer, size_t moved_by_caller, int64_t device_lag_ns);
+/* These tell later decisions how a staged copy went. */
+void note_help(const Transfer *transfer, bool helped);
 void note_graph(const Transfer *transfer);
 
 #endif

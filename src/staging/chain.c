@@ -31,14 +31,12 @@ static Box chunk_at(const Plan *plan, size_t offset) {
     const size_t tapered = end + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
     const size_t share = units_in(buffer / CHUNKS_IN_BUFFER) * UNIT;
     const size_t limit = smaller(tapered, share > SMALLEST_CHUNK ? share : SMALLEST_CHUNK);
-    return plan->fed ? part_at(plan->box, offset, smaller(limit, buffer - offset % buffer))
-                     : plan->box;
+    return part_at(plan->box, offset, smaller(limit, buffer - offset % buffer));
 }
 
 ChainShape shape_of_plan(const Plan *plan) {
     const size_t size = volume_of(plan->box);
-    ChainShape shape = {
-        .upload = plan->upload, .fed = plan->fed, .ending = plan->ending, .owner = plan->owner};
+    ChainShape shape = {.upload = plan->upload, .owner = plan->owner};
     if (size != plan->box.width) {
         shape.buffer = plan->buffer;
         shape.capacity = plan->capacity;
@@ -132,13 +130,20 @@ static Status put_copy(Writer *writer, size_t offset, Box chunk) {
     return driver.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
 }
 
-static Status put_ending(const Writer *writer) {
+static Status put_last_byte(const Writer *writer) {
+    const CUDA_MEMCPY3D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                .srcDevice = writer->plan->progress,
+                                .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                .dstHost = writer->plan->last_byte,
+                                .WidthInBytes = 1,
+                                .Height = 1,
+                                .Depth = 1};
     CUgraphNode node = NULL;
-    if (writer->pass != ADD_NODES || !writer->plan->ending)
+    if (writer->pass != ADD_NODES)
         return CUDA_SUCCESS;
-    return driver.cuGraphAddEventRecordNode(&node, writer->chain->graph,
-                                            &writer->chain->nodes[writer->count - 1], 1,
-                                            *writer->plan->ending);
+    return driver.cuGraphAddMemcpyNode(&node, writer->chain->graph,
+                                       &writer->chain->nodes[writer->count - 1], 1, &copy,
+                                       writer->plan->context);
 }
 
 static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
@@ -162,9 +167,8 @@ static Status put_nodes(Chain *chain, const Plan *plan, Pass pass) {
        the stream may read the destination. */
     CUstreamBatchMemOpParams ending[] = {report(plan, STARTED + units_in(size)),
                                          await_host(plan, units_in(size)), report(plan, FINISHED)};
-    TRY(plan->fed && !plan->upload ? put_signals(&writer, ending, 3)
-                                   : put_signals(&writer, ending + 2, 1));
-    TRY(put_ending(&writer));
+    TRY(plan->upload ? put_signals(&writer, ending + 2, 1) : put_signals(&writer, ending, 3));
+    TRY(put_last_byte(&writer));
     chain->signalled_size = size;
     chain->signalled_capacity = plan->capacity;
     return CUDA_SUCCESS;

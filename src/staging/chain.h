@@ -1,6 +1,7 @@
 /* A chain is the device side of a staged copy, as a linear CUDA graph: report progress and wait for
-   the host, copy a chunk, and repeat. One launch queues the whole copy, so other threads' work
-   cannot land in the middle of it. */
+   the host, copy a chunk, and repeat. It ends by downloading one byte to pageable memory. That
+   makes the driver treat its launch like a pageable copy: the launch returns when the graph has
+   ended, and holds back the same calls of other threads until then. */
 #ifndef STAGING_CHAIN_H
 #define STAGING_CHAIN_H
 
@@ -13,17 +14,15 @@ typedef struct {
     Box box;
     bool upload;
     ContextId owner; /* of the device memory; 0 for pool or VMM memory */
-    bool fed; /* the host copies while the graph runs; if false, it copies everything afterwards */
     char *buffer;
-    unsigned capacity;     /* of the buffer, in UNITs */
-    CUdeviceptr progress;  /* device address of the Progress struct */
-    const CUevent *ending; /* if not NULL, the graph ends by recording this event */
+    unsigned capacity;    /* of the buffer, in UNITs */
+    CUdeviceptr progress; /* device address of the Progress struct */
+    char *last_byte;      /* pageable; the same for all of a lane's plans */
 } Plan;
 
 /* A chain can be reused for any copy of the same shape. No padding, so memcmp can compare two. */
 typedef struct {
-    size_t chunks, upload, fed;
-    const CUevent *ending;
+    size_t chunks, upload;
     ContextId owner; /* a graph cannot be updated from a context's memory to a pool's */
     /* These are zero for a one-row copy. The driver cannot retarget a multi-row copy node, so such
        a chain is tied to its addresses and layout. */
@@ -42,7 +41,7 @@ ChainShape chain_shape(const Chain *chain);
 /* After a failure the chain must not be launched until an update has succeeded. */
 Status chain_update(Chain *chain, const Plan *plan);
 Status chain_launch(const Chain *chain, CUstream stream);
-/* A launch in progress still completes. This and chain_forget accept NULL. */
+/* This and chain_forget accept NULL. */
 void chain_destroy(Chain *chain);
 /* Frees a chain whose context was destroyed, and its executable graph with it. */
 void chain_forget(Chain *chain);

@@ -11,7 +11,7 @@ enum {
 };
 
 void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity,
-               Progress *progress, unsigned head) {
+               Progress *progress, bool sleeps) {
     const size_t units = units_in(host->size);
     feed->host = *host;
     feed->buffer = buffer;
@@ -21,18 +21,21 @@ void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity
     feed->units = (unsigned)units;
     feed->lead = host->is_source ? capacity : 0;
     feed->next = 0;
-    feed->head = (unsigned)smaller(head, capacity);
-    feed->attended = false;
+    feed->sleeps = sleeps;
+    feed->copying_ns = 0;
+    feed->waiting_until_ns = now_ns();
     feed->progress = progress;
 }
 
+/* Nothing is touched before the graph has started: until then, earlier work and other threads'
+   copies may be using the same memory. */
 static unsigned end_of_work(const Feed *feed) {
     const Progress *progress = feed->progress;
     if (!progress)
         return 0;
     const unsigned device = progress->device;
-    return (unsigned)smaller(device == NOT_STARTED ? feed->head : device - STARTED + feed->lead,
-                             feed->units);
+    return device == NOT_STARTED ? 0
+                                 : (unsigned)smaller(device - STARTED + feed->lead, feed->units);
 }
 
 bool feed_has_work(const Feed *feed) {
@@ -76,27 +79,36 @@ static void publish(Feed *feed, Progress *progress, unsigned first, unsigned cou
     }
 }
 
-size_t feed_help(Feed *feed, MemoryView *view, bool in_crowd) {
-    size_t size = 0;
+void feed_watch(Feed *feed, int64_t now) {
+    const Progress *progress = feed->progress;
+    if (progress && progress->device == NOT_STARTED)
+        feed->waiting_until_ns = now;
+}
+
+bool feed_help(Feed *feed, MemoryView *view, bool in_crowd) {
     unsigned first = 0;
     feed->helpers++;
     Progress *progress = feed->progress;
     const unsigned count = progress ? claim(feed, &first) : 0;
     if (count > 0) {
+        const int64_t start = now_ns();
         const size_t offset = (size_t)first * UNIT;
-        size = smaller((size_t)count * UNIT, feed->host.size - offset);
-        if (view)
-            adopt_view(view, &feed->host.view);
+        adopt_view(view, &feed->host.view);
         stage_bytes(&feed->host, offset, feed->buffer + (size_t)(first % feed->capacity) * UNIT,
-                    size, in_crowd);
+                    smaller((size_t)count * UNIT, feed->host.size - offset), in_crowd);
         publish(feed, progress, first, count);
+        feed->copying_ns += now_ns() - start;
     }
     feed->helpers--;
-    return size;
+    return count > 0;
 }
 
 void feed_close(Feed *feed) {
     feed->progress = NULL;
     for (const int64_t start = now_ns(); feed->helpers > 0;)
         pause_after(now_ns() - start, PACE_SLEEP);
+}
+
+bool feed_was_shared(const Feed *feed) {
+    return now_ns() - feed->waiting_until_ns < feed->copying_ns / 4 * 3;
 }

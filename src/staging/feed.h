@@ -10,8 +10,7 @@ typedef struct {
     /* Worker threads poll these for work, even while the feed is being closed or reopened. */
     _Atomic(Progress *) progress; /* NULL while closed */
     atomic_uint units, lead;      /* total; how far the host may run ahead of the device */
-    atomic_uint head;             /* how much of the source may be read before the graph starts */
-    atomic_bool attended;         /* the caller has returned from the launch and is copying too */
+    atomic_bool sleeps;           /* the program wants its waits to use little CPU time */
 
     HostSide host;
     char *buffer;
@@ -19,21 +18,26 @@ typedef struct {
 
     alignas(64) atomic_uint next; /* the first unclaimed unit */
     atomic_int helpers;
+    _Atomic int64_t copying_ns;       /* summed over the threads */
+    _Atomic int64_t waiting_until_ns; /* when the graph was last seen not to have started */
     alignas(64)
         atomic_uchar moved[LARGEST_CAPACITY]; /* per position: lap of the last unit copied */
 } Feed;
 
 /* `progress` must be zeroed. */
 void feed_open(Feed *feed, const HostSide *host, char *buffer, unsigned capacity,
-               Progress *progress, unsigned head);
+               Progress *progress, bool sleeps);
 bool feed_has_work(const Feed *feed);
 /* True if enough of the copy remains that a worker's help is worth the risk of its being preempted
    for a time slice in the middle of a piece. */
 bool feed_can_bear_a_stall(const Feed *feed);
-/* Copies one piece and returns its size, or 0 if none is ready. A worker thread passes its own
-   `view`; the thread that issued the copy passes NULL. See stage_bytes for `in_crowd`. */
-size_t feed_help(Feed *feed, MemoryView *view, bool in_crowd);
+/* Notes the time if the graph is still behind earlier work. */
+void feed_watch(Feed *feed, int64_t now);
+/* Copies one piece, if one is ready. See stage_bytes for `in_crowd`. */
+bool feed_help(Feed *feed, MemoryView *view, bool in_crowd);
 /* Once it returns, no thread touches the program's memory for this copy. */
 void feed_close(Feed *feed);
+/* Call after closing. True if the copy took clearly less time than one thread would have. */
+bool feed_was_shared(const Feed *feed);
 
 #endif

@@ -5,9 +5,8 @@
 
 #include "staging/pool.h"
 
-/* Builds a chain for the lane and tracks the memory that it takes. A chain that is not `kept` is
-   left in lane->spent. Returns NULL on failure, or if the device is nearly full. Only the helper
-   thread calls this. */
-Chain *graph_memory_build(Lane *lane, const Plan *plan, bool kept);
+/* Builds the chain for the lane's plan and tracks the memory that it takes. Returns NULL on
+   failure, or if the device is nearly full. Only the helper thread calls this. */
+Chain *graph_memory_build(Lane *lane);
 
 #endif

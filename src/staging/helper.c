@@ -5,13 +5,8 @@
 #include "os/clock.h"
 #include "wait/pace.h"
 
-#include <sched.h>
-
 enum {
-    USUAL_ERRAND_NS = 500000,
-    BRIEF_ERRAND_NS = 50000,
-    STAND_BY_NS = 100000,
-    PATIENCE_NS = 100000000
+    USUAL_ERRAND_NS = 500000
 };
 
 void helper_init(Helper *helper) {
@@ -24,27 +19,15 @@ void helper_init(Helper *helper) {
     pthread_condattr_destroy(&attributes);
 }
 
-void run_errand(const Errand *errand) {
+void run_unobserved(void (*run)(void *), void *data, CUcontext context) {
     Observed observed;
     if (begin_unobserved(&observed) != 0)
         return;
-    if (driver.cuCtxPushCurrent(errand->context) == 0) {
-        errand->run(errand->data);
+    if (driver.cuCtxPushCurrent(context) == 0) {
+        run(data);
         pop_context();
     }
     end_unobserved(&observed);
-}
-
-static void await_errand(Helper *helper) {
-    if (now_ns() >= helper->stand_by_until_ns) {
-        pthread_cond_wait(&helper->posted, &helper->lock);
-        return;
-    }
-    helper->called = false;
-    pthread_mutex_unlock(&helper->lock);
-    while (!helper->called && now_ns() < helper->stand_by_until_ns)
-        sched_yield();
-    pthread_mutex_lock(&helper->lock);
 }
 
 static void serve(void *data) {
@@ -53,15 +36,15 @@ static void serve(void *data) {
     while (!helper->closed) {
         Errand *errand = helper->queue;
         if (!errand) {
-            await_errand(helper);
+            pthread_cond_wait(&helper->posted, &helper->lock);
             continue;
         }
         helper->queue = errand->next;
         helper->busy = true;
         pthread_mutex_unlock(&helper->lock);
-        run_errand(errand);
+        run_unobserved(errand->run, errand->data, errand->context);
         pthread_mutex_lock(&helper->lock);
-        helper->busy = false;
+        helper->busy = helper->overdue = false;
         errand->pending = false;
         pthread_cond_broadcast(&helper->finished);
     }
@@ -86,78 +69,50 @@ static Errand **link_to(Helper *helper, const Errand *errand) {
     return link;
 }
 
-void helper_post(Helper *helper, Errand *errand) {
+bool helper_post(Helper *helper, Errand *errand, void (*run)(void *), void *data,
+                 CUcontext context) {
     pthread_mutex_lock(&helper->lock);
-    if (!errand->pending && !helper->closed) {
+    const bool is_new = !errand->pending;
+    if (is_new && !helper->closed) {
         *link_to(helper, NULL) = errand;
+        errand->run = run;
+        errand->data = data;
+        errand->context = context;
         errand->next = NULL;
         errand->pending = true;
-        helper->called = true;
     }
     pthread_mutex_unlock(&helper->lock);
     pthread_cond_signal(&helper->posted);
+    return is_new;
 }
 
-/* A missed signal only means that the errand has to wake the thread itself. */
-void helper_stand_by(Helper *helper) {
-    helper->stand_by_until_ns = now_ns() + STAND_BY_NS;
-    pthread_cond_signal(&helper->posted);
-}
-
-/* Most errands finish sooner than this thread could sleep and wake again. */
-static void spin_for(const Errand *errand, int64_t limit_ns) {
-    for (const int64_t start = now_ns(); errand->pending && now_ns() - start < limit_ns;)
-        pause_after(0, PACE_SPIN);
-}
-
-void helper_run(Helper *helper, Errand *errand) {
-    helper_post(helper, errand);
-    spin_for(errand, USUAL_ERRAND_NS);
-    pthread_mutex_lock(&helper->lock);
-    while (errand->pending)
-        pthread_cond_wait(&helper->finished, &helper->lock);
-    pthread_mutex_unlock(&helper->lock);
-}
-
-static void withdraw(Helper *helper, Errand *errand) {
-    Errand **link = link_to(helper, errand);
-    if (!*link)
-        return;
-    *link = errand->next;
-    errand->pending = false;
-}
-
-static void await_briefly(Helper *helper, const Errand *errand) {
-    const int64_t end = now_ns() + PATIENCE_NS;
+bool helper_await(Helper *helper, const Errand *errand, int64_t patience_ns) {
+    const int64_t start = now_ns();
+    const int64_t end = start + patience_ns;
     const struct timespec deadline = {end / NS_PER_SECOND, end % NS_PER_SECOND};
-    while (errand->pending &&
-           pthread_cond_timedwait(&helper->finished, &helper->lock, &deadline) == 0)
-        continue;
+    /* Most errands finish sooner than this thread could sleep and wake again. */
+    while (errand->pending && !helper->overdue && now_ns() - start < USUAL_ERRAND_NS)
+        pause_after(0, PACE_SPIN);
+    pthread_mutex_lock(&helper->lock);
+    while (errand->pending && !helper->overdue)
+        if (pthread_cond_timedwait(&helper->finished, &helper->lock, &deadline) != 0)
+            break;
+    const bool finished = !errand->pending;
+    if (!finished && helper->busy)
+        helper->overdue = true;
+    pthread_mutex_unlock(&helper->lock);
+    return finished;
 }
 
-void helper_await(Helper *helper, const Errand *errand) {
-    spin_for(errand, BRIEF_ERRAND_NS);
-    if (!errand->pending)
-        return;
+void helper_withdraw(Helper *helper, Errand *errand) {
     pthread_mutex_lock(&helper->lock);
-    await_briefly(helper, errand);
+    Errand **link = link_to(helper, errand);
+    if (*link) {
+        *link = errand->next;
+        errand->pending = false;
+    }
     pthread_mutex_unlock(&helper->lock);
-}
-
-void helper_cancel(Helper *helper, Errand *errand) {
-    pthread_mutex_lock(&helper->lock);
-    withdraw(helper, errand);
-    await_briefly(helper, errand);
-    pthread_mutex_unlock(&helper->lock);
-}
-
-void helper_finish(Helper *helper, Errand *errand) {
-    helper_await(helper, errand);
-    if (!errand->pending)
-        return;
-    pthread_mutex_lock(&helper->lock);
-    withdraw(helper, errand);
-    pthread_mutex_unlock(&helper->lock);
+    pthread_cond_broadcast(&helper->finished);
 }
 
 bool helper_close(Helper *helper) {

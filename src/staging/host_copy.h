@@ -5,7 +5,6 @@
 #include <stddef.h>
 
 typedef enum {
-    FOR_THE_CACHE, /* cached: the program is about to read the data */
     FOR_MEMORY,    /* non-temporal: avoids reading each destination line first */
     FOR_THE_DEVICE /* cached, then demoted: the device reads from the shared cache */
 } Stores;

@@ -18,11 +18,6 @@ void launch_gate_hold(LaunchGate *gate, bool *holds) {
     *holds = true;
 }
 
-void launch_gate_shorten_hold(LaunchGate *gate, bool holds) {
-    if (holds)
-        gate->hold_until_ns = now_ns() + LONGEST_LAUNCH_NS;
-}
-
 void launch_gate_release(LaunchGate *gate, bool *holds) {
     if (*holds)
         gate->preparing--;
@@ -39,29 +34,48 @@ void staging_let_copies_launch(const Staging *staging) {
         pause_after(now - start, PACE_SLEEP);
 }
 
-bool launch_gate_enter(LaunchGate *gate, CUstream stream) {
-    gate->entered++;
-    if (gate->beginning_captures == 0 && !may_be_capturing(stream))
-        return true;
-    launch_gate_leave(gate);
-    return false;
+/* The legacy stream cannot be captured, and the per-thread stream only by its own thread. */
+static bool is_shared_and_capturable(CUstream stream) {
+    return stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD;
 }
 
-void launch_gate_leave(LaunchGate *gate) {
-    gate->entered--;
+static atomic_int *joining_calls(LaunchGate *gate, CUstream stream) {
+    return &gate->joining[(uintptr_t)stream % STREAM_GROUPS];
 }
 
-void staging_before_capture(Staging *staging) {
-    if (!staging)
+Status launch_gate_launch(LaunchGate *gate, bool holds, const Chain *chain, CUstream stream) {
+    if (holds)
+        gate->hold_until_ns = now_ns() + LONGEST_LAUNCH_NS;
+    if (!is_shared_and_capturable(stream))
+        return chain_launch(chain, stream);
+    Status status = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    for (int place = 0; place < MOST_GUARDED_LAUNCHES; place++) {
+        CUstream none = NULL;
+        if (!atomic_compare_exchange_strong(&gate->launching[place], &none, stream))
+            continue;
+        if (*joining_calls(gate, stream) == 0 && !may_be_capturing(stream))
+            status = chain_launch(chain, stream);
+        gate->launching[place] = NULL;
+        break;
+    }
+    return status;
+}
+
+/* The wait has no limit, since the driver makes the call wait for a copy in its stream too. */
+void staging_before_joining(Staging *staging, CUstream stream) {
+    if (!staging || !is_shared_and_capturable(stream))
         return;
-    staging->gate.beginning_captures++;
-    for (int64_t start = now_ns(), waited = 0;
-         staging->gate.entered > 0 && waited < LONGEST_PREPARATION_NS; waited = now_ns() - start)
-        pause_after(waited, PACE_SLEEP);
+    ++*joining_calls(&staging->gate, stream);
+    for (int place = 0; place < MOST_GUARDED_LAUNCHES; place++) {
+        if (staging->gate.launching[place] != stream)
+            continue;
+        for (const int64_t start = now_ns(); staging->gate.launching[place] == stream;)
+            pause_after(now_ns() - start, PACE_SLEEP);
+    }
 }
 
-Status staging_after_capture_began(Staging *staging, Status status) {
-    if (staging)
-        staging->gate.beginning_captures--;
+Status staging_after_joining(Staging *staging, CUstream stream, Status status) {
+    if (staging && is_shared_and_capturable(stream))
+        --*joining_calls(&staging->gate, stream);
     return status;
 }

@@ -18,7 +18,7 @@ Pool *pool_find(Pool *pools, int count, ContextId context) {
 void pool_clear_chains(Pool *pool, void (*dispose)(Chain *)) {
     for (int slot = 0; slot < MOST_SLOTS; slot++)
         chain_cache_clear(&pool->lanes[slot].chains, dispose);
-    pool->graphs = 0;
+    pool->has_graphs = false;
 }
 
 static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
@@ -26,7 +26,6 @@ static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
         Lane *lane = &pool->lanes[slot];
         const size_t words = pool->shape.size - UNIT + slot * sizeof(Progress);
         lane->pool = pool;
-        lane->ending = NULL;
         lane->progress = (Progress *)(pool->memory + words);
         lane->progress_on_device = on_device + words;
     }
@@ -44,10 +43,9 @@ static bool pin(Pool *pool, ContextId id, int numa_node) {
         (!is_pinned(pool->memory) &&
          driver.cuMemHostRegister(pool->memory, pool->shape.size, CU_MEMHOSTREGISTER_DEVICEMAP)) ||
         driver.cuMemHostGetDevicePointer(&on_device, pool->memory, 0) != 0 ||
-        driver.cuEventCreate(&pool->probe, CU_EVENT_DISABLE_TIMING) != 0)
+        driver.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING) != 0)
         return false;
     lay_out_lanes(pool, on_device);
-    pool->fault = CUDA_SUCCESS;
     pool->context_id = id;
     return true;
 }
@@ -82,12 +80,8 @@ bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node) {
 static void unpin(void *data) {
     Pool *pool = data;
     pool_clear_chains(pool, chain_destroy);
-    if (pool->context_id != 0) {
-        driver.cuEventDestroy(pool->probe);
-        for (int slot = 0; slot < MOST_SLOTS; slot++)
-            if (pool->lanes[slot].ending)
-                driver.cuEventDestroy(pool->lanes[slot].ending);
-    }
+    if (pool->context_id != 0)
+        driver.cuEventDestroy(pool->never_recorded);
     driver.cuMemHostUnregister(pool->memory);
 }
 
@@ -95,7 +89,7 @@ void pool_release(Pool *pool) {
     if (!pool->memory)
         return;
     if (is_pinned(pool->memory))
-        run_errand(&(Errand){.run = unpin, .data = pool, .context = pool->context});
+        run_unobserved(unpin, pool, pool->context);
     if (!is_unknown_to_driver((uintptr_t)pool->memory))
         return;
     pool_clear_chains(pool, chain_forget);

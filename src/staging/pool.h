@@ -28,9 +28,12 @@ typedef struct {
     Progress *progress;
     CUdeviceptr progress_on_device;
     ChainCache chains;
-    Chain *spent;   /* for another context's memory, and to be destroyed by `discard` */
-    CUevent ending; /* recorded by the graphs of blocking downloads; NULL until the first */
-    Errand check, flush, settle, discard;
+    char last_byte; /* see chain.h */
+    /* While `build` is pending, these and `chains` are the helper thread's. */
+    Plan plan;
+    bool keeps_chain; /* false for another context's memory, whose chain `discard` destroys */
+    Chain *built, *spent;
+    Errand build, discard;
 } Lane;
 
 struct Pool {
@@ -38,13 +41,11 @@ struct Pool {
     CUcontext context;
     PoolShape shape;
     char *memory;
-    CUevent probe;              /* never recorded, so calls on it wait for nothing */
-    _Atomic Status fault;       /* the sticky error that ended the context's work, if any */
-    atomic_uint graphs;         /* cached, over all lanes */
+    CUevent never_recorded;
+    atomic_bool has_graphs;
     atomic_size_t device_bytes; /* device memory that the driver reserved for our graphs */
     atomic_uint taken;          /* bit mask of the slots in use */
     atomic_uint busy_lanes;     /* bit mask */
-    atomic_uint left_lanes;     /* bit mask of those whose upload was left to finish by itself */
     atomic_uint rotation;       /* the UNIT after the last download that rotated */
     atomic_uint users;
     atomic_uint overlaps; /* copies that began while another was running */

@@ -2,8 +2,6 @@
 
 enum {
     ALL_SLOTS = (1 << MOST_SLOTS) - 1,
-    /* Uploads that queue behind long work must leave slots for other copies. */
-    MOST_LEFT_LANES = 4,
     FEWEST_IN_A_ROTATION = 3
 };
 
@@ -11,32 +9,6 @@ typedef struct {
     char *buffer;
     unsigned slots, capacity;
 } Place;
-
-static unsigned bit_of(const Lane *lane) {
-    return 1U << (lane - lane->pool->lanes);
-}
-
-/* The lane goes first, so that whoever gets a slot also finds a lane. */
-static void release(Lane *lane) {
-    const unsigned slots = lane->slots;
-    lane->pool->busy_lanes &= ~bit_of(lane);
-    lane->pool->taken &= ~slots;
-}
-
-/* Returns how many of the uploads are still unfinished. */
-static int collect_left_lanes(Pool *pool) {
-    unsigned left = pool->left_lanes ? atomic_exchange(&pool->left_lanes, 0) : 0;
-    for (unsigned set = left; set; set &= set - 1) {
-        Lane *lane = &pool->lanes[__builtin_ctz(set)];
-        if (lane->progress->device == FINISHED) {
-            left &= ~bit_of(lane);
-            release(lane);
-        }
-    }
-    if (left)
-        pool->left_lanes |= left;
-    return __builtin_popcount(left);
-}
 
 /* A copy keeps its slots until it ends, so it leaves some for copies that may follow. It takes an
    even share among as many copies as recently ran at once, and at most three quarters of the free
@@ -107,16 +79,14 @@ static Lane *take_lane(Pool *pool) {
     return &pool->lanes[__builtin_ctz(~busy)];
 }
 
-Lane *slots_take(Pool *pool, size_t units, Fit fit) {
+Lane *slots_take(Pool *pool, size_t units, bool rotates) {
     const PoolShape shape = pool->shape;
     const unsigned overlaps = pool->overlaps;
-    if (collect_left_lanes(pool) >= MOST_LEFT_LANES && fit == WHOLE)
-        return NULL;
     const size_t needed = (units + shape.slot_units - 1) / shape.slot_units;
     const unsigned share =
         share_of(pool, __builtin_popcount(((1U << shape.slot_count) - 1) & ~pool->taken));
     Place found;
-    if (!(fit == ROTATING && take_next_in_rotation(pool, units, &found)) &&
+    if (!(rotates && take_next_in_rotation(pool, units, &found)) &&
         !take_share(pool, smaller(needed, share), &found)) {
         pool->crowd += pool->crowd < shape.slot_count;
         pool->users--;
@@ -128,45 +98,22 @@ Lane *slots_take(Pool *pool, size_t units, Fit fit) {
     lane->capacity = found.capacity;
     lane->overlaps_before = overlaps;
     lane->progress->host = lane->progress->device = 0;
-    if (fit != WHOLE || lane->capacity >= units)
-        return lane;
-    slots_give(lane);
-    return NULL;
+    return lane;
 }
 
-static void stop_using(const Lane *lane) {
-    if (lane->overlaps_before == lane->pool->overlaps)
-        lane->pool->crowd = 1;
-    lane->pool->users--;
-}
-
+/* The lane goes before the slots, so that whoever gets a slot also finds a lane. */
 void slots_give(Lane *lane) {
-    stop_using(lane);
-    release(lane);
+    Pool *pool = lane->pool;
+    const unsigned slots = lane->slots;
+    if (lane->overlaps_before == pool->overlaps)
+        pool->crowd = 1;
+    pool->users--;
+    pool->busy_lanes &= ~(1U << (lane - pool->lanes));
+    pool->taken &= ~slots;
 }
 
-void slots_leave(Lane *lane) {
-    stop_using(lane);
-    lane->pool->left_lanes |= bit_of(lane);
-}
-
-/* Uploads that were left do not count: their context is gone, or unpinning will wait for them. */
 bool slots_lock(Pool *pool) {
-    const unsigned left = atomic_exchange(&pool->left_lanes, 0);
-    unsigned theirs = 0;
-    for (unsigned set = left; set; set &= set - 1)
-        theirs |= pool->lanes[__builtin_ctz(set)].slots;
-    const bool locked = atomic_compare_exchange_strong(&pool->taken, &theirs, ALL_SLOTS);
-    if (locked)
-        pool->busy_lanes = 0;
-    else
-        pool->left_lanes |= left;
-    return locked;
-}
-
-bool slots_lock_if_idle(Pool *pool) {
     unsigned none = 0;
-    collect_left_lanes(pool);
     return atomic_compare_exchange_strong(&pool->taken, &none, ALL_SLOTS);
 }
 

@@ -5,21 +5,12 @@
 
 #include "staging/pool.h"
 
-typedef enum {
-    ANY_SHARE, /* as much as is fair, since the copy can reuse its slots */
-    ROTATING,  /* the same, but where no CPU has read lately, if the copy runs alone and fits */
-    WHOLE      /* room for every byte, or nothing */
-} Fit;
-
-/* Never waits: returns NULL if no slots are free. The lane's progress words are zeroed. */
-Lane *slots_take(Pool *pool, size_t units, Fit fit);
+/* Never waits: returns NULL if no slots are free. The lane's progress words are zeroed. A copy that
+   `rotates` gets slots that no CPU has read lately, if it runs alone and fits. */
+Lane *slots_take(Pool *pool, size_t units, bool rotates);
 void slots_give(Lane *lane);
-/* For an upload that outlasts its call. The slots become free when its graph has finished. */
-void slots_leave(Lane *lane);
-/* Takes every slot, to keep copies out. Returns false if a call is using any. */
+/* Takes every slot, to keep copies out. Returns false if any is in use. */
 bool slots_lock(Pool *pool);
-/* The same, but also returns false if an upload that was left is using any. */
-bool slots_lock_if_idle(Pool *pool);
 void slots_unlock(Pool *pool);
 
 #endif

@@ -4,7 +4,6 @@
 #include "staging/admission.h"
 #include "staging/ring.h"
 #include "staging/slots.h"
-#include "staging/small_download.h"
 
 #include <sys/mman.h>
 
@@ -28,8 +27,12 @@ Staging *staging_create(int device_count, WorkerSettings settings) {
     staging->device_count = device_count;
     threads_init(&staging->threads);
     pthread_mutex_init(&staging->workers_lock, NULL);
-    for (int ordinal = 0; ordinal < device_count; ordinal++)
-        helper_init(&staging->devices[ordinal].helper);
+    for (int ordinal = 0; ordinal < device_count; ordinal++) {
+        StagingDevice *device = &staging->devices[ordinal];
+        device->staging = staging;
+        device->ordinal = ordinal;
+        helper_init(&device->helper);
+    }
     return staging;
 }
 
@@ -39,11 +42,12 @@ static Outcome large_copy(Transfer *transfer, const Copy *copy) {
 }
 
 /* No counter records why a medium copy fell back. */
-static Outcome medium_copy(Transfer *transfer) {
-    if (!transfer->upload && transfer->box.width <= LARGEST_SMALL_DOWNLOAD)
-        return small_download_with_help(transfer);
-    Outcome outcome = ring_copy(transfer);
-    outcome.route = outcome.route == ROUTE_RING ? ROUTE_MEDIUM : ROUTE_UNCOUNTED;
+static Outcome medium_copy(Transfer *transfer, const Copy *copy) {
+    Outcome outcome = admit_medium_copy(transfer, copy) ? ring_copy(transfer) : (Outcome){0};
+    const bool small = !transfer->upload && copy->box.width == SMALLEST_MEDIUM_COPY;
+    outcome.route = outcome.route != ROUTE_RING ? ROUTE_UNCOUNTED
+                    : small                     ? ROUTE_SMALL_DOWNLOAD
+                                                : ROUTE_MEDIUM;
     return outcome;
 }
 
@@ -52,24 +56,15 @@ static Outcome medium_copy(Transfer *transfer) {
 Outcome staging_copy(Staging *staging, const Copy *copy) {
     const size_t size = volume_of(copy->box);
     const bool large = size >= SMALLEST_RING_COPY;
-    const bool medium = !large && size >= SMALLEST_MEDIUM_COPY && may_be_medium_copy(staging, copy);
-    const bool small = !large && may_be_small_download(staging, copy);
-    if (!large && !medium && !small)
+    if (!large && (size < SMALLEST_MEDIUM_COPY || !may_be_medium_copy(staging, copy)))
         return (Outcome){0};
     Transfer transfer = {
         .staging = staging, .box = copy->box, .device_box = copy->box, .ordering = copy->ordering};
-    Outcome outcome = {0};
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    const bool in_run = medium && admit_medium_copy(&transfer, copy);
-    if (large)
-        outcome = large_copy(&transfer, copy);
-    else if (in_run)
-        outcome = medium_copy(&transfer);
-    else if (small)
-        outcome = small_download(&transfer, copy);
+    const Outcome outcome = large ? large_copy(&transfer, copy) : medium_copy(&transfer, copy);
     transfer_end(&transfer);
-    if (outcome.handled && (large || in_run))
+    if (outcome.handled)
         copy_run_note_staged(&staging->run, size, transfer.was_set_up, now_ns());
     pthread_setcancelstate(cancel_state, NULL);
     return outcome;
@@ -77,7 +72,7 @@ Outcome staging_copy(Staging *staging, const Copy *copy) {
 
 static bool lock_device(StagingDevice *device) {
     for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
-        if (!slots_lock(&device->ring.pools[i]) || !slots_lock(&device->small.pools[i]))
+        if (!slots_lock(&device->pools[i]))
             return false;
     return helper_close(&device->helper);
 }
@@ -93,10 +88,7 @@ void staging_close(Staging *staging) {
         workers_stop(&device->own_workers);
     threads_join(&staging->threads);
     cpu_budget_close();
-    for (StagingDevice *device = staging->devices; device < end; device++) {
-        for (int i = 0; i < CONTEXTS_PER_DEVICE; i++) {
-            pool_release(&device->ring.pools[i]);
-            pool_release(&device->small.pools[i]);
-        }
-    }
+    for (StagingDevice *device = staging->devices; device < end; device++)
+        for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
+            pool_release(&device->pools[i]);
 }

@@ -1,6 +1,6 @@
 /* Copies between pageable memory and a device through our own pinned staging buffers. Like the
-   driver's copies, each is a single operation in its stream. This is the only public header of the
-   staging engine. */
+   driver's copies, each is a single operation in its stream, and holds the driver's lock on it.
+   This is the only public header of the staging engine. */
 #ifndef STAGING_STAGING_H
 #define STAGING_STAGING_H
 
@@ -9,9 +9,9 @@
 
 enum {
     SMALLEST_MEDIUM_COPY = 256 << 10,
-    LARGEST_SMALL_DOWNLOAD = 256 << 10,
-    /* From this size up, the driver's pageable copies wait for earlier work, as staged copies
-       do. */
+    /* The driver's asynchronous uploads of up to this size need not wait for earlier work. A staged
+       copy always does, so it cannot stand in for them. */
+    LARGEST_BUFFERED_UPLOAD = 2 << 20,
     SMALLEST_RING_COPY = 4 << 20,
     AUTOMATIC_WORKERS = -1
 };
@@ -34,7 +34,7 @@ typedef enum {
     ROUTE_UNCOUNTED, /* no counter applies; from an internal check, it means "can be staged" */
     ROUTE_RING,
     ROUTE_MEDIUM,
-    ROUTE_SMALL_DOWNLOAD,
+    ROUTE_SMALL_DOWNLOAD, /* a medium download of the smallest size */
     /* Reasons why a large copy fell back to the driver. */
     ROUTE_DISABLED,
     ROUTE_HOST_RANGE,
@@ -56,8 +56,8 @@ typedef struct {
 /* Each returns a number of worker threads (0 disables that path) or AUTOMATIC_WORKERS. They are
    functions so that a setting can be read as late as the path's first copy. */
 typedef struct {
-    int (*for_ring)(void);
-    int (*for_small_downloads)(void);
+    int (*for_large_copies)(void);
+    int (*for_medium_copies)(void);
     bool lean; /* a smaller staging buffer, and fewer workers unless a number is set */
 } WorkerSettings;
 
@@ -72,12 +72,12 @@ Outcome staging_copy(Staging *staging, const Copy *copy);
    after its call began, so API entry points call this first: otherwise they could overtake the copy
    or free what it uses. */
 void staging_let_copies_launch(const Staging *staging);
-/* Makes a driver call that begins a capture, while no copy is between its check for one and its
-   launch. `staging` may be NULL. */
-#define BEGIN_CAPTURE(staging, call) \
-    (staging_before_capture(staging), staging_after_capture_began(staging, call))
-void staging_before_capture(Staging *staging);
-Status staging_after_capture_began(Staging *staging, Status status);
+/* Makes a driver call that may put the stream into a capture, while no copy in that stream is
+   between its check for one and its launch. `staging` may be NULL. */
+#define MAY_JOIN_CAPTURE(staging, stream, call) \
+    (staging_before_joining(staging, stream), staging_after_joining(staging, stream, call))
+void staging_before_joining(Staging *staging, CUstream stream);
+Status staging_after_joining(Staging *staging, CUstream stream, Status status);
 
 /* Returns the memory that the driver has reserved for our graphs on the current context's device.
    Here too, `staging` may be NULL. */

@@ -15,17 +15,17 @@ enum {
     REMEMBERED_PAGES = 256
 };
 
-/* The state of one path: large copies or small downloads. Memory stays pinned only as long as its
-   context lives, so each context has its own pool. */
 typedef struct {
+    Staging *staging;
+    int ordinal;
+    atomic_int coherent;       /* uses the host's page tables: 1 yes, -1 no, 0 not yet queried */
+    atomic_bool returns_early; /* a launch has returned before its graph ended */
     Payback traffic;
+    /* Memory stays pinned only as long as its context lives, so each context has its own. */
     Pool pools[CONTEXTS_PER_DEVICE];
-} Path;
-
-typedef struct {
-    atomic_int coherent; /* uses the host's page tables: 1 yes, -1 no, 0 not yet queried */
     Helper helper;
-    Path ring, small;
+    Errand set_up;
+    atomic_int workers_to_start; /* by `set_up` */
     _Atomic(Workers *) workers; /* NULL at first; those of the first device on the same NUMA node */
     Workers own_workers;
 } StagingDevice;
@@ -37,11 +37,10 @@ struct Staging {
     Threads threads;
     Backoff crowding;            /* for large copies, while the workers get no CPU */
     atomic_size_t unhelped_size; /* size of the last copy that the workers did not help with */
-    Backoff coldness;            /* for small downloads, while destinations are not cached */
+    atomic_bool starved;         /* the last large copy got no help */
     Backoff new_graphs;          /* for pitched copies, while each needs a new graph */
-    atomic_bool skipped_last;    /* the last eligible small download fell back to the driver */
     CopyRun run;
-    Backoff runs; /* for medium copies, while staging them fails or gets no help */
+    Backoff runs; /* for medium copies, while staging them fails */
     pthread_mutex_t workers_lock;
     int device_count;
     StagingDevice devices[];

@@ -1,49 +1,46 @@
 #include "staging/transfer.h"
 
 #include "driver/streams.h"
-#include "os/clock.h"
 #include "os/headroom.h"
 #include "os/numa.h"
-#include "staging/blocking.h"
 #include "staging/graph_memory.h"
 #include "staging/ranges.h"
 #include "staging/slots.h"
 
 enum {
-    CHECK_INTERVAL_NS = 10000000
+    /* The helper thread waits for other threads' pageable copies, which may be waiting for us. */
+    PATIENCE_NS = 250000000,
+    BYTES_PER_NS_OF_PATIENCE = 16
 };
 
-static bool reads_host_memory_itself(StagingDevice *device, int ordinal) {
+static const PoolShape RING = {.size = 30 << 20, .slot_count = MOST_SLOTS, .slot_units = 60};
+static const PoolShape LEAN_RING = {.size = 6 << 20, .slot_count = 8, .slot_units = 24};
+
+static bool reads_host_memory_itself(StagingDevice *device) {
     int coherent = 0;
     if (device->coherent == 0 &&
         driver.cuDeviceGetAttribute(
-            &coherent, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES, ordinal) ==
-            0)
+            &coherent, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES,
+            device->ordinal) == 0)
         device->coherent = coherent ? 1 : -1;
     return device->coherent > 0;
 }
 
-Route transfer_use_current_context(Transfer *transfer) {
-    if (driver.cuCtxGetCurrent(&transfer->context) != 0 ||
-        driver.cuCtxGetId(NULL, &transfer->context_id) != 0 ||
-        driver.cuCtxGetDevice(&transfer->ordinal) != 0)
-        return ROUTE_UNAVAILABLE;
-    transfer->device = &transfer->staging->devices[transfer->ordinal];
-    return reads_host_memory_itself(transfer->device, transfer->ordinal) ? ROUTE_COHERENT
-                                                                         : ROUTE_UNCOUNTED;
-}
-
 static Route locate_in_current_context(Transfer *transfer) {
-    const Route route = transfer_use_current_context(transfer);
-    if (route == ROUTE_UNAVAILABLE)
-        return route;
+    int ordinal = 0;
+    if (driver.cuCtxGetId(NULL, &transfer->context_id) != 0 || driver.cuCtxGetDevice(&ordinal) != 0)
+        return ROUTE_UNAVAILABLE;
+    StagingDevice *device = transfer->device = &transfer->staging->devices[ordinal];
     transfer->pace = pace_of_context();
     if (!is_plain_device_range(transfer->device_region.start,
-                               span_of(transfer->device_region, transfer->box), transfer->ordinal,
+                               span_of(transfer->device_region, transfer->box), ordinal,
                                &transfer->owner))
         return ROUTE_DEVICE_RANGE;
-    const bool pays = !has_foreign_memory(transfer) || volume_of(transfer->box) >= PAYS_FOR_A_GRAPH;
-    return pays ? route : ROUTE_DEVICE_RANGE;
+    if (has_foreign_memory(transfer) && volume_of(transfer->box) < PAYS_FOR_A_GRAPH)
+        return ROUTE_DEVICE_RANGE;
+    return reads_host_memory_itself(device) ? ROUTE_COHERENT
+           : device->returns_early          ? ROUTE_UNAVAILABLE
+                                            : ROUTE_UNCOUNTED;
 }
 
 Route transfer_locate(Transfer *transfer) {
@@ -62,11 +59,25 @@ Route transfer_locate(Transfer *transfer) {
     return route;
 }
 
-static void ask_helper(Transfer *transfer, void (*run)(void *), void *data) {
+static bool await_helper(const Transfer *transfer, const Errand *errand) {
+    const int64_t for_size = (int64_t)(volume_of(transfer->box) / BYTES_PER_NS_OF_PATIENCE);
+    return helper_await(&transfer->device->helper, errand, PATIENCE_NS + for_size);
+}
+
+/* Returns false if it gave up waiting. The errand may then still be running. */
+static bool ask_helper(Transfer *transfer, Errand *errand, void (*run)(void *), void *data) {
+    Helper *helper = &transfer->device->helper;
+    if (helper->overdue)
+        return false;
     transfer->was_set_up = true;
     launch_gate_hold(&transfer->staging->gate, &transfer->holds_others);
-    helper_run(&transfer->device->helper,
-               &(Errand){.run = run, .data = data, .context = transfer->context});
+    while (!helper_post(helper, errand, run, data, transfer->context))
+        if (!await_helper(transfer, errand))
+            return false;
+    if (await_helper(transfer, errand))
+        return true;
+    helper_withdraw(helper, errand);
+    return false;
 }
 
 static int numa_node_of(int ordinal) {
@@ -90,65 +101,48 @@ static void choose_workers(Staging *staging, StagingDevice *device, int numa_nod
     pthread_mutex_unlock(&staging->workers_lock);
 }
 
-typedef struct {
-    const Transfer *transfer;
-    Path *path;
-    PoolShape shape;
-    int workers;
-} SetUp;
+static PoolShape shape_of_pools(const Staging *staging) {
+    return staging->settings.lean ? LEAN_RING : RING;
+}
 
 static void set_up(void *data) {
-    const SetUp *wanted = data;
-    Staging *staging = wanted->transfer->staging;
-    StagingDevice *device = wanted->transfer->device;
+    StagingDevice *device = data;
+    Staging *staging = device->staging;
     if (!device->workers)
-        choose_workers(staging, device, numa_node_of(wanted->transfer->ordinal));
+        choose_workers(staging, device, numa_node_of(device->ordinal));
     Workers *workers = device->workers;
-    if (!pool_pin(wanted->path->pools, CONTEXTS_PER_DEVICE, wanted->shape, workers->numa_node))
-        return;
-    workers_start(workers, &staging->threads, wanted->workers);
+    if (pool_pin(device->pools, CONTEXTS_PER_DEVICE, shape_of_pools(staging), workers->numa_node))
+        workers_start(workers, &staging->threads, device->workers_to_start);
 }
 
-static Pool *find_pool(const Transfer *transfer, Path *path) {
-    return pool_find(path->pools, CONTEXTS_PER_DEVICE, transfer->context_id);
+static Pool *find_pool(const Transfer *transfer) {
+    return pool_find(transfer->device->pools, CONTEXTS_PER_DEVICE, transfer->context_id);
 }
 
-bool transfer_set_up(Transfer *transfer, Path *path, PoolShape shape, int workers) {
+Route transfer_set_up(Transfer *transfer, int workers) {
     Staging *staging = transfer->staging;
-    Helper *helper = &transfer->device->helper;
-    Pool *pool = find_pool(transfer, path);
-    const Workers *present = transfer->device->workers;
-    if (!pool || !present || present->most_wanted < workers) {
-        const int started = present ? present->started : 0;
-        const int threads = !helper->started + (started < workers ? workers - started : 0);
-        launch_gate_hold(&transfer->staging->gate, &transfer->holds_others);
-        if (has_headroom("", pool ? 0 : shape.size, threads) &&
-            threads_serve_caller(&staging->threads) && helper_start(helper, &staging->threads))
-            ask_helper(transfer, set_up, &(SetUp){transfer, path, shape, workers});
-        pool = find_pool(transfer, path);
-        /* Fewer will do, and asking again would slow every copy. */
-        Workers *now = transfer->device->workers;
-        if (now && now->started > 0 && now->most_wanted < workers)
-            now->most_wanted = workers;
-    }
-    transfer->pool = pool;
-    return pool && pool->fault == CUDA_SUCCESS;
+    StagingDevice *device = transfer->device;
+    const Pool *pool = transfer->pool = find_pool(transfer);
+    const Workers *present = device->workers;
+    if (pool && present && present->most_wanted >= workers)
+        return ROUTE_RING;
+    const int started = present ? present->started : 0;
+    const int threads = !device->helper.started + (started < workers ? workers - started : 0);
+    launch_gate_hold(&staging->gate, &transfer->holds_others);
+    if (device->workers_to_start < workers)
+        device->workers_to_start = workers;
+    if (has_headroom("", pool ? 0 : shape_of_pools(staging).size, threads) &&
+        threads_serve_caller(&staging->threads) &&
+        helper_start(&device->helper, &staging->threads) &&
+        !ask_helper(transfer, &device->set_up, set_up, device))
+        return ROUTE_BUSY;
+    /* Fewer will do, and asking again would slow every copy. */
+    Workers *now = device->workers;
+    if (now && now->started > 0 && now->most_wanted < workers)
+        now->most_wanted = workers;
+    transfer->pool = find_pool(transfer);
+    return transfer->pool && now && now->started > 0 ? ROUTE_RING : ROUTE_UNAVAILABLE;
 }
-
-/* A GPU fault aborts the graph without updating its progress word, so poll for one. Faults are
-   sticky: an error that does not repeat is not a fault, and the graph is still running. */
-static void check_for_fault(void *data) {
-    Pool *pool = data;
-    if (driver.cuEventQuery(pool->probe) != CUDA_SUCCESS)
-        pool->fault = driver.cuEventQuery(pool->probe);
-}
-
-typedef struct {
-    const Plan *plan;
-    Lane *lane;
-    bool kept;
-    Chain *built;
-} Build;
 
 /* The driver crashes if a graph outlives the context of memory that it copies. */
 static void discard_spent_chain(void *data) {
@@ -158,75 +152,41 @@ static void discard_spent_chain(void *data) {
 }
 
 static void build(void *data) {
-    Build *wanted = data;
-    Lane *lane = wanted->lane;
-    Pool *pool = lane->pool;
-    CUcontext context = wanted->plan->context;
-    if (wanted->plan->ending && !lane->ending &&
-        driver.cuEventCreate(&lane->ending, CU_EVENT_DISABLE_TIMING) != 0)
-        return;
-    wanted->built = graph_memory_build(lane, wanted->plan, wanted->kept);
-    /* Safe to write here: this is the helper thread, and any errand that was queued has run. */
-    lane->check = (Errand){.run = check_for_fault, .data = pool, .context = context};
-    lane->discard = (Errand){.run = discard_spent_chain, .data = lane, .context = context};
-    prepare_blocking_errands(lane, context);
+    Lane *lane = data;
+    lane->built = graph_memory_build(lane);
 }
 
-bool transfer_prepare(Transfer *transfer, bool fed) {
+Route transfer_prepare(Transfer *transfer) {
     Lane *lane = transfer->lane;
-    const Plan plan = {.context = transfer->context,
-                       .device = transfer->device_region,
-                       .box = transfer->device_box,
-                       .upload = transfer->upload,
-                       .owner = transfer->owner,
-                       .fed = fed,
-                       .buffer = lane->buffer,
-                       .capacity = lane->capacity,
-                       .progress = lane->progress_on_device,
-                       .ending = is_blocking_download(transfer) ? &lane->ending : NULL};
-    const bool kept = !has_foreign_memory(transfer);
-    Build wanted = {&plan, lane, kept, kept ? chain_cache_reuse(&lane->chains, &plan) : NULL};
-    if (!wanted.built)
-        ask_helper(transfer, build, &wanted);
-    transfer->chain = wanted.built;
-    return transfer->chain != NULL;
+    if (lane->build.pending || lane->discard.pending)
+        return ROUTE_BUSY;
+    lane->plan = (Plan){.context = transfer->context,
+                        .device = transfer->device_region,
+                        .box = transfer->device_box,
+                        .upload = transfer->upload,
+                        .owner = transfer->owner,
+                        .buffer = lane->buffer,
+                        .capacity = lane->capacity,
+                        .progress = lane->progress_on_device,
+                        .last_byte = &lane->last_byte};
+    lane->keeps_chain = !has_foreign_memory(transfer);
+    lane->built = lane->keeps_chain ? chain_cache_reuse(&lane->chains, &lane->plan) : NULL;
+    transfer->must_discard = !lane->keeps_chain;
+    if (!lane->built && !ask_helper(transfer, &lane->build, build, lane))
+        return ROUTE_BUSY;
+    if (!lane->built)
+        payback_restart(&transfer->device->traffic);
+    return lane->built ? ROUTE_RING : ROUTE_UNAVAILABLE;
 }
 
-Status transfer_launch(Transfer *transfer) {
-    LaunchGate *gate = &transfer->staging->gate;
-    launch_gate_shorten_hold(gate, transfer->holds_others);
-    Status status = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
-    if (launch_gate_enter(gate, transfer->ordering.stream)) {
-        status = chain_launch(transfer->chain, transfer->ordering.stream);
-        launch_gate_leave(gate);
-    }
-    launch_gate_release(gate, &transfer->holds_others);
-    transfer->check_ns = CHECK_INTERVAL_NS;
-    return status;
-}
-
-Status transfer_check(Transfer *transfer, int64_t stalled_ns) {
-    if (stalled_ns < CHECK_INTERVAL_NS) {
-        transfer->check_ns = CHECK_INTERVAL_NS;
-    } else if (stalled_ns >= transfer->check_ns) {
-        transfer->check_ns = stalled_ns + CHECK_INTERVAL_NS;
-        transfer->checked = true;
-        helper_post(&transfer->device->helper, &transfer->lane->check);
-    }
-    return transfer->lane->pool->fault;
-}
-
-/* Cancels any pending errand, since the program may destroy the context once the copy returns. */
 void transfer_end(Transfer *transfer) {
+    Lane *lane = transfer->lane;
     launch_gate_release(&transfer->staging->gate, &transfer->holds_others);
-    if (transfer->checked)
-        helper_cancel(&transfer->device->helper, &transfer->lane->check);
-    if (transfer->chain && has_foreign_memory(transfer)) {
-        helper_post(&transfer->device->helper, &transfer->lane->discard);
-        helper_await(&transfer->device->helper, &transfer->lane->discard);
+    if (transfer->must_discard) {
+        helper_post(&transfer->device->helper, &lane->discard, discard_spent_chain, lane,
+                    transfer->context);
+        await_helper(transfer, &lane->discard);
     }
-    if (transfer->left)
-        slots_leave(transfer->lane);
-    else if (transfer->lane)
-        slots_give(transfer->lane);
+    if (lane)
+        slots_give(lane);
 }

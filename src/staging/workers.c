@@ -2,15 +2,16 @@
 
 #include "os/clock.h"
 #include "os/numa.h"
+#include "wait/pace.h"
 
 enum {
-    DEFAULT_WORKERS = 8,
     CROWD = 6, /* With this many workers, memory bandwidth is the limit. */
     IDLE_POLL_NS = 100000,
     LONGEST_TURN_NS = 500000,
     LONGEST_LATE_TURN_NS = 30000,
-    UNATTENDED_NAP_NS = 500000,
-    ATTENDED_NAP_NS = 10000000,
+    LONGEST_PULSE_NS = 30000,
+    LONGEST_WATCH_SPINNING_NS = 1000000,
+    BRIEF_WATCH_NS = 50000, /* Pausing as if for this long gives the shortest sleep. */
     /* Waking a thread takes microseconds, so woken workers help to wake the rest. */
     WOKEN_BY_CALLER = 4,
     WOKEN_BY_WORKER = 2
@@ -23,22 +24,21 @@ void workers_init(Workers *workers, int numa_node) {
     pthread_mutex_init(&workers->start_lock, NULL);
 }
 
+/* Returns false if as many are awake as may be. */
+static bool count_as_awake(Workers *workers) {
+    for (int seen = workers->awake; seen < workers->most_awake;)
+        if (atomic_compare_exchange_weak(&workers->awake, &seen, seen + 1))
+            return true;
+    return false;
+}
+
 static void wake_up_to(Workers *workers, int count) {
-    for (int seen = workers->awake; count > 0 && seen < workers->most_awake;) {
-        if (atomic_compare_exchange_weak(&workers->awake, &seen, seen + 1)) {
-            sem_post(&workers->wake_calls);
-            seen++;
-            count--;
-        }
-    }
+    for (; count > 0 && count_as_awake(workers); count--)
+        sem_post(&workers->wake_calls);
 }
 
 static bool is_open(const Feed *feed) {
     return feed->progress != NULL;
-}
-
-static bool is_unattended(const Feed *feed) {
-    return is_open(feed) && !feed->attended;
 }
 
 /* Starts searching after `last`, so that concurrent copies are served round-robin. */
@@ -53,12 +53,6 @@ static Feed *find_feed(Workers *workers, bool (*wanted)(const Feed *), const Fee
     return NULL;
 }
 
-/* Workers poll longer while a caller is blocked in its launch, since it cannot wake them between
-   chunks. */
-static int64_t idle_patience(Workers *workers) {
-    return find_feed(workers, is_unattended, NULL) ? UNATTENDED_NAP_NS : IDLE_POLL_NS;
-}
-
 static bool leaves_as_surplus(Workers *workers) {
     int awake = workers->awake;
     return awake > workers->most_awake &&
@@ -66,20 +60,44 @@ static bool leaves_as_surplus(Workers *workers) {
 }
 
 static bool has_had_its_turn(const Feed *feed, int64_t running_ns) {
-    return feed->attended &&
-           running_ns > (feed_can_bear_a_stall(feed) ? LONGEST_TURN_NS : LONGEST_LATE_TURN_NS);
+    return running_ns > (feed_can_bear_a_stall(feed) ? LONGEST_TURN_NS : LONGEST_LATE_TURN_NS);
+}
+
+/* A caller is blocked in its launch and cannot wake the workers when its graph starts, so one of
+   them watches for that. Returns true if there is work. */
+static bool watch(Workers *workers) {
+    const int64_t start = now_ns();
+    while (find_feed(workers, is_open, NULL) && !atomic_exchange(&workers->watched, true)) {
+        bool sleeps = true;
+        const int64_t now = now_ns();
+        for (unsigned set = workers->taken; set; set &= set - 1) {
+            Feed *feed = &workers->feeds[__builtin_ctz(set)];
+            sleeps &= feed->sleeps;
+            feed_watch(feed, now);
+        }
+        if (sleeps)
+            pause_after(now - start, PACE_SLEEP);
+        else
+            pause_after(BRIEF_WATCH_NS,
+                        now - start < LONGEST_WATCH_SPINNING_NS ? PACE_YIELD : PACE_SLEEP);
+        workers->watched = false;
+        if (find_feed(workers, feed_has_work, NULL) || now < workers->stand_by_until_ns)
+            return true;
+    }
+    return false;
 }
 
 /* A worker preempted while it holds a piece stalls the copy, so it yields between pieces. If
-   another thread wants the CPU, the worker loses it while holding nothing, and the caller does the
+   another thread wants the CPU, the worker loses it while holding nothing, and the others do the
    work. It no longer counts as awake when this returns. */
-static void help_until_idle(Workers *workers, MemoryView *view) {
+static void help_until_idle(Workers *workers, MemoryView *view, _Atomic int64_t *pulse) {
     int64_t busy = now_ns();
     int64_t offered = 0;
     for (Feed *feed = NULL; !leaves_as_surplus(workers);) {
         const int64_t now = now_ns();
+        atomic_store_explicit(pulse, now, memory_order_relaxed);
         feed = find_feed(workers, feed_has_work, feed);
-        if (!feed && now - busy >= idle_patience(workers) && now >= workers->stand_by_until_ns) {
+        if (!feed && now - busy >= IDLE_POLL_NS && now >= workers->stand_by_until_ns) {
             workers->awake--;
             return;
         }
@@ -87,48 +105,28 @@ static void help_until_idle(Workers *workers, MemoryView *view) {
             sched_yield();
             offered = now_ns();
         }
+        if (feed)
+            wake_up_to(workers, WOKEN_BY_WORKER);
         if (feed && feed_help(feed, view, workers->most_awake >= CROWD))
             busy = now_ns();
     }
 }
 
-/* While any feed is open, sleeping workers also wake periodically to look for work: a caller cannot
-   wake them while it is blocked in the launch or running a signal handler. */
-static bool await_wake_call(Workers *workers) {
-    struct timespec end;
-    if (!find_feed(workers, is_open, NULL))
-        return sem_wait(&workers->wake_calls) == 0;
-    clock_gettime(CLOCK_REALTIME, &end);
-    end.tv_nsec += find_feed(workers, is_unattended, NULL) ? UNATTENDED_NAP_NS : ATTENDED_NAP_NS;
-    end = (struct timespec){end.tv_sec + end.tv_nsec / NS_PER_SECOND, end.tv_nsec % NS_PER_SECOND};
-    if (sem_timedwait(&workers->wake_calls, &end) == 0)
-        return true;
-    if (find_feed(workers, feed_has_work, NULL))
-        wake_up_to(workers, 1);
-    return false;
-}
-
 static void work(void *data) {
     Workers *workers = data;
     MemoryView view = view_of_this_thread();
+    _Atomic int64_t *pulse = &workers->pulses[workers->numbered++].ns;
     for (;;) {
-        if (!await_wake_call(workers))
+        if (sem_wait(&workers->wake_calls) != 0)
             continue;
         if (workers->stopping)
             return;
         wake_up_to(workers, WOKEN_BY_WORKER);
-        workers->polling++;
-        help_until_idle(workers, &view);
-        workers->polling--;
+        do {
+            help_until_idle(workers, &view, pulse);
+            *pulse = 0;
+        } while (watch(workers) && count_as_awake(workers));
     }
-}
-
-/* The calling thread copies too, so one CPU is left for it. */
-int workers_allowed(int setting) {
-    if (setting >= 0)
-        return setting;
-    const int spare_cpus = usable_cpus() - 1;
-    return spare_cpus < DEFAULT_WORKERS ? spare_cpus : DEFAULT_WORKERS;
 }
 
 /* With SCHED_BATCH a waking worker does not preempt other threads, in particular the caller. */
@@ -142,13 +140,12 @@ void workers_start(Workers *workers, Threads *threads, int allowed) {
     pthread_mutex_unlock(&workers->start_lock);
 }
 
-bool workers_engage(Workers *workers, int allowed) {
+void workers_engage(Workers *workers, int allowed) {
     const int started = workers->started;
     const int wanted = started < allowed ? started : allowed;
     const int before = workers->most_awake;
     if (wanted > before || (wanted < before && workers->taken == 0))
         workers->most_awake = wanted;
-    return started > 0;
 }
 
 Feed *workers_take_feed(Workers *workers) {
@@ -164,8 +161,16 @@ void workers_give_feed(Workers *workers, const Feed *feed) {
     workers->taken &= ~(1U << (feed - workers->feeds));
 }
 
-bool workers_have_one_feed(const Workers *workers) {
-    return __builtin_popcount(workers->taken) == 1;
+int workers_feeds_in_use(const Workers *workers) {
+    return __builtin_popcount(workers->taken);
+}
+
+int workers_running(const Workers *workers) {
+    const int64_t now = now_ns();
+    int running = 0;
+    for (int worker = 0; worker < workers->started; worker++)
+        running += now - workers->pulses[worker].ns < LONGEST_PULSE_NS;
+    return running;
 }
 
 void workers_wake(Workers *workers) {

@@ -6,20 +6,23 @@ extern "C" __attribute__((weak)) int cudartLiteGetCounter(const char *, unsigned
 
 __global__ void touch() {}
 
-// The counter shows that these very calls reached cudart-lite.
+static unsigned long long counter(const char *name) {
+    unsigned long long value = 0;
+    if (cudartLiteGetCounter)
+        cudartLiteGetCounter(name, &value);
+    return value;
+}
+
+// The counters show that these very calls reached cudart-lite, which counts every large copy.
 extern "C" int answer() {
     const char sent[] = "cudart-lite";
-    char received[sizeof sent] = "";
+    static char received[4 << 20];
     void *device = nullptr;
-    unsigned long long copies = 0;
     touch<<<1, 1>>>();
-    bool failed = cudaGetLastError() || cudaMalloc(&device, sizeof sent) ||
-                  cudaMemcpy(device, sent, sizeof sent, cudaMemcpyHostToDevice);
-    // The last of these is the first to be staged.
-    for (int download = 0; download < 256; download++)
-        failed = failed || cudaMemcpy(received, device, sizeof sent, cudaMemcpyDeviceToHost);
-    if (cudartLiteGetCounter)
-        cudartLiteGetCounter("small.downloads", &copies);
-    puts(!failed && copies == 1 ? received : "another runtime");
+    const bool failed = cudaGetLastError() || cudaMalloc(&device, sizeof received) ||
+                        cudaMemcpy(device, sent, sizeof sent, cudaMemcpyHostToDevice) ||
+                        cudaMemcpy(received, device, sizeof received, cudaMemcpyDeviceToHost);
+    const bool counted = counter("bypass.early") + counter("bypass.disabled") == 1;
+    puts(!failed && counted ? received : "another runtime");
     return fflush(stdout);
 }

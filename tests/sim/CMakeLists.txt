@@ -6,7 +6,7 @@ function(add_driver name)
     OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${name})
 endfunction()
 
-add_driver(simulated arrays.c calls.c capture.c contexts.c copies.c devices.c events.c graphs.c
+add_driver(simulated arrays.c calls.c capture.c contexts.c copies.c devices.c events.c graphs.c holds.c
   ipc.c kernels.c log.c lookup.c memory.c nodes.c pointers.c pools.c queue.c streams.c textures.c
   variants.c)
 target_include_directories(simulated_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src

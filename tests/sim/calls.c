@@ -41,9 +41,10 @@ static Tally *tally_for(const char *function) {
 
 static bool driver_locked;
 
-/* These touch only the calling thread's state. */
+/* These touch only the calling thread's state, or an event's. */
 static bool needs_no_lock(const char *function) {
-    return strstr(function, "Current") || strstr(function, "cuThreadExchange");
+    return strstr(function, "Current") || strstr(function, "cuThreadExchange") ||
+           strstr(function, "cuEventSynchronize");
 }
 
 void sim_lock_driver(bool locked) {

@@ -41,6 +41,7 @@ CUresult capture_work(CUstream stream, Work work) {
 
 static CUresult begin(CUstream stream, CUgraph graph, CUstreamCaptureMode mode) {
     TRY(resolve_stream(&stream));
+    await_no_copies(stream->context);
     VALID(mode <= CU_STREAM_CAPTURE_MODE_RELAXED);
     NEED(stream != stream->context->legacy_stream, STREAM_CAPTURE_UNSUPPORTED);
     NEED(!stream->capture, ILLEGAL_STATE);

@@ -73,11 +73,16 @@ CUresult plan_copy(const CUDA_MEMCPY3D *box, Work *work) {
     return reach(SIDE_OF(box, src), rows, CU_MEM_ACCESS_FLAGS_PROT_READ, &rows->from);
 }
 
+bool is_pageable_download(const Work *work) {
+    return work->type == CU_GRAPH_NODE_TYPE_MEMCPY &&
+           kind_of(SIDE_OF(&work->copy, dst)) == PAGEABLE;
+}
+
 static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
     const bool blocking = stream == BLOCKING;
     Work work;
     stream = blocking ? default_stream : stream;
-    TRY(resolve_stream(&stream));
+    TRY(await_turn(&stream));
     TRY(plan_copy(box, &work));
     const MemoryKind to_kind = kind_of(SIDE_OF(box, dst));
     const MemoryKind from_kind = kind_of(SIDE_OF(box, src));
@@ -91,7 +96,7 @@ static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
             work.rows.from.start = work.owned =
                 memcpy(new_zeroed(span), work.rows.from.start, span);
     }
-    return submit(stream, work, wait);
+    return wait ? submit_and_hold(stream, work) : submit(stream, work, false);
 }
 
 static CUresult copy_rows(const CUDA_MEMCPY2D *rows, CUstream stream) {

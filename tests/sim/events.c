@@ -24,7 +24,7 @@ CUresult cuEventDestroy(CUevent event) {
 }
 
 static CUresult record(CUevent event, CUstream stream) {
-    TRY(resolve_stream(&stream));
+    TRY(await_turn(&stream));
     NEED(stream->context == event->context, INVALID_HANDLE);
     TRY(check_legacy_usable(stream, true));
     NEED(!stream->capture, NOT_SUPPORTED);

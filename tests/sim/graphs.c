@@ -64,6 +64,7 @@ CUresult cuGraphDebugDotPrint(CUgraph graph, const char *path, unsigned flags) {
 CUresult cuGraphInstantiateWithFlags(CUgraphExec *exec, CUgraph graph, unsigned long long flags) {
     ENTER_CONTEXT();
     VALID(exec && graph && flags == 0);
+    await_no_copies(current_context());
     *exec = new_zeroed(sizeof **exec);
     **exec = (struct CUgraphExec_st){graph, current_context(), current_context()->id};
     live_executables++;
@@ -78,6 +79,7 @@ CUresult cuGraphExecDestroy(CUgraphExec exec) {
     /* The real one has gone with its context. */
     if (!exec->context->alive || exec->context->id != exec->context_id)
         abort();
+    await_no_copies(exec->context);
     exec->graph = NULL;
     exec->context->live_graphs--;
     live_executables--;
@@ -101,11 +103,13 @@ CUresult cuGraphUpload(CUgraphExec exec, CUstream stream) {
 CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
     ENTER();
     VALID(exec && exec->graph && exec->context->id == exec->context_id);
-    TRY(resolve_stream(&stream));
+    TRY(await_turn(&stream));
     stream->capture_spoiled = stream->capture != NULL;
     NEED(!stream->capture, STREAM_CAPTURE_UNSUPPORTED);
     for (CUgraphNode node = exec->graph->nodes; node; node = node->next)
-        TRY(submit(stream, node->work, !node->next && setting("CUDA_LAUNCH_BLOCKING", 0)));
+        TRY(is_pageable_download(&node->work) && !setting("SIM_LAUNCH_RETURNS_EARLY", 0)
+                ? submit_and_hold(stream, node->work)
+                : submit(stream, node->work, !node->next && setting("CUDA_LAUNCH_BLOCKING", 0)));
     return CUDA_SUCCESS;
 }
 

@@ -126,6 +126,7 @@ CUresult cuMemHostAlloc(void **memory, size_t size, unsigned flags) {
 CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
     ENTER_CONTEXT();
     TRY(check_no_capture());
+    await_no_copies(current_context());
     VALID(memory && size > 0 && size <= DEVICE_MEMORY && flags < 16);
     NEED(!find_allocation((CUdeviceptr)memory), HOST_MEMORY_ALREADY_REGISTERED);
     track((CUdeviceptr)memory, memory, size, REGISTERED, current_context());

@@ -56,7 +56,7 @@ struct CUctx_st {
     unsigned long long peer_ids[MAX_DEVICES]; /* of the contexts that this one may reach */
     size_t limits[CU_LIMIT_MAX];
     size_t graph_bytes; /* set aside for executable graphs, and kept until an allocation needs it */
-    unsigned live_graphs;
+    unsigned live_graphs, held_streams;
     CUfunc_cache cache_config;
 };
 CUcontext current_context(void);
@@ -124,7 +124,7 @@ struct CUstream_st {
     unsigned long long id;
     unsigned flags;
     int priority;
-    bool destroyed;
+    bool destroyed, held;
     CUgraph capture;
     CUstreamCaptureMode capture_mode;
     bool capture_spoiled;
@@ -152,6 +152,13 @@ void await(Ticket ticket, bool sleeps);
 void await_stream(CUstream stream);
 void await_context(CUcontext context);
 
+/* holds.c */
+/* Resolves the stream, and waits until no copy of another thread keeps this one out of it. */
+CUresult await_turn(CUstream *stream);
+void await_no_copies(CUcontext context);
+/* Like a submit that waits, but other threads' calls for the stream wait as well. */
+CUresult submit_and_hold(CUstream stream, Work work);
+
 /* capture.c */
 /* For calls that a capture forbids: fails, and invalidates the capture, if one applies to this
    thread. */
@@ -169,6 +176,7 @@ CUarray level_of(CUmipmappedArray mipmap, unsigned level);
 
 /* copies.c */
 CUresult plan_copy(const CUDA_MEMCPY3D *box, Work *work);
+bool is_pageable_download(const Work *work);
 
 /* graphs.c */
 CUgraphNode append_node(CUgraph graph, Work work);

@@ -58,14 +58,6 @@ CUresult cuGraphAddBatchMemOpNode(CUgraphNode *node, CUgraph graph, const CUgrap
     return CUDA_SUCCESS;
 }
 
-CUresult cuGraphAddEventRecordNode(CUgraphNode *node, CUgraph graph,
-                                   const CUgraphNode *dependencies, size_t count, CUevent event) {
-    ENTER();
-    VALID(node && graph && (dependencies || !count) && event && event->context);
-    *node = append_node(graph, (Work){.type = CU_GRAPH_NODE_TYPE_EVENT_RECORD, .stamped = event});
-    return CUDA_SUCCESS;
-}
-
 CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec exec, CUgraphNode node,
                                             const CUDA_BATCH_MEM_OP_NODE_PARAMS *batch) {
     ENTER();

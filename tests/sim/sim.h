@@ -12,6 +12,7 @@
      SIM_FAULTING_KERNEL a kernel whose name contains this faults, 0.1 s after it starts
      SIM_IDLE_KERNELS    if 1, the doctor's kernel does nothing either
      SIM_LAUNCH_ERROR    what every launch of a kernel returns (0)
+     SIM_LAUNCH_RETURNS_EARLY  if 1, a graph's launch does not wait for a pageable download in it
      SIM_BARE            if 1, nothing is modelled but what it takes to bind a context
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)

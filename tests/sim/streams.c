@@ -43,7 +43,7 @@ CUresult resolve_stream(CUstream *stream) {
 }
 
 CUresult submit(CUstream stream, Work work, bool wait) {
-    TRY(resolve_stream(&stream));
+    TRY(await_turn(&stream));
     TRY(check_legacy_usable(stream, true));
     if (stream->capture)
         return capture_work(stream, work);
@@ -72,6 +72,7 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
 CUresult cuStreamDestroy(CUstream stream) {
     ENTER();
     NEED(!is_default(stream), INVALID_HANDLE);
+    await_no_copies(stream->context);
     stream->destroyed = true;
     return CUDA_SUCCESS;
 }

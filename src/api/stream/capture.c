@@ -4,8 +4,8 @@
 DEFINE_WITH_PTSZ(cudaStreamBeginCapture, cudaStreamBeginCapture_ptsz, (cudaStream_t, stream),
                  (enum cudaStreamCaptureMode, mode)) {
     CHECK(enter_context());
-    return finish(BEGIN_CAPTURE(runtime.staging,
-                                driver.cuStreamBeginCapture(stream, (CUstreamCaptureMode)mode)));
+    return finish(MAY_JOIN_CAPTURE(runtime.staging, stream,
+                                   driver.cuStreamBeginCapture(stream, (CUstreamCaptureMode)mode)));
 }
 
 DEFINE_WITH_PTSZ(cudaStreamBeginCaptureToGraph, cudaStreamBeginCaptureToGraph_ptsz,
@@ -13,10 +13,10 @@ DEFINE_WITH_PTSZ(cudaStreamBeginCaptureToGraph, cudaStreamBeginCaptureToGraph_pt
                  (const cudaGraphNode_t *, dependencies), (const cudaGraphEdgeData *, edges),
                  (size_t, count), (enum cudaStreamCaptureMode, mode)) {
     CHECK(enter_context());
-    return finish(BEGIN_CAPTURE(
-        runtime.staging, driver.cuStreamBeginCaptureToGraph(stream, graph, dependencies,
-                                                            (const CUgraphEdgeData *)edges, count,
-                                                            (CUstreamCaptureMode)mode)));
+    return finish(MAY_JOIN_CAPTURE(runtime.staging, stream,
+                                   driver.cuStreamBeginCaptureToGraph(
+                                       stream, graph, dependencies, (const CUgraphEdgeData *)edges,
+                                       count, (CUstreamCaptureMode)mode)));
 }
 
 FORWARD_WITH_PTSZ(cudaStreamEndCapture, cudaStreamEndCapture_ptsz, NEEDS_CONTEXT,

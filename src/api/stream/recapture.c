@@ -11,7 +11,8 @@ DEFINE_WITH_PTSZ(cudaStreamBeginRecaptureToGraph, cudaStreamBeginRecaptureToGrap
         listener = find_recapture_listener(callback);
         CHECK(listener ? cudaSuccess : cudaErrorMemoryAllocation);
     }
-    return finish(BEGIN_CAPTURE(
-        runtime.staging, driver.cuStreamBeginRecaptureToGraph_v13030(
+    return finish(
+        MAY_JOIN_CAPTURE(runtime.staging, stream,
+                         driver.cuStreamBeginRecaptureToGraph_v13030(
                              stream, mode, graph, listener ? relay_recapture : NULL, listener)));
 }

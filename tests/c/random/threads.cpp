@@ -25,6 +25,7 @@ struct Shared {
     cudaStream_t stream;
     size_t pitch;
     char *memory;
+    bool on_host; // pageable; the other side of each copy is then a thread's own device memory
     std::vector<Access> history;
 };
 
@@ -55,11 +56,11 @@ class Player {
         WAYS
     };
 
-    // The rows of the host's side lie `pitch` apart, or for BY_DEVICE those of a private buffer.
+    // `up` writes the shared buffer. The rows of the thread's own buffer lie `pitch` apart.
     int submit(const Shared &buffer, Way way, bool up, char *own, size_t pitch) {
         const bool blocking = !buffer.stream && chance_.one_in(2);
         const cudaMemcpyKind kind = way == BY_DEVICE || chance_.one_in(3) ? cudaMemcpyDefault
-                                    : up                                  ? cudaMemcpyHostToDevice
+                                    : up != buffer.on_host                ? cudaMemcpyHostToDevice
                                                                           : cudaMemcpyDeviceToHost;
         const size_t rows = buffer.size / ROW;
         const size_t slices = rows % 8 == 0 ? 8 : 1;
@@ -89,9 +90,14 @@ class Player {
         return way;
     }
 
+    static bool uses_own_device_memory(const Shared &buffer, Way way) {
+        return buffer.on_host || way == BY_DEVICE;
+    }
+
     Access timed(Shared &buffer, Way way, bool up, size_t pitch) {
         const uint64_t began = ticks++;
-        MUST(submit(buffer, way, up, way == BY_DEVICE ? device_ : host(), pitch));
+        MUST(
+            submit(buffer, way, up, uses_own_device_memory(buffer, way) ? device_ : host(), pitch));
         return {up, 0, began, ticks++};
     }
 
@@ -100,10 +106,11 @@ class Player {
         const Way way = choose_way(pitch);
         const uint32_t stamp = ++stamps;
         std::fill_n(words_.begin(), buffer.size / ROW * pitch / sizeof stamp, stamp);
-        if (way == BY_DEVICE)
-            MUST(cudaMemcpyAsync(device_, host(), buffer.size, cudaMemcpyDefault, buffer.stream));
+        if (uses_own_device_memory(buffer, way))
+            MUST(cudaMemcpyAsync(device_, host(), buffer.size / ROW * pitch, cudaMemcpyDefault,
+                                 buffer.stream));
         const Access access = timed(buffer, way, true, pitch);
-        if (way == BY_DEVICE)
+        if (uses_own_device_memory(buffer, way))
             MUST(cudaStreamSynchronize(buffer.stream));
         note(buffer, access, stamp);
     }
@@ -112,8 +119,9 @@ class Player {
         size_t pitch = 0;
         const Way way = choose_way(pitch);
         const Access access = timed(buffer, way, false, pitch);
-        if (way == BY_DEVICE)
-            MUST(cudaMemcpyAsync(host(), device_, buffer.size, cudaMemcpyDefault, buffer.stream));
+        if (uses_own_device_memory(buffer, way))
+            MUST(cudaMemcpyAsync(host(), device_, buffer.size / ROW * pitch, cudaMemcpyDefault,
+                                 buffer.stream));
         const std::vector<uint32_t> first(ROW / sizeof words_[0], words_[0]);
         for (size_t row = 0; row < buffer.size / ROW; row++)
             if (memcmp(host() + row * pitch, first.data(), ROW) != 0)
@@ -152,7 +160,7 @@ class Player {
 
     Chance chance_;
     std::vector<uint32_t> words_ = std::vector<uint32_t>(LARGEST / ROW * (ROW + GAP) / 4);
-    char *device_ = device_memory(LARGEST);
+    char *device_ = device_memory(LARGEST / ROW * (ROW + GAP));
 };
 
 // The buffers are shared out among the first two devices.
@@ -165,9 +173,22 @@ void make_buffers(int device, int devices) {
             const size_t pitch = twin ? ROW + GAP : ROW;
             char *memory = device_memory(size / ROW * pitch);
             MUST(cudaMemset(memory, 0, size / ROW * pitch));
-            buffers.push_back(
-                {size, device, streams[buffers.size() % 3], pitch, memory, {{true, 0, 0, 0}}});
+            buffers.push_back({size,
+                               device,
+                               streams[buffers.size() % 3],
+                               pitch,
+                               memory,
+                               false,
+                               {{true, 0, 0, 0}}});
         }
+        if (size < LARGEST)
+            buffers.push_back({size,
+                               device,
+                               streams[index % 3],
+                               ROW,
+                               static_cast<char *>(memset(pageable_memory(size), 0, size)),
+                               true,
+                               {{true, 0, 0, 0}}});
     }
     MUST(cudaDeviceSynchronize());
 }
@@ -198,8 +219,9 @@ CASE(threaded_calls, PORTABLE) {
         accesses += buffer.history.size() - 1;
     }
     printf("operations %zu\n", accesses);
-    printf("may_have_one_cpu %d\n", may_have_fewer_cpus_than(2));
-    for (const char *name : {"ring.copies", "medium.copies", "small.downloads", "bypass.disabled"})
+    printf("may_have_few_cpus %d\n", may_have_fewer_cpus_than(3));
+    for (const char *name :
+         {"ring.copies", "medium.copies", "small.downloads", "bypass.disabled", "bypass.crowded"})
         printf("%s %llu\n", name, read_counter(name));
 }
 

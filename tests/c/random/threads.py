@@ -40,8 +40,10 @@ def main():
         counts = {name: int(count) for name, count in map(str.split, output.splitlines())}
         print(runtime, driver, settings, counts, flush=True)
         assert counts["operations"] > given.steps * given.threads / 2
-        # By default, staging needs a second CPU, and more small downloads than a short run makes.
-        no_workers = counts["may_have_one_cpu"] and counts["bypass.disabled"]
+        # By default, staging needs three CPUs.
+        no_workers = counts["may_have_few_cpus"] and (
+            counts["bypass.disabled"] or counts["bypass.crowded"]
+        )
         assert (runtime, driver) == ("vendor", "real") or counts["ring.copies"] or no_workers
         assert not settings or all(counts[path] for path in PATHS)
 

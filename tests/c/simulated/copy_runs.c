@@ -1,7 +1,6 @@
 /* When copies count as a run, and when staging is judged no faster than the driver. */
 #include "check.h"
 #include "staging/copy_run.h"
-#include "staging/shared_link.h"
 
 enum {
     SIZE = MIB / 4,
@@ -53,16 +52,4 @@ CASE(building_a_graph_does_not_count_against_a_run) {
         copy_run_note_staged(&run, SIZE, true, now);
         EQUAL(make_copies(7, DRIVER_NS / 2, 0), 7);
     }
-}
-
-static bool backs_off(size_t size, bool upload, int link_bytes_per_ns) {
-    return is_wasted_on_link(size, size, upload, (int64_t)size / link_bytes_per_ns);
-}
-
-CASE(only_short_copies_back_off_on_a_shared_link) {
-    TRUE(!backs_off(4 * (size_t)MIB, true, 25));
-    TRUE(backs_off(4 * (size_t)MIB, true, 10));
-    TRUE(!backs_off(4 * (size_t)MIB, false, 10));
-    TRUE(backs_off(4 * (size_t)MIB, false, 5));
-    TRUE(!backs_off(16 * (size_t)MIB, true, 1));
 }

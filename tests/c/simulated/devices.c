@@ -150,6 +150,7 @@ CASE(a_context_at_an_old_address_is_a_new_one) {
     OK(setenv("CUDART_LITE_MALLOC_CACHE", "1M", 1));
     void **fatbin = register_kernel(&wrapper, &stub, "kernel");
     __cudaRegisterVar(fatbin, (char *)&shadow, "shadow", "shadow", 0, sizeof shadow, 0, 0);
+    static char received[MIB / 4];
     OK(cuInit(0));
     for (int round = 1; round <= 1000; round++) {
         CUcontext own = NULL;
@@ -160,7 +161,9 @@ CASE(a_context_at_an_old_address_is_a_new_one) {
         OK(cudaMemcpyFromSymbol(&value, &shadow, sizeof value, 0, cudaMemcpyDeviceToHost));
         EQUAL(value, 0);
         OK(cudaMemcpyToSymbol(&shadow, &round, sizeof round, 0, cudaMemcpyHostToDevice));
-        OK(cudaFree(device_memory(16)));
+        void *device = device_memory(sizeof received);
+        OK(cudaMemcpy(received, device, sizeof received, cudaMemcpyDeviceToHost) ||
+           cudaFree(device));
         OK(cuCtxDestroy(previous = own));
     }
     TRUE(counter("small.downloads") == 1000 && counter("cache.misses") == 1000);

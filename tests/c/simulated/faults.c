@@ -70,9 +70,8 @@ static int attempt(void (*arm)(int), int number) {
         alarm(TIME_LIMIT_S);
         arm(number);
         scenario();
-        /* Each of the two pools of pinned memory keeps one. The larger keeps another for blocking
-           downloads. */
-        const unsigned kept = sim_calls("cuMemHostRegister") + (sim_registered_bytes() > 2 * MIB);
+        /* A pool of pinned memory keeps one. */
+        const unsigned kept = sim_calls("cuMemHostRegister");
         expect_none("further events", sim_live_events() > kept, "cuEventDestroy");
         expect_none("live libraries", sim_live_libraries(), "cuLibraryUnload");
         if (!getenv("CUDART_LITE_MALLOC_CACHE") && scenario != kernels_and_variables)
@@ -114,12 +113,11 @@ static const Function FUNCTIONS[] = {DRIVER_FUNCTIONS(FUNCTION){NULL, 0}};
 /* In memory that is shared with the run that fills it. */
 static Function *called;
 
-/* Only a copy that happens to be slow queries an event. */
 static void list_called_functions(void) {
     Function *end = called;
     scenario();
     for (const Function *function = FUNCTIONS; function->name; function++)
-        if (sim_calls(function->name) > 0 && strcmp(function->name, "cuEventQuery") != 0)
+        if (sim_calls(function->name) > 0)
             *end++ = *function;
     *end = (Function){0};
 }
@@ -166,7 +164,7 @@ static void opt_in(void) {
 }
 
 CASE(each_driver_call_fails_in_turn) {
-    sweep(fail_driver_call, 400);
+    sweep(fail_driver_call, 350);
 }
 
 CASE(each_driver_call_fails_in_turn_with_the_opt_ins) {

@@ -49,12 +49,12 @@ CASE(a_driver_may_look_up_other_addresses_than_it_exports) {
 }
 
 CASE(a_driver_that_finds_itself_by_name_does_not_loop) {
-    char byte = 0;
+    static char bytes[MIB / 4];
     set_number("SIM_FINDS_ITSELF_BY_NAME", 1);
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
     const CUdeviceptr memory = start_driver(STAGED);
     EQUAL(staged_of_round_trip(memory), 2);
-    OK(cuMemcpyDtoH(&byte, memory, 1));
+    OK(cuMemcpyDtoH(bytes, memory, sizeof bytes));
     OK(cuStreamSynchronize(NULL));
     EQUAL(front_counter("small.downloads"), 1);
 }

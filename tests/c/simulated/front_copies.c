@@ -219,11 +219,11 @@ CASE(unified_sides_are_told_apart_by_their_addresses) {
     EQUAL(front_counter("ring.copies"), 2);
 }
 
-CASE(small_downloads_use_the_pinned_buffer) {
-    char word[4] = "";
+CASE(downloads_are_staged_from_256_kib) {
+    static char word[MIB / 4];
     set_up();
     OK(cuMemcpyHtoD(device, "abc", 4));
-    OK(cuMemcpyDtoH(word, device, 4));
+    OK(cuMemcpyDtoH(word, device, sizeof word - 1) || cuMemcpyDtoH(word, device, sizeof word));
     OK(strcmp(word, "abc"));
     EQUAL(front_counter("small.downloads"), 1);
 }

@@ -100,6 +100,18 @@ CASE(workers_do_not_keep_the_priority_of_the_first_copier) {
     }
 }
 
+static void copy_in_real_time(void) {
+    if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){1}) != 0 ||
+        sched_getscheduler(0) != SCHED_FIFO)
+        exit(SKIPPED);
+    ROUND_TRIP_BY("bypass.crowded");
+}
+
+CASE(a_real_time_thread_never_waits_for_workers) {
+    ROUND_TRIP_BY("ring.copies");
+    in_thread(copy_in_real_time);
+}
+
 static pthread_barrier_t turn;
 
 static void *copy_later_at_the_usual_priority(void *unused) {
@@ -175,7 +187,7 @@ CASE(nothing_is_taken_from_a_limit_that_is_nearly_used_up) {
         OK(getrlimit(limits[i].resource, &before));
         OK(setrlimit(limits[i].resource, &(struct rlimit){limits[i].limit, before.rlim_max}));
         OK(cudaMemcpy(device, host, LARGE, cudaMemcpyHostToDevice));
-        OK(cudaMemcpy(host, device, 8, cudaMemcpyDeviceToHost));
+        OK(cudaMemcpy(host, device, MIB / 4, cudaMemcpyDeviceToHost));
         OK(setrlimit(limits[i].resource, &before));
         EQUAL(counter("bypass.unavailable"), i + 1);
         EQUAL(counter("small.downloads"), 0);

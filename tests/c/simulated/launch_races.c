@@ -82,9 +82,41 @@ static void await_a_call_of_another_thread(void) {
     in_thread(make_a_call);
 }
 
+/* The case's time limit fails it if the helper thread never catches up. */
+static void expect_staging_to_resume(void) {
+    for (const unsigned long long before = counter("ring.copies");
+         counter("ring.copies") == before;)
+        round_trip(LARGE, 2);
+    ROUND_TRIP_BY("ring.copies");
+}
+
 CASE(a_set_up_that_waits_for_another_call_holds_it_only_for_a_while) {
     sim_intercept("cuMemHostRegister", 0, await_a_call_of_another_thread);
-    ROUND_TRIP_BY("ring.copies");
+    round_trip(LARGE, 1);
+    expect_staging_to_resume();
+}
+
+static void *download_behind_the_gate(void *unused) {
+    char byte = 0;
+    OK(cudaMemcpyAsync(&byte, device, 1, cudaMemcpyDeviceToHost, stream));
+    return unused;
+}
+
+/* The driver neither pins memory nor builds a graph while a pageable copy waits. */
+CASE(a_set_up_that_waits_for_another_copy_is_given_up) {
+    prepare();
+    for (unsigned round = 1; round <= 2; round++) {
+        const unsigned long long before = counter("bypass.busy");
+        close_gate(stream);
+        OK(pthread_create(&other_thread, NULL, download_behind_the_gate, NULL));
+        while (sim_queued_work() < 2)
+            usleep(1000);
+        round_trip(round * (size_t)LARGE, round);
+        EQUAL(counter("bypass.busy"), before + 2);
+        open_gate();
+        OK(pthread_join(other_thread, NULL));
+        expect_staging_to_resume();
+    }
 }
 
 CASE(a_capture_waits_for_a_launch_that_has_passed_its_check) {
@@ -115,27 +147,51 @@ CASE(no_copy_is_launched_while_a_capture_is_beginning) {
     ROUND_TRIP_BY("ring.copies");
 }
 
-static void begin_a_capture_on_the_driver(void) {
-    OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_RELAXED));
+static cudaEvent_t event;
+
+static void wait_for_the_event(void) {
+    OK(cudaStreamWaitEvent(stream, event, 0));
 }
 
-CASE(the_end_of_a_blocking_download_leaves_a_capture_alone) {
+static void expect_no_wait_yet(void) {
+    start_the_other_call();
+    EQUAL(sim_calls("cuStreamWaitEvent"), 0);
+}
+
+/* That is how a stream joins a capture. */
+CASE(a_wait_for_an_event_is_kept_apart_from_a_launch_in_its_stream) {
     prepare();
-    sim_intercept("cuEventQuery", 0, begin_a_capture_on_the_driver);
-    OK(cudaMemcpy(host, device, LARGE, cudaMemcpyDefault));
-    EQUAL(sim_calls("cuStreamQuery"), 1); /* before the launch */
-    EQUAL(nodes_captured(), 0);
-    EQUAL(counter("ring.copies"), 1);
+    OK(cudaEventCreate(&event));
+    upload();
+    other_call = wait_for_the_event;
+    sim_intercept("cuGraphLaunch", 0, expect_no_wait_yet);
+    upload();
+    OK(pthread_join(other_thread, NULL));
+    sim_intercept("cuStreamWaitEvent", 0, upload);
+    wait_for_the_event();
+    EQUAL(counter("ring.copies"), 2);
+    ROUND_TRIP_BY("ring.copies");
+}
+
+static void wait_in_a_new_stream(void) {
+    cudaStream_t other = NULL;
+    OK(cudaStreamCreate(&other) || cudaStreamWaitEvent(other, event, 0));
+}
+
+CASE(a_wait_for_an_event_in_another_stream_is_not_held_up) {
+    prepare();
+    OK(cudaEventCreate(&event));
+    upload();
+    sim_intercept("cuGraphLaunch", 0, wait_in_a_new_stream);
+    upload();
+    EQUAL(counter("ring.copies"), 2);
 }
 
 /* As if it had been begun straight on the driver, and had ended before any fallback. */
 CASE(a_copy_that_invalidates_a_capture_fails) {
-    const char *functions[] = {"cuStreamQuery", "cuGraphLaunch", NULL};
     prepare();
-    for (int i = 0; functions[i]; i++) {
-        sim_fail(functions[i], 0, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
-        EQUAL(cudaMemcpy(device, host, LARGE, cudaMemcpyDefault), cudaErrorStreamCaptureImplicit);
-        EQUAL(counter("bypass.capturing"), i + 1);
-    }
+    sim_fail("cuGraphLaunch", 0, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+    EQUAL(cudaMemcpy(device, host, LARGE, cudaMemcpyDefault), cudaErrorStreamCaptureImplicit);
+    EQUAL(counter("bypass.capturing"), 1);
     ROUND_TRIP_BY("ring.copies");
 }

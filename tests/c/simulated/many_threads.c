@@ -41,6 +41,6 @@ CASE(registration_launches_and_copies_mix) {
         OK(pthread_create(&threads[i], NULL, mix_work, (void *)i));
     for (size_t i = 0; i < THREADS; i++)
         OK(pthread_join(threads[i], NULL));
-    TRUE(counter("ring.copies") > 0 && counter("small.downloads") > 0 && counter("cache.hits") > 0);
+    TRUE(counter("ring.copies") > 0 && counter("cache.hits") > 0);
     EQUAL(sim_live_libraries(), 0);
 }

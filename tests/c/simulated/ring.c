@@ -1,10 +1,10 @@
 /* Which copies are staged, and how they share the staging buffer. */
+#include "many_cpus.h"
 #include "round_trip.h"
 
 #include <pthread.h>
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 CASE(large_copies_start_at_four_mebibytes) {
@@ -27,31 +27,6 @@ CASE(a_device_that_reads_host_memory_needs_no_staging) {
     EQUAL(sim_calls("cuMemHostRegister"), 0);
     OK(cudaSetDevice(1));
     ROUND_TRIP_BY("ring.copies");
-}
-
-static unsigned char *overwritten;
-
-/* Late enough for every thread to have read what it may. That race is the subject of the test. */
-__attribute__((no_sanitize("thread"))) static void overwrite_late(void *unused) {
-    (void)unused;
-    usleep(300000);
-    for (size_t at = 0; at < LARGE; at++)
-        ((volatile unsigned char *)overwritten)[at] = 2;
-}
-
-CASE(an_asynchronous_upload_reads_two_mebibytes_before_earlier_work_ends) {
-    void *device = device_memory(LARGE);
-    unsigned char *received = pattern(LARGE, 1);
-    overwritten = pattern(LARGE, 1);
-    memset(overwritten, 1, LARGE);
-    OK(cudaMemcpyAsync(device, overwritten, LARGE, cudaMemcpyDefault, NULL));
-    OK(cudaLaunchHostFunc(NULL, overwrite_late, NULL));
-    OK(cudaMemcpyAsync(device, overwritten, LARGE, cudaMemcpyDefault, NULL));
-    OK(cudaMemcpy(received, device, LARGE, cudaMemcpyDefault));
-    EQUAL((unsigned char *)memchr(received, 2, LARGE) - received, 2 * MIB);
-    TRUE(!memchr(received + 2 * MIB, 1, LARGE - 2 * MIB));
-    EQUAL(counter("ring.copies"), 3);
-    free(received);
 }
 
 static size_t random_up_to(size_t most) {
@@ -99,8 +74,15 @@ CASE(boxes_of_random_shapes_arrive) {
     free(expected);
 }
 
-static void *copy_behind_the_gate(void *size) {
-    round_trip((size_t)size, 1);
+static atomic_bool launches_held = true;
+
+static void hold_launch(void) {
+    while (launches_held)
+        usleep(1000);
+}
+
+static void *copy_30_mebibytes(void *device) {
+    round_trip_on(device, 30 * (size_t)MIB, 1);
     return NULL;
 }
 
@@ -108,64 +90,71 @@ static unsigned long long copies_begun(void) {
     return sim_calls("cuGraphLaunch") + counter("bypass.busy");
 }
 
-static pthread_t start_blocked_copy(size_t size) {
-    const unsigned long long before = copies_begun();
-    pthread_t thread;
-    OK(pthread_create(&thread, NULL, copy_behind_the_gate, (void *)size));
-    while (copies_begun() == before)
-        usleep(1000);
-    return thread;
+/* Returns how many copies were launched before one fell back to the driver. */
+static int stick_copies_until_one_falls_back(void) {
+    pthread_t threads[17];
+    int count = 0;
+    while (counter("bypass.busy") == 0) {
+        const unsigned long long before = copies_begun();
+        sim_intercept("cuGraphLaunch", 0, hold_launch);
+        OK(pthread_create(&threads[count++], NULL, copy_30_mebibytes, device_memory(30 * MIB)));
+        while (copies_begun() == before)
+            usleep(1000);
+    }
+    launches_held = false;
+    for (int i = 0; i < count; i++)
+        OK(pthread_join(threads[i], NULL));
+    return count - 1;
 }
 
 CASE(stuck_copies_share_the_slots_and_are_not_waited_for) {
-    pthread_t threads[17];
-    int count = 0;
-    close_gate(NULL);
-    while (counter("bypass.busy") == 0)
-        threads[count++] = start_blocked_copy(30 * MIB);
-    TRUE(count > 3);
-    open_gate();
-    while (count > 0)
-        OK(pthread_join(threads[--count], NULL));
+    TRUE(stick_copies_until_one_falls_back() > 2);
     ROUND_TRIP_BY("ring.copies");
 }
 
-static void *copy_and_count_sleeps(void *sleeps) {
-    struct rusage before;
-    struct rusage after;
-    unsigned char *host = pattern(LARGE, 1);
-    void *device = device_memory(LARGE);
-    close_gate(cudaStreamPerThread);
-    OK(getrusage(RUSAGE_THREAD, &before));
-    OK(cudaMemcpyAsync(device, host, LARGE, cudaMemcpyHostToDevice, cudaStreamPerThread));
-    OK(getrusage(RUSAGE_THREAD, &after));
-    *(long *)sleeps = after.ru_nvcsw - before.ru_nvcsw;
-    free(host);
-    return NULL;
+CASE(by_default_copying_threads_take_at_most_half_of_the_cpus) {
+    use_the_defaults_with_cpus(4);
+    round_trip(50 * MIB, 1);
+    EQUAL(stick_copies_until_one_falls_back(), 2);
 }
 
-/* The copy checks for a fault every 10 ms, and sleeps at most 0.5 ms at a time. */
-static long sleeps_of_a_blocked_copy(void) {
-    long sleeps = 0;
-    pthread_t blocked;
-    OK(pthread_create(&blocked, NULL, copy_and_count_sleeps, &sleeps));
-    while (sim_calls("cuEventQuery") < 30)
+static void *open_the_gate_later(void *unused) {
+    while (sim_calls("cuGraphLaunch") == 0)
         usleep(1000);
-    ROUND_TRIP_BY("ring.copies");
+    await_sleeping_workers(3);
     open_gate();
-    OK(pthread_join(blocked, NULL));
-    EQUAL(counter("ring.copies"), 3);
-    return sleeps;
+    return unused;
+}
+
+/* The gate opens only once the worker that watches for the copy's start is seen asleep too. */
+static void expect_a_blocked_copy_to_sleep(void) {
+    pthread_t opener;
+    close_gate(cudaStreamPerThread);
+    OK(pthread_create(&opener, NULL, open_the_gate_later, NULL));
+    ROUND_TRIP_BY("ring.copies");
+    OK(pthread_join(opener, NULL));
+    EQUAL(sim_spinning_waits(), 0);
 }
 
 CASE(a_blocked_copy_sleeps_if_the_program_asked_for_that) {
     OK(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
-    TRUE(sleeps_of_a_blocked_copy() > 100);
+    expect_a_blocked_copy_to_sleep();
 }
 
 CASE(a_blocked_copy_sleeps_if_the_setting_asks_for_that) {
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
-    TRUE(sleeps_of_a_blocked_copy() > 100);
+    expect_a_blocked_copy_to_sleep();
+}
+
+CASE(a_driver_whose_launch_returns_early_gets_all_later_copies) {
+    pthread_t opener;
+    set_number("SIM_LAUNCH_RETURNS_EARLY", 1);
+    close_gate(cudaStreamPerThread);
+    OK(pthread_create(&opener, NULL, open_the_gate_later, NULL));
+    round_trip(LARGE, 1);
+    OK(pthread_join(opener, NULL));
+    EQUAL(counter("ring.copies"), 1);
+    ROUND_TRIP_BY("bypass.unavailable");
 }
 
 static pthread_t caller;
@@ -196,18 +185,19 @@ CASE(by_default_wide_rectangles_at_new_addresses_go_to_the_driver) {
         WIDTH = 4096,
         ROWS = 2048
     };
-    OK(unsetenv("CUDART_LITE_COPY_THREADS") || setenv("CUDA_LAUNCH_BLOCKING", "1", 1));
+    use_the_defaults_with_cpus(5);
     round_trip(64 * MIB, 1);
-    if (counter("ring.copies") == 0)
-        exit(SKIPPED);
     unsigned char *host = pattern(LARGE, 1);
     char *device = device_memory(2 * (size_t)LARGE);
-    for (int i = 0; i < 20; i++)
+    /* The case's time limit fails it if they never back off, or never stop. */
+    for (int i = 0; counter("bypass.early") < 1 + 8; i++)
         OK(cudaMemcpy2D(device + i, 2 * WIDTH, host, WIDTH, WIDTH, ROWS, cudaMemcpyHostToDevice));
-    EQUAL(counter("ring.copies"), 1 + 3);
-    for (int i = 0; i < 60; i++)
+    for (int in_a_row = 0; in_a_row < 20;) {
+        const unsigned long long before = counter("bypass.early");
         OK(cudaMemcpy2D(device, 2 * WIDTH, host, WIDTH, WIDTH, ROWS, cudaMemcpyHostToDevice));
-    EQUAL(counter("bypass.early"), 1 + 8 + 16);
+        in_a_row = counter("bypass.early") == before ? in_a_row + 1 : 0;
+    }
+    TRUE(counter("ring.copies") >= 1 + 2);
     free(host);
 }
 

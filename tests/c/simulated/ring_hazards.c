@@ -80,7 +80,7 @@ static void start_download(void) {
     OK(cudaMemset(device, 7, LARGE));
     close_gate(NULL);
     OK(pthread_create(&copier, NULL, download, NULL));
-    while (sim_calls("cuEventQuery") == 0)
+    while (sim_queued_work() < 2 || sim_calls("cuGraphLaunch") == 0)
         usleep(1000);
 }
 
@@ -108,15 +108,6 @@ CASE(a_cancelled_thread_finishes_its_copy) {
     OK(pthread_cancel(copier));
     TRUE(expect_the_download_to_end() == PTHREAD_CANCELED);
     ROUND_TRIP_BY("ring.copies");
-}
-
-CASE(a_passing_failure_of_the_check_ends_no_copy) {
-    start_download();
-    const unsigned checks = sim_calls("cuEventQuery");
-    sim_fail("cuEventQuery", 0, CUDA_ERROR_OUT_OF_MEMORY);
-    while (sim_calls("cuEventQuery") < checks + 4)
-        usleep(1000);
-    expect_the_download_to_end();
 }
 
 CASE(an_earlier_fault_ends_the_copy_with_its_error) {
@@ -148,7 +139,6 @@ static void lock_the_driver(void) {
     sim_lock_driver(true);
 }
 
-/* No check for a fault is due yet, so the helper thread is idle when the copy ends. */
 CASE(a_brief_copy_ends_while_the_driver_is_locked) {
     if (!can_populate())
         exit(SKIPPED);
@@ -173,10 +163,10 @@ static atomic_bool worker_held;
 
 static void hold_one_worker(void) {
     static atomic_flag chosen = ATOMIC_FLAG_INIT;
-    const bool holds = !pthread_equal(pthread_self(), copier) && !atomic_flag_test_and_set(&chosen);
-    if (holds)
-        worker_held = true;
-    while (inside_a_piece && (holds || !worker_held))
+    if (atomic_flag_test_and_set(&chosen))
+        return;
+    worker_held = true;
+    while (inside_a_piece)
         usleep(1000);
 }
 
@@ -196,33 +186,6 @@ CASE(a_failed_copy_waits_for_its_workers) {
     EQUAL(result, cudaErrorECCUncorrectable);
     EQUAL(counter("ring.copies"), 1);
     EQUAL(counter("ring.bytes"), 0);
-}
-
-static atomic_bool interrupted;
-
-/* As a handler that exits would, through the frees of static destructors. */
-static void wait_for_the_device(int signal) {
-    (void)signal;
-    while (sim_queued_work() > 0)
-        usleep(1000);
-}
-
-static void interrupt_the_caller(void) {
-    if (pthread_equal(pthread_self(), copier) && !atomic_exchange(&interrupted, true))
-        OK(raise(SIGUSR1));
-    while (!interrupted && sim_queued_work() > 0)
-        usleep(1000);
-}
-
-CASE(a_signal_handler_may_wait_for_the_copy_that_it_interrupts) {
-    if (!can_populate())
-        exit(SKIPPED);
-    set_number("CUDART_LITE_COPY_THREADS", 1);
-    OK(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = wait_for_the_device}, NULL));
-    start_download();
-    inside_a_piece = interrupt_the_caller;
-    expect_the_download_to_end();
-    TRUE(interrupted);
 }
 
 static bool old_kernel;

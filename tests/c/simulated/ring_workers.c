@@ -1,7 +1,6 @@
 /* The ring's threads and pages, as the rest of the process sees them. */
-#include "os/cpu_quota.h"
+#include "many_cpus.h"
 #include "round_trip.h"
-#include "worker_threads.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -55,20 +54,8 @@ CASE(one_cpu_turns_the_ring_off_by_default) {
     TRUE(inspect_workers().count < CPU_COUNT(&all));
 }
 
-static bool has_cpus_for_a_worker(void) {
-    cpu_set_t all;
-    OK(sched_getaffinity(0, sizeof all, &all));
-    return CPU_COUNT(&all) > 1 && find_cpu_quota("").cpus > 1;
-}
-
-static void use_the_default_or_skip(void) {
-    if (!has_cpus_for_a_worker())
-        exit(SKIPPED);
-    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
-}
-
 CASE(by_default_nothing_is_set_up_until_the_traffic_pays) {
-    use_the_default_or_skip();
+    use_the_defaults_with_cpus(32);
     round_trip(56 * MIB, 1);
     round_trip(4 * MIB - 1, 2);
     EQUAL(counter("bypass.early"), 2);
@@ -77,24 +64,23 @@ CASE(by_default_nothing_is_set_up_until_the_traffic_pays) {
     round_trip(8 * MIB, 3);
     EQUAL(counter("bypass.early"), 3);
     EQUAL(counter("ring.copies"), 1);
-    TRUE(inspect_workers().count <= 8);
+    EQUAL(inspect_workers().count, 9);
 }
 
-CASE(by_default_one_worker_takes_only_larger_copies) {
-    cpu_set_t two;
-    use_the_default_or_skip();
-    OK(sched_getaffinity(0, sizeof two, &two));
-    for (int cpu = 0; CPU_COUNT(&two) > 2; cpu++)
-        CPU_CLR(cpu, &two);
-    OK(sched_setaffinity(0, sizeof two, &two));
+CASE(by_default_one_worker_is_too_few_and_two_take_only_larger_copies) {
+    use_the_defaults_with_cpus(2);
     round_trip(64 * MIB, 1);
+    EQUAL(counter("bypass.crowded"), 1);
+    EQUAL(inspect_workers().count, 0);
+    pretended_cpus = 3;
     round_trip(8 * MIB - 1, 2);
-    EQUAL(counter("bypass.crowded"), 2);
-    EQUAL(counter("ring.copies"), 1);
+    EQUAL(counter("bypass.crowded"), 3);
+    round_trip(8 * MIB, 3);
+    TRUE(counter("ring.copies") > 0);
 }
 
 CASE(a_failed_set_up_is_not_tried_by_every_copy) {
-    use_the_default_or_skip();
+    use_the_defaults_with_cpus(5);
     sim_fail("cuMemHostRegister", 0, CUDA_ERROR_OUT_OF_MEMORY);
     round_trip(64 * MIB, 1);
     EQUAL(counter("bypass.unavailable"), 1);
@@ -103,62 +89,39 @@ CASE(a_failed_set_up_is_not_tried_by_every_copy) {
 }
 
 /* Holds workers when they wake, as a scheduler with other work would. */
-static atomic_bool workers_held;
+static atomic_int worker_delay_us;
 
-static int hold_if_a_worker(int result) {
+int sem_wait(sem_t *semaphore) {
+    const int result = NEXT(sem_wait)(semaphore);
     char name[16] = "";
     prctl(PR_GET_NAME, name);
-    while (workers_held && strcmp(name, "cudart-copy") == 0)
-        usleep(1000);
+    if (worker_delay_us && strcmp(name, "cudart-copy") == 0)
+        usleep(worker_delay_us);
     return result;
 }
 
-int sem_wait(sem_t *semaphore) {
-    return hold_if_a_worker(NEXT(sem_wait)(semaphore));
-}
-
-int sem_timedwait(sem_t *semaphore, const struct timespec *end) {
-    return hold_if_a_worker(NEXT(sem_timedwait)(semaphore, end));
-}
-
-CASE(workers_without_a_cpu_hold_nobody_up) {
-    workers_held = true;
-    round_trip(70 * MIB, 1);
-    EQUAL(counter("ring.copies"), 2);
-}
-
-/* The case's time limit fails it if two copies in a row are never staged. */
-static void expect_the_ring_to_return(void) {
-    unsigned char *host = pattern(LARGE, 1);
-    void *device = device_memory(LARGE);
-    for (int in_a_row = 0; in_a_row < 2;) {
-        const unsigned long long before = counter("ring.copies");
-        OK(cudaMemcpy(device, host, LARGE, cudaMemcpyHostToDevice));
-        in_a_row = counter("ring.copies") > before ? in_a_row + 1 : 0;
-    }
+static bool is_upload_staged(size_t size) {
+    unsigned char *host = pattern(size, 1);
+    void *device = device_memory(size);
+    const unsigned long long before = counter("ring.copies");
+    OK(cudaMemcpy(device, host, size, cudaMemcpyHostToDevice) || cudaFree(device));
     free(host);
+    return counter("ring.copies") > before;
 }
 
-CASE(without_help_smaller_copies_fall_back_to_the_driver) {
-    use_the_default_or_skip();
-    workers_held = true;
-    round_trip(128 * MIB, 1);
-    EQUAL(counter("ring.copies"), 2);
-    for (int i = 0; i < 4; i++)
-        ROUND_TRIP_BY("bypass.crowded");
-    /* One more try, and then twice as many fall back to the driver. Much larger copies are still
-       tried. */
-    round_trip(LARGE, 2);
-    EQUAL(counter("ring.copies"), 3);
-    round_trip(5 * LARGE, 3);
-    EQUAL(counter("ring.copies"), 4);
-    round_trip(129 * MIB, 3);
-    EQUAL(counter("ring.copies"), 6);
-    ROUND_TRIP_BY("bypass.crowded");
-    workers_held = false;
-    /* The workers then do all of each copy. */
-    OK(setenv("CUDA_LAUNCH_BLOCKING", "1", 1));
-    expect_the_ring_to_return();
+CASE(no_copy_is_left_to_workers_that_get_no_cpu) {
+    use_the_defaults_with_cpus(5);
+    round_trip(60 * MIB, 1);
+    worker_delay_us = 1000000;
+    TRUE(is_upload_staged(LARGE));
+    TRUE(!is_upload_staged(129 * (size_t)MIB));
+    for (int i = 0; i < 10; i++)
+        TRUE(!is_upload_staged(LARGE));
+    EQUAL(counter("bypass.crowded"), 11);
+    worker_delay_us = 0;
+    /* The case's time limit fails it if they never get another chance. */
+    while (!is_upload_staged(4 * (size_t)MIB))
+        continue;
 }
 
 /* glibc has it from 2.18. */
@@ -205,12 +168,11 @@ static void expect_no_ring(void) {
 }
 
 static void fork_a_child(void) {
-    EQUAL(bytes_kept_from_children(), 32 * MIB); /* all that is ever pinned */
+    EQUAL(bytes_kept_from_children(), 30 * MIB); /* all that is ever pinned */
     in_child(expect_no_ring);
 }
 
 CASE(a_child_forked_during_a_copy_has_no_ring) {
-    round_trip(1, 1);
     sim_intercept("cuGraphLaunch", 0, fork_a_child);
     ROUND_TRIP_BY("ring.copies");
     TRUE(sim_calls("cuGraphLaunch") > 1);

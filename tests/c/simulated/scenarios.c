@@ -47,7 +47,7 @@ void staged_copies(void) {
     STEP(then_hide(cudaMemcpy(received, device, LARGE, cudaMemcpyDefault), received));
     OK(memcmp(sent, received, LARGE));
     sent[0]++;
-    STEP(then_hide(cudaMemcpyAsync(device, sent, MIB, cudaMemcpyHostToDevice, stream), sent));
+    STEP(then_hide(cudaMemcpyAsync(device, sent, 3 * MIB, cudaMemcpyHostToDevice, stream), sent));
     STEP(then_hide(cudaMemcpy(received, device, MIB / 4, cudaMemcpyDefault), received));
     OK(memcmp(sent, received, MIB / 4));
     sent[0]++;

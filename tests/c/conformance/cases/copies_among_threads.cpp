@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr size_t LARGE = 40 * MiB; // more than the ring holds
-constexpr size_t SMALL = 32 * KiB;
+constexpr size_t SMALL = 256 * KiB;
 
 struct Way {
     const char *name;
@@ -160,6 +160,51 @@ CASE(a_copy_returns_while_a_free_waits_for_it, PORTABLE) {
         later.open();
         freeing.join();
     });
+}
+
+// The uploads go straight to the driver, as another runtime's would.
+CASE(an_upload_waits_for_a_download_into_its_source, PORTABLE) {
+    cudaStream_t stream = new_stream();
+    cudaStream_t unordered = new_stream(cudaStreamNonBlocking);
+    const std::pair<cudaStream_t, cudaStream_t> pairs[] = {
+        {stream, stream}, {nullptr, unordered}, {unordered, nullptr}};
+    char *target = device_memory(KiB);
+    for_each_way([&](Way way) {
+        for (size_t pair = 0; !way.up && pair < std::size(pairs); pair++) {
+            HeldCopy copy(way, pairs[pair].first);
+            SEE(DRIVER(cuMemcpyHtoDAsync)(reinterpret_cast<CUdeviceptr>(target),
+                                          &copy.host[way.size - KiB], KiB, pairs[pair].second));
+            VALUE(copy.finish());
+            MUST(cudaDeviceSynchronize());
+            VALUE(read_back(target, KiB) == Bytes(KiB, 2));
+        }
+    });
+}
+
+// Our runtime has no graph for the upload yet, and the driver builds none while the download waits.
+CASE(an_upload_does_not_wait_for_a_download_in_another_stream, PORTABLE) {
+    cudaStream_t blocked = new_stream(cudaStreamNonBlocking);
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    char *device = device_memory(2 * LARGE);
+    const Bytes source = pattern(LARGE, 1);
+    Bytes downloaded(KiB);
+    for (const bool first : {true, false}) {
+        if (!first)
+            pay_for_staging();
+        Gate gate(blocked);
+        std::thread downloader([&] {
+            MUST(cudaMemcpyAsync(downloaded.data(), device + LARGE, KiB, cudaMemcpyDefault,
+                                 blocked));
+        });
+        std::this_thread::sleep_for(100ms);
+        for (int upload = 0; upload < 2; upload++)
+            SEE(cudaMemcpyAsync(device, source.data(), LARGE, cudaMemcpyDefault, stream));
+        VALUE(gate.timed_out());
+        gate.open();
+        downloader.join();
+        MUST(cudaStreamSynchronize(stream));
+        VALUE(read_back(device, LARGE) == source);
+    }
 }
 
 CASE(later_work_finds_a_large_download_complete, PORTABLE) {

@@ -111,19 +111,22 @@ CASE(large_copy_order, PER_THREAD) {
     }
 }
 
-CASE(a_large_asynchronous_upload_reads_only_its_head_at_once, NEEDS_GPU) {
+// The driver races earlier work for the first 2 MiB.
+CASE(an_asynchronous_upload_over_2_mib_waits_for_earlier_work, PORTABLE) {
     static Bytes source;
     pay_for_staging();
-    char *device = device_memory(SIZE);
     cudaStream_t stream = new_stream();
-    source.assign(SIZE, 1);
-    {
+    for (const size_t size : {2 * MiB + 1, 3 * MiB, SIZE}) {
+        char *device = device_memory(size);
+        source.assign(size, 1);
         const Gate gate(stream, Gate::BRIEF_MS);
-        MUST(cudaLaunchHostFunc(stream, [](void *) { memset(source.data(), 2, SIZE); }, nullptr));
-        SEE_ROUTE("ring.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
+        MUST(cudaLaunchHostFunc(
+            stream, [](void *) { memset(source.data(), 2, source.size()); }, nullptr));
+        SEE_ROUTE(size == SIZE ? "ring.copies" : "medium.copies",
+                  cudaMemcpyAsync(device, source.data(), size, UP, stream));
+        VALUE(gate.timed_out());
+        VALUE(read_back(device + 2 * MiB, size - 2 * MiB) == Bytes(size - 2 * MiB, 2));
     }
-    VALUE(read_back(device, 2 * MiB) == Bytes(2 * MiB, 1));
-    VALUE(read_back(device + SIZE / 2, SIZE / 2) == Bytes(SIZE / 2, 2));
 }
 
 CASE(large_copy_beside_blocked_streams, PORTABLE) {
@@ -337,7 +340,7 @@ CASE(blocking_copies_print_for_kernels, PER_THREAD | NEEDS_GPU) {
         say();
         SEE_ROUTE("ring.copies", cudaMemcpy(host, device, 4 * MiB, DOWN));
         say();
-        SEE_ROUTE("small.downloads", cudaMemcpy(host, device, 4, DOWN));
+        SEE(cudaMemcpy(host, device, 4, DOWN));
     }
 }
 

@@ -33,7 +33,10 @@ CASE(medium_copy_bytes, PER_THREAD) {
                 return blocking ? cudaMemcpy(to, from, size, kind)
                                 : cudaMemcpyAsync(to, from, size, kind, stream);
             };
-            SEE_ROUTE("medium.copies", copy(device + 5, &source[3], UP));
+            {
+                const ExpectRoute route("medium.copies", blocking || size > 2 * MiB);
+                SEE(copy(device + 5, &source[3], UP));
+            }
             SEE_ROUTE("medium.copies", copy(&returned[5], device + 5, cudaMemcpyDefault));
             memcpy(&expected[5], &source[3], size);
             VALUE(returned == expected && read_back(device, source.size()) == expected);
@@ -48,12 +51,26 @@ CASE(medium_uploads_read_their_source_at_once, PER_THREAD) {
         const Bytes expected = pattern(size, 1);
         Bytes source = expected;
         Gate gate(stream);
-        SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), size, UP, stream));
+        SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), size, UP, stream));
         std::fill(source.begin(), source.end(), 0);
         SEE(cudaStreamDestroy(stream));
         VALUE(gate.timed_out());
         gate.open();
         VALUE(read_back(device, expected.size()) == expected);
+    }
+}
+
+// The driver has two buffers for such uploads, whatever their size.
+CASE(a_third_medium_upload_waits_for_the_first, NEEDS_GPU) {
+    cudaStream_t stream = new_stream();
+    pay_for_staging();
+    for (const size_t size : {256 * KiB, MiB}) {
+        char *device = device_memory(size);
+        Bytes source(size, 1);
+        MUST(cudaLaunchHostFunc(stream, overwrite_late, &source));
+        for (int upload = 0; upload < 3; upload++)
+            SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), size, UP, stream));
+        VALUE(read_back(device, size) == Bytes(size, 2));
     }
 }
 
@@ -79,7 +96,7 @@ CASE(a_run_of_medium_copies, NEEDS_GPU) {
     pay_for_staging();
     // Only a run that finds the workers awake is staged, so a busy machine may need more rounds.
     const auto unstaged = [] {
-        return our_counters() && !may_have_fewer_cpus_than(4) && read_counter("medium.copies") == 0;
+        return our_counters() && !may_have_fewer_cpus_than(5) && read_counter("medium.copies") == 0;
     };
     for (size_t round = 0; round < 5 || unstaged(); round++) {
         const size_t size = std::array{256 * KiB, 768 * KiB, 3 * MiB, 256 * KiB, MiB}.at(round % 5);
@@ -104,7 +121,7 @@ CASE(copies_outlive_the_context_of_earlier_memory, PORTABLE) {
     Bytes returned(SIZE);
     MUST(DRIVER(cuCtxPopCurrent)(nullptr));
     SEE_ROUTE("ring.copies", cudaMemcpy(foreign, source.data(), SIZE, UP));
-    SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(foreign, source.data(), MiB, UP));
+    SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(foreign, source.data(), 3 * MiB, UP));
     SEE_ROUTE("ring.copies", cudaMemcpy(returned.data(), foreign, SIZE, DOWN));
     VALUE(returned == source);
     MUST(DRIVER(cuCtxDestroy)(other));
@@ -114,7 +131,7 @@ CASE(copies_outlive_the_context_of_earlier_memory, PORTABLE) {
              cudaMemcpy(returned.data(), own, size, DOWN));
     VALUE(returned == source);
     heading("a reset, just after an upload");
-    SEE_ROUTE("medium.copies", cudaMemcpyAsync(own, source.data(), MiB, UP));
+    SEE_ROUTE("medium.copies", cudaMemcpyAsync(own, source.data(), 3 * MiB, UP));
     SEE(cudaDeviceReset());
     SEE_ROUTE("ring.copies", cudaMemcpy(device_memory(SIZE), source.data(), SIZE, UP));
 }

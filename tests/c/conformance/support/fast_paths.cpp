@@ -34,7 +34,7 @@ static bool is_asked_for(const std::string &counter) {
     if ((family == "wait" || family == "cache") && which_runtime() != std::string("lite"))
         return false;
     // By default a medium copy is staged only if the workers happen to be awake.
-    if (family == "medium")
+    if (family == "medium" || family == "small")
         return is_set("CUDART_LITE_COPY_THREADS");
     return family == "wait"    ? is_set("CUDART_LITE_WAIT")
            : family == "cache" ? is_set("CUDART_LITE_MALLOC_CACHE")
@@ -51,23 +51,23 @@ bool may_have_fewer_cpus_than(int count) {
            (sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) < count);
 }
 
-// With default settings, a copy falls back to the driver if the process has a single CPU, or if
+// With default settings, a copy falls back to the driver if the process has too few CPUs, or if
 // earlier staged copies found the machine busy. Neither is under the test's control.
 static unsigned long long count_of(const std::string &counter) {
     const unsigned long long count = read_counter(counter);
     if (counter != "ring.copies" || is_set("CUDART_LITE_COPY_THREADS"))
         return count;
-    return count + (count > 0 ? read_counter("bypass.crowded") : 0) +
+    return count + (count > 0 || may_have_fewer_cpus_than(3) ? read_counter("bypass.crowded") : 0) +
            (may_have_fewer_cpus_than(2) ? read_counter("bypass.disabled") : 0);
 }
 
 void pay_for_staging() {
     Bytes host(32 * MiB);
     char *device = device_memory(host.size());
-    for (int round = 0; round < 4 + 256; round++)
-        MUST(cudaMemcpy(host.data(), device, round < 4 ? host.size() : 1, cudaMemcpyDeviceToHost));
+    for (int round = 0; round < 4; round++)
+        MUST(cudaMemcpy(host.data(), device, host.size(), cudaMemcpyDeviceToHost));
     paid = true;
-    MUST(our_counters() && (count_of("ring.copies") == 0 || count_of("small.downloads") == 0));
+    MUST(our_counters() && count_of("ring.copies") == 0);
 }
 
 ExpectRoute::ExpectRoute(std::string counter, unsigned count)

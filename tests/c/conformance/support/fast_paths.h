@@ -6,7 +6,7 @@
 
 // Returns 0 on NVIDIA's runtime.
 unsigned long long read_counter(const std::string &name);
-// With fewer than two, the default settings start no worker threads, and so stage no large copy.
+// With fewer than three, the default settings stage no copy.
 bool may_have_fewer_cpus_than(int count);
 // Copies enough for the default settings to start staging, and checks that they did. From then on
 // ExpectRoute checks copies under the default settings too.

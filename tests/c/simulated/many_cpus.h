@@ -1,0 +1,27 @@
+/* Lets a case use the default settings, on a machine that has too few CPUs for them. */
+#ifndef TESTS_MANY_CPUS_H
+#define TESTS_MANY_CPUS_H
+
+#include "os/cpu_quota.h"
+#include "worker_threads.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+static atomic_int pretended_cpus;
+
+int sched_getaffinity(pid_t thread, size_t size, cpu_set_t *cpus) {
+    const int result = NEXT(sched_getaffinity)(thread, size, cpus);
+    for (int cpu = 0; pretended_cpus && result == 0 && cpu < (int)size * 8; cpu++)
+        cpu < pretended_cpus ? CPU_SET_S(cpu, size, cpus) : CPU_CLR_S(cpu, size, cpus);
+    return result;
+}
+
+static inline void use_the_defaults_with_cpus(int count) {
+    if (find_cpu_quota("").cpus < count)
+        exit(SKIPPED);
+    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
+    pretended_cpus = count;
+}
+
+#endif
