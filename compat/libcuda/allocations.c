@@ -1,4 +1,5 @@
 /* Keeps the device memory of our graphs available to the program. */
+#include "driver/launch_signature.h"
 #include "front.h"
 #include "overrides.h"
 
@@ -31,3 +32,23 @@ ALLOCATOR(cuArrayCreate_v2, (array, shape), CUarray *array, const CUDA_ARRAY_DES
 ALLOCATOR(cuArray3DCreate_v2, (array, shape), CUarray *array, const CUDA_ARRAY3D_DESCRIPTOR *shape)
 ALLOCATOR(cuMipmappedArrayCreate, (array, shape, levels), CUmipmappedArray *array,
           const CUDA_ARRAY3D_DESCRIPTOR *shape, unsigned levels)
+
+/* These allocate as a side effect: to load a kernel's code, for its stack, and so on. So do the
+   functions in lean.c that load code or set a limit. */
+STREAM_ALLOCATORS(cuLaunchKernel, (KERNEL_ARGUMENTS, extra), KERNEL_PARAMETERS, void **extra)
+STREAM_ALLOCATORS(cuLaunchCooperativeKernel, (KERNEL_ARGUMENTS), KERNEL_PARAMETERS)
+STREAM_ALLOCATORS(cuLaunchKernelEx, (config, kernel, arguments, extra),
+                  const CUlaunchConfig *config, CUfunction kernel, void **arguments, void **extra)
+ALLOCATOR(cuKernelGetFunction, (function, kernel), CUfunction *function, CUkernel kernel)
+ALLOCATOR(cuModuleGetFunction, (function, module, name), CUfunction *function, CUmodule module,
+          const char *name)
+ALLOCATOR(cuLibraryGetModule, (module, library), CUmodule *module, CUlibrary library)
+ALLOCATOR(cuLibraryGetGlobal, (memory, size, library, name), CUdeviceptr *memory, size_t *size,
+          CUlibrary library, const char *name)
+ALLOCATOR(cuStreamCreate, (stream, flags), CUstream *stream, unsigned flags)
+ALLOCATOR(cuStreamCreateWithPriority, (stream, flags, priority), CUstream *stream, unsigned flags,
+          int priority)
+ALLOCATOR(cuGraphInstantiateWithFlags, (exec, graph, flags), CUgraphExec *exec, CUgraph graph,
+          unsigned long long flags)
+STREAM_ALLOCATORS(cuGraphInstantiateWithParams, (exec, graph, parameters), CUgraphExec *exec,
+                  CUgraph graph, CUDA_GRAPH_INSTANTIATE_PARAMS *parameters)

@@ -5,9 +5,14 @@
 #include "overrides.h"
 
 /* lean_wrap_driver has put these in the table. */
-#define FROM_TABLE(symbol, arguments, ...)                                \
-    OVERRIDE(symbol, __VA_ARGS__) {                                       \
-        return (front_is_lean() ? driver.symbol : REAL(symbol))arguments; \
+#define IN_TABLE(symbol) (front_is_lean() ? driver.symbol : REAL(symbol))
+#define FROM_TABLE(symbol, arguments, ...) \
+    OVERRIDE(symbol, __VA_ARGS__) {        \
+        return IN_TABLE(symbol) arguments; \
+    }
+#define ALLOCATOR_FROM_TABLE(symbol, arguments, ...)                               \
+    OVERRIDE(symbol, __VA_ARGS__) {                                                \
+        RETURN_ALLOCATION(front_staging_if_started(), IN_TABLE(symbol) arguments); \
     }
 
 #define LIBRARY_OPTIONS                                                                         \
@@ -15,19 +20,19 @@
         void **values, unsigned count
 
 FROM_TABLE(cuDevicePrimaryCtxRetain, (context, device), CUcontext *context, CUdevice device)
-FROM_TABLE(cuCtxSetLimit, (limit, value), CUlimit limit, size_t value)
+ALLOCATOR_FROM_TABLE(cuCtxSetLimit, (limit, value), CUlimit limit, size_t value)
 FROM_TABLE(cuGetErrorString, (error, text), CUresult error, const char **text)
-FROM_TABLE(cuLibraryLoadData,
-           (library, code, jit_options, jit_values, jit_count, options, values, count),
-           CUlibrary *library, const void *code, LIBRARY_OPTIONS)
-FROM_TABLE(cuLibraryLoadFromFile,
-           (library, path, jit_options, jit_values, jit_count, options, values, count),
-           CUlibrary *library, const char *path, LIBRARY_OPTIONS)
+ALLOCATOR_FROM_TABLE(cuLibraryLoadData,
+                     (library, code, jit_options, jit_values, jit_count, options, values, count),
+                     CUlibrary *library, const void *code, LIBRARY_OPTIONS)
+ALLOCATOR_FROM_TABLE(cuLibraryLoadFromFile,
+                     (library, path, jit_options, jit_values, jit_count, options, values, count),
+                     CUlibrary *library, const char *path, LIBRARY_OPTIONS)
 
-#define LOADS(symbol, admission, arguments, ...)      \
-    OVERRIDE(symbol, CUmodule *module, __VA_ARGS__) { \
-        TRY(front_is_lean() ? (admission) : 0);       \
-        return REAL(symbol) arguments;                \
+#define LOADS(symbol, admission, arguments, ...)                               \
+    OVERRIDE(symbol, CUmodule *module, __VA_ARGS__) {                          \
+        TRY(front_is_lean() ? (admission) : 0);                                \
+        RETURN_ALLOCATION(front_staging_if_started(), REAL(symbol) arguments); \
     }
 
 LOADS(cuModuleLoad, lean_admit_file(path), (module, path), const char *path)

@@ -51,6 +51,21 @@
     X(cuArrayCreate_v2, cuArrayCreate, 3020, 0) \
     X(cuArray3DCreate_v2, cuArray3DCreate, 3020, 0) \
     X(cuMipmappedArrayCreate, cuMipmappedArrayCreate, 5000, 0) \
+    X(cuLaunchKernel, cuLaunchKernel, 4000, 0) \
+    X(cuLaunchKernel_ptsz, cuLaunchKernel, 7000, PER_THREAD) \
+    X(cuLaunchCooperativeKernel, cuLaunchCooperativeKernel, 9000, 0) \
+    X(cuLaunchCooperativeKernel_ptsz, cuLaunchCooperativeKernel, 9000, PER_THREAD) \
+    X(cuLaunchKernelEx, cuLaunchKernelEx, 11060, 0) \
+    X(cuLaunchKernelEx_ptsz, cuLaunchKernelEx, 11060, PER_THREAD) \
+    X(cuKernelGetFunction, cuKernelGetFunction, 12000, 0) \
+    X(cuModuleGetFunction, cuModuleGetFunction, 2000, 0) \
+    X(cuLibraryGetModule, cuLibraryGetModule, 12000, 0) \
+    X(cuLibraryGetGlobal, cuLibraryGetGlobal, 12000, 0) \
+    X(cuStreamCreate, cuStreamCreate, 2000, 0) \
+    X(cuStreamCreateWithPriority, cuStreamCreateWithPriority, 5050, 0) \
+    X(cuGraphInstantiateWithFlags, cuGraphInstantiateWithFlags, 11040, 0) \
+    X(cuGraphInstantiateWithParams, cuGraphInstantiateWithParams, 12000, 0) \
+    X(cuGraphInstantiateWithParams_ptsz, cuGraphInstantiateWithParams, 12000, PER_THREAD) \
     X(cuMemGetInfo_v2, cuMemGetInfo, 3020, 0) \
     X(cuStreamDestroy_v2, cuStreamDestroy, 4000, 0) \
     X(cuStreamBeginCapture_v2, cuStreamBeginCapture, 10010, 0) \
@@ -78,14 +93,14 @@
     X(cuCtxCreate_v3, cuCtxCreate, 11040, ONLY_IF_LEAN) \
     X(cuCtxCreate_v4, cuCtxCreate, 12050, ONLY_IF_LEAN) \
     X(cuCtxDetach, cuCtxDetach, 2000, ONLY_IF_LEAN) \
-    X(cuCtxSetLimit, cuCtxSetLimit, 3010, ONLY_IF_LEAN) \
+    X(cuCtxSetLimit, cuCtxSetLimit, 3010, 0) \
     X(cuGetErrorString, cuGetErrorString, 6000, ONLY_IF_LEAN) \
-    X(cuLibraryLoadData, cuLibraryLoadData, 12000, ONLY_IF_LEAN) \
-    X(cuLibraryLoadFromFile, cuLibraryLoadFromFile, 12000, ONLY_IF_LEAN) \
-    X(cuModuleLoad, cuModuleLoad, 2000, ONLY_IF_LEAN) \
-    X(cuModuleLoadData, cuModuleLoadData, 2000, ONLY_IF_LEAN) \
-    X(cuModuleLoadDataEx, cuModuleLoadDataEx, 2010, ONLY_IF_LEAN) \
-    X(cuModuleLoadFatBinary, cuModuleLoadFatBinary, 2000, ONLY_IF_LEAN)
+    X(cuLibraryLoadData, cuLibraryLoadData, 12000, 0) \
+    X(cuLibraryLoadFromFile, cuLibraryLoadFromFile, 12000, 0) \
+    X(cuModuleLoad, cuModuleLoad, 2000, 0) \
+    X(cuModuleLoadData, cuModuleLoadData, 2000, 0) \
+    X(cuModuleLoadDataEx, cuModuleLoadDataEx, 2010, 0) \
+    X(cuModuleLoadFatBinary, cuModuleLoadFatBinary, 2000, 0)
 /* clang-format on */
 
 #endif

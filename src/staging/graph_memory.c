@@ -80,6 +80,9 @@ bool staging_drop_graphs(Staging *staging, size_t *free_memory) {
     StagingDevice *device = current_device(staging);
     const int64_t start = now_ns();
     bool dropped = false;
+    /* The copy that the helper thread builds a graph for can fall back to the driver. */
+    if (device && pthread_equal(device->helper.thread, pthread_self()))
+        return false;
     for (int i = 0; device && i < CONTEXTS_PER_DEVICE; i++)
         dropped |= drop_graphs_of(&device->pools[i], start);
     *free_memory = dropped ? free_device_memory() : 0;

@@ -32,6 +32,7 @@ void run_unobserved(void (*run)(void *), void *data, CUcontext context) {
 
 static void serve(void *data) {
     Helper *helper = data;
+    helper->thread = pthread_self();
     pthread_mutex_lock(&helper->lock);
     while (!helper->closed) {
         Errand *errand = helper->queue;

@@ -22,6 +22,7 @@ typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t posted, finished;
     Errand *queue;
+    _Atomic pthread_t thread;
     bool closed, busy;
     atomic_bool overdue; /* a caller has given up waiting, and no errand has finished since */
     atomic_bool started;

@@ -171,8 +171,9 @@ Route transfer_prepare(Transfer *transfer) {
                         .last_byte = &lane->last_byte};
     lane->keeps_chain = !has_foreign_memory(transfer);
     lane->built = lane->keeps_chain ? chain_cache_reuse(&lane->chains, &lane->plan) : NULL;
-    transfer->must_discard = !lane->keeps_chain;
-    if (!lane->built && !ask_helper(transfer, &lane->build, build, lane))
+    const bool answered = lane->built || ask_helper(transfer, &lane->build, build, lane);
+    transfer->must_discard = !lane->keeps_chain && (lane->build.pending || lane->built);
+    if (!answered)
         return ROUTE_BUSY;
     if (!lane->built)
         payback_restart(&transfer->device->traffic);

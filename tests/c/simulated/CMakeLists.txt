@@ -1,7 +1,7 @@
 # CUDA 12 repeats the tests of the fast paths, on a simulated 12.0 driver.
 if(MAJOR EQUAL 13)
-  set(topics absent_hardware cache callbacks copy_runs cpu_quota descriptions devices errors
-    execution_contexts faults front front_copies front_lean fuzz graph_memory hot_calls inheritance
+  set(topics absent_hardware allocation_retries cache callbacks copy_runs cpu_quota descriptions
+    devices errors execution_contexts faults front front_copies front_lean fuzz graph_memory hot_calls inheritance
     launch_races lifetimes many_threads medium_copies newer_driver numa peers pinning registry ring
     ring_hazards ring_workers settings waits)
 else()
@@ -62,7 +62,7 @@ foreach(topic IN LISTS topics)
     add_simulated_test(${topic}.${case} ${program} ${case})
     # The runtime must behave the same when the driver front stages and sleeps for it. The
     # exceptions need a 12.0 driver, or see through calls that the front overrides.
-    if(MAJOR EQUAL 13 AND topic MATCHES "^(graph_memory|launch_races|lifetimes|medium_copies|pinning|ring|ring_hazards|waits)$"
+    if(MAJOR EQUAL 13 AND topic MATCHES "^(allocation_retries|graph_memory|launch_races|lifetimes|medium_copies|pinning|ring|ring_hazards|waits)$"
         AND NOT case MATCHES "flags_only_for_a_device|looks_like_no_leak|flag_cannot_be_set")
       add_simulated_test(front.${topic}.${case} ${program} ${case})
       set_property(TEST ${TEST_PREFIX}simulated.front.${topic}.${case} APPEND PROPERTY LABELS release)

@@ -20,7 +20,7 @@ CASE(a_lookup_of_the_lookup_stays_in_the_front) {
 CASE(other_functions_are_the_drivers_own) {
     void *found = &found;
     EQUAL(in_front("cuInit"), behind("cuInit"));
-    EQUAL(looked_up("cuLaunchKernel", 12000, false), behind("cuLaunchKernel"));
+    EQUAL(looked_up("cuEventRecord", 12000, false), behind("cuEventRecord"));
     EQUAL(looked_up("cuStreamSynchronize", 12000, false), in_front("cuStreamSynchronize"));
     EQUAL(looked_up("cuNothing", 12000, false), NULL);
     OK(((PFN_cuGetProcAddress_v12000)behind("cuGetProcAddress_v2"))("cuGetExportTable", &found,

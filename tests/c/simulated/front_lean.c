@@ -57,7 +57,7 @@ CASE(code_is_not_loaded_while_its_stack_cannot_be_had) {
 }
 
 CASE(lookups_give_the_drivers_functions_by_default) {
-    EQUAL(looked_up("cuLibraryLoadData", 12000, false), behind("cuLibraryLoadData"));
+    EQUAL(looked_up("cuDevicePrimaryCtxRetain", 12000, false), behind("cuDevicePrimaryCtxRetain"));
 }
 
 typedef struct {
