@@ -121,7 +121,9 @@ static void work(void *data) {
             continue;
         if (workers->stopping)
             return;
-        wake_up_to(workers, WOKEN_BY_WORKER);
+        /* Without a time limit, idle workers could keep waking one another. */
+        if (now_ns() < workers->stand_by_until_ns)
+            wake_up_to(workers, WOKEN_BY_WORKER);
         do {
             help_until_idle(workers, &view, pulse);
             *pulse = 0;
@@ -174,6 +176,9 @@ int workers_running(const Workers *workers) {
 }
 
 void workers_wake(Workers *workers) {
+    const int64_t until_ns = now_ns() + IDLE_POLL_NS;
+    if (workers->stand_by_until_ns < until_ns)
+        workers->stand_by_until_ns = until_ns;
     wake_up_to(workers, WOKEN_BY_CALLER);
 }
 
