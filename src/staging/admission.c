@@ -17,6 +17,7 @@ enum {
     SMALLEST_STAGED_ON_A_SLOW_LINK = 16 << 20,
     SMALLEST_FOR_THREE_WORKERS = 1 << 20,
     SMALLEST_FOR_TWO_WORKERS = 8 << 20,
+    SMALLEST_JUDGED_ALONE = 1 << 20,
     ROLL_CALL_NS = 300000,
     WIDE_ROW = 4 << 10,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
@@ -43,12 +44,15 @@ static void note_crowding(Staging *staging, size_t size) {
     backoff_note(&staging->crowding, false);
 }
 
-/* A run of medium copies is timed against the driver's instead. */
+/* The launch takes much of the smallest copies' time, so only the timing of their run judges them.
+ */
 void note_help(const Transfer *transfer, bool helped) {
     Staging *staging = transfer->staging;
     const size_t size = volume_of(transfer->box);
-    if (size < SMALLEST_RING_COPY)
+    if (size < SMALLEST_RING_COPY) {
+        backoff_note(&staging->runs, helped || size < SMALLEST_JUDGED_ALONE);
         return;
+    }
     staging->starved = !helped;
     if (helped)
         backoff_note(&staging->crowding, true);
@@ -209,7 +213,8 @@ Route admit_large_copy(Transfer *transfer, const Copy *copy) {
 
 bool admit_medium_copy(Transfer *transfer, const Copy *copy) {
     const bool admitted = admit(transfer, copy) == ROUTE_RING;
-    backoff_note(&transfer->staging->runs, admitted);
+    if (!admitted)
+        backoff_note(&transfer->staging->runs, false);
     return admitted;
 }
 

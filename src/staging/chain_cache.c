@@ -11,9 +11,9 @@ static bool is_same(ChainShape one, ChainShape other) {
     return memcmp(&one, &other, sizeof one) == 0;
 }
 
-static int find_victim(const ChainCache *cache, ChainShape shape) {
+static int find_victim(const ChainCache *cache, ChainShape shape, unsigned room) {
     int place = 0;
-    while (place < KEPT_CHAINS - 1 && cache->kept[place] &&
+    while (place < (int)room - 1 && cache->kept[place] &&
            !(shape.chunks > LONG_CHAIN && chain_shape(cache->kept[place]).chunks > LONG_CHAIN))
         place++;
     return place;
@@ -35,11 +35,12 @@ Chain *chain_cache_reuse(ChainCache *cache, const Plan *plan) {
     return NULL;
 }
 
-Chain *chain_cache_build(ChainCache *cache, const Plan *plan) {
+Chain *chain_cache_build(ChainCache *cache, const Plan *plan, unsigned room) {
     Chain *chain = chain_build(plan);
     if (!chain)
         return NULL;
-    const int victim = find_victim(cache, chain_shape(chain));
+    const int victim = find_victim(cache, chain_shape(chain), room);
+    cache->count += !cache->kept[victim];
     chain_destroy(cache->kept[victim]);
     return put_first(cache, victim, chain);
 }
@@ -48,11 +49,4 @@ void chain_cache_clear(ChainCache *cache, void (*dispose)(Chain *)) {
     for (int place = 0; place < KEPT_CHAINS; place++)
         dispose(cache->kept[place]);
     *cache = (ChainCache){0};
-}
-
-unsigned chain_cache_count(const ChainCache *cache) {
-    unsigned count = 0;
-    while (count < KEPT_CHAINS && cache->kept[count])
-        count++;
-    return count;
 }

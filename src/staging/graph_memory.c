@@ -9,6 +9,11 @@
 enum {
     DEVICE_PAGE = 2 << 20,
     LEAST_FREE_MEMORY = 16 * DEVICE_PAGE, /* the same share that headroom.h allows */
+    /* Beyond about 32 graphs, the driver takes a page that it never frees. */
+    MOST_GRAPHS = 30,
+    /* The rest are for lanes that lack a graph for each direction. */
+    MOST_SPARE_GRAPHS = 16,
+    DIRECTIONS = 2,
     /* A copy may be waiting for work that the allocating thread has yet to release. */
     LONGEST_WAIT_FOR_COPIES_NS = 250000000
 };
@@ -20,15 +25,28 @@ static size_t free_device_memory(void) {
     return available;
 }
 
+static bool may_keep_another(const Lane *lane) {
+    const unsigned kept = lane->chains.count;
+    unsigned total = 0;
+    for (int slot = 0; slot < MOST_SLOTS; slot++)
+        total += lane->pool->lanes[slot].chains.count;
+    return kept < KEPT_CHAINS && total < (kept < DIRECTIONS ? MOST_GRAPHS : MOST_SPARE_GRAPHS);
+}
+
+bool graph_memory_has_room(const Lane *lane) {
+    return lane->chains.count > 0 || may_keep_another(lane);
+}
+
 /* The driver has two kinds of page, so a larger change in free memory is not ours. cuMemGetInfo can
    be slow, so it is not called for a graph that replaces another. */
 Chain *graph_memory_build(Lane *lane) {
     Pool *pool = lane->pool;
-    const bool grows = !lane->keeps_chain || chain_cache_count(&lane->chains) < KEPT_CHAINS;
+    const unsigned kept = lane->chains.count;
+    const bool grows = !lane->keeps_chain || kept == 0 || may_keep_another(lane);
     const size_t before = grows ? free_device_memory() : 0;
     if (grows && before < LEAST_FREE_MEMORY)
         return NULL;
-    Chain *chain = lane->keeps_chain ? chain_cache_build(&lane->chains, &lane->plan)
+    Chain *chain = lane->keeps_chain ? chain_cache_build(&lane->chains, &lane->plan, kept + grows)
                                      : chain_build(&lane->plan);
     if (!lane->keeps_chain)
         lane->spent = chain;

@@ -5,6 +5,8 @@
 
 #include "staging/pool.h"
 
+/* False if the context's other lanes have all the graphs that it may keep. */
+bool graph_memory_has_room(const Lane *lane);
 /* Builds the chain for the lane's plan and tracks the memory that it takes. Returns NULL on
    failure, or if the device is nearly full. Only the helper thread calls this. */
 Chain *graph_memory_build(Lane *lane);

@@ -40,7 +40,7 @@ struct Staging {
     atomic_bool starved;         /* the last large copy got no help */
     Backoff new_graphs;          /* for pitched copies, while each needs a new graph */
     CopyRun run;
-    Backoff runs; /* for medium copies, while staging them fails */
+    Backoff runs; /* for medium copies, while staging them fails or gets no help */
     pthread_mutex_t workers_lock;
     int device_count;
     StagingDevice devices[];

@@ -158,7 +158,7 @@ static void build(void *data) {
 
 Route transfer_prepare(Transfer *transfer) {
     Lane *lane = transfer->lane;
-    if (lane->build.pending || lane->discard.pending)
+    if (lane->build.pending || lane->discard.pending || !graph_memory_has_room(lane))
         return ROUTE_BUSY;
     lane->plan = (Plan){.context = transfer->context,
                         .device = transfer->device_region,

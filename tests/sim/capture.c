@@ -68,6 +68,14 @@ CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
     return begin(stream, graph, mode);
 }
 
+/* Only the driver front's override calls it by this name. */
+CUresult cuStreamBeginRecaptureToGraph(CUstream stream, CUstreamCaptureMode mode, CUgraph graph,
+                                       void *callback, void *data) {
+    ENTER();
+    VALID(graph && !callback && !data);
+    return begin(stream, graph, mode);
+}
+
 CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
     ENTER();
     TRY(resolve_stream(&stream));

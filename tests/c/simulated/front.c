@@ -29,6 +29,22 @@ CASE(other_functions_are_the_drivers_own) {
     EQUAL(cuGetProcAddress("cuMemcpy", &found, 12000, 99, NULL), CUDA_ERROR_INVALID_VALUE);
 }
 
+CASE(an_override_that_most_drivers_lack_is_only_looked_up) {
+    const char *name = "cuStreamBeginRecaptureToGraph";
+    CUgraph graph = NULL;
+    CUgraph captured = NULL;
+    set_number("SIM_DRIVER_VERSION", 13030);
+    start_driver(MIB);
+    EQUAL(in_front(name), behind(name));
+    EQUAL(looked_up(name, 13000, false), NULL);
+    CUresult (*recapture)(CUstream, CUstreamCaptureMode, CUgraph, void *, void *) =
+        looked_up(name, 13030, false);
+    OK(cuGraphCreate(&graph, 0));
+    OK(recapture(CU_STREAM_PER_THREAD, CU_STREAM_CAPTURE_MODE_RELAXED, graph, NULL, NULL));
+    OK(cuStreamEndCapture(CU_STREAM_PER_THREAD, &captured));
+    EQUAL(captured, graph);
+}
+
 static void newer_copy(void) {}
 
 CASE(a_new_signature_under_an_old_name_passes_through) {

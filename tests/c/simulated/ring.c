@@ -90,17 +90,22 @@ static unsigned long long copies_begun(void) {
     return sim_calls("cuGraphLaunch") + counter("bypass.busy");
 }
 
+static pthread_t start_stuck_copy(void) {
+    const unsigned long long before = copies_begun();
+    pthread_t thread;
+    sim_intercept("cuGraphLaunch", 0, hold_launch);
+    OK(pthread_create(&thread, NULL, copy_30_mebibytes, device_memory(30 * MIB)));
+    while (copies_begun() == before)
+        usleep(1000);
+    return thread;
+}
+
 /* Returns how many copies were launched before one fell back to the driver. */
 static int stick_copies_until_one_falls_back(void) {
     pthread_t threads[17];
     int count = 0;
-    while (counter("bypass.busy") == 0) {
-        const unsigned long long before = copies_begun();
-        sim_intercept("cuGraphLaunch", 0, hold_launch);
-        OK(pthread_create(&threads[count++], NULL, copy_30_mebibytes, device_memory(30 * MIB)));
-        while (copies_begun() == before)
-            usleep(1000);
-    }
+    while (counter("bypass.busy") == 0)
+        threads[count++] = start_stuck_copy();
     launches_held = false;
     for (int i = 0; i < count; i++)
         OK(pthread_join(threads[i], NULL));
@@ -116,6 +121,21 @@ CASE(by_default_copying_threads_take_at_most_half_of_the_cpus) {
     use_the_defaults_with_cpus(4);
     round_trip(50 * MIB, 1);
     EQUAL(stick_copies_until_one_falls_back(), 2);
+}
+
+/* Each stuck copy makes the next one use another lane, which has graphs of its own. */
+CASE(a_context_keeps_few_enough_graphs_to_give_all_their_memory_back) {
+    pthread_t threads[3];
+    void *device = device_memory(60 * MIB);
+    for (int lane = 0; lane < 3; lane++) {
+        for (size_t size = 4; size < 60; size += 8)
+            round_trip_on(device, size * MIB, 1);
+        threads[lane] = start_stuck_copy();
+    }
+    EQUAL(sim_live_executable_graphs(), 12 + 4 + 2);
+    launches_held = false;
+    for (int lane = 0; lane < 3; lane++)
+        OK(pthread_join(threads[lane], NULL));
 }
 
 static void *open_the_gate_later(void *unused) {

@@ -29,8 +29,10 @@ constexpr Way WAYS[] = {{"upload", LARGE, true, false},
 // when the constructor returns.
 class HeldCopy {
   public:
-    HeldCopy(Way way, cudaStream_t stream, bool blocking = false)
+    HeldCopy(Way way, cudaStream_t stream, bool blocking = false, bool rehearsed = false)
         : device(device_memory(2 * way.size)), host(way.size, 1) {
+        MUST(rehearsed && (copy(way, stream, blocking) || cudaStreamSynchronize(stream)));
+        std::fill(host.begin(), host.end(), 1);
         write_to(device, Bytes(2 * way.size, 2));
         route_.emplace(way.size == SMALL ? "small.downloads" : "ring.copies");
         gate_.emplace(stream, Gate::BRIEF_MS);
@@ -76,6 +78,12 @@ class HeldCopy {
     std::thread thread_;
     int result_ = -1;
 };
+
+// Calls straight to the driver do not wait for a copy's set-up, which a busy machine can drag out
+// beyond any pause. So this copy has been made once before.
+HeldCopy copy_before_a_driver_call(Way way, cudaStream_t stream) {
+    return {way, stream, false, true};
+}
 
 void for_each_way(const std::function<void(Way)> &body) {
     pay_for_staging();
@@ -127,7 +135,7 @@ CASE(capture_begun_during_a_copy, PORTABLE) {
 CASE(work_queued_during_a_copy_comes_after_it, PORTABLE) {
     for_each_way([](Way way) {
         cudaStream_t stream = new_stream();
-        HeldCopy copy(way, stream);
+        HeldCopy copy = copy_before_a_driver_call(way, stream);
         SEE(DRIVER(cuMemsetD8Async)(reinterpret_cast<CUdeviceptr>(copy.device), 3, 2 * way.size,
                                     stream));
         VALUE(copy.finish());
@@ -171,7 +179,7 @@ CASE(an_upload_waits_for_a_download_into_its_source, PORTABLE) {
     char *target = device_memory(KiB);
     for_each_way([&](Way way) {
         for (size_t pair = 0; !way.up && pair < std::size(pairs); pair++) {
-            HeldCopy copy(way, pairs[pair].first);
+            HeldCopy copy = copy_before_a_driver_call(way, pairs[pair].first);
             SEE(DRIVER(cuMemcpyHtoDAsync)(reinterpret_cast<CUdeviceptr>(target),
                                           &copy.host[way.size - KiB], KiB, pairs[pair].second));
             VALUE(copy.finish());
