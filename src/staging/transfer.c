@@ -10,6 +10,7 @@
 enum {
     /* The helper thread waits for other threads' pageable copies, which may be waiting for us. */
     PATIENCE_NS = 250000000,
+    PATIENCE_WITH_A_SETTING_NS = 2000000000, /* A busy driver alone must not stop staging then. */
     BYTES_PER_NS_OF_PATIENCE = 16
 };
 
@@ -61,7 +62,9 @@ Route transfer_locate(Transfer *transfer) {
 
 static bool await_helper(const Transfer *transfer, const Errand *errand) {
     const int64_t for_size = (int64_t)(volume_of(transfer->box) / BYTES_PER_NS_OF_PATIENCE);
-    return helper_await(&transfer->device->helper, errand, PATIENCE_NS + for_size);
+    const bool automatic = transfer->staging->settings.for_large_copies() == AUTOMATIC_WORKERS;
+    return helper_await(&transfer->device->helper, errand,
+                        (automatic ? PATIENCE_NS : PATIENCE_WITH_A_SETTING_NS) + for_size);
 }
 
 /* Returns false if it gave up waiting. The errand may then still be running. */

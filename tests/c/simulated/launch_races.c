@@ -82,18 +82,17 @@ static void await_a_call_of_another_thread(void) {
     in_thread(make_a_call);
 }
 
+CASE(a_set_up_that_waits_for_another_call_holds_it_only_for_a_while) {
+    sim_intercept("cuMemHostRegister", 0, await_a_call_of_another_thread);
+    ROUND_TRIP_BY("ring.copies");
+}
+
 /* The case's time limit fails it if the helper thread never catches up. */
 static void expect_staging_to_resume(void) {
     for (const unsigned long long before = counter("ring.copies");
          counter("ring.copies") == before;)
         round_trip(LARGE, 2);
     ROUND_TRIP_BY("ring.copies");
-}
-
-CASE(a_set_up_that_waits_for_another_call_holds_it_only_for_a_while) {
-    sim_intercept("cuMemHostRegister", 0, await_a_call_of_another_thread);
-    round_trip(LARGE, 1);
-    expect_staging_to_resume();
 }
 
 static void *download_behind_the_gate(void *unused) {

@@ -52,12 +52,13 @@ bool may_have_fewer_cpus_than(int count) {
 }
 
 // With default settings, a copy falls back to the driver if the process has too few CPUs, or if
-// earlier staged copies found the machine busy. Neither is under the test's control.
+// the machine or the driver is busy. Neither is under the test's control.
 static unsigned long long count_of(const std::string &counter) {
     const unsigned long long count = read_counter(counter);
     if (counter != "ring.copies" || is_set("CUDART_LITE_COPY_THREADS"))
         return count;
-    return count + (count > 0 || may_have_fewer_cpus_than(3) ? read_counter("bypass.crowded") : 0) +
+    return count + read_counter("bypass.busy") +
+           (count > 0 || may_have_fewer_cpus_than(3) ? read_counter("bypass.crowded") : 0) +
            (may_have_fewer_cpus_than(2) ? read_counter("bypass.disabled") : 0);
 }
 
