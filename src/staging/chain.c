@@ -132,7 +132,7 @@ static Status put_copy(Writer *writer, size_t offset, Box chunk) {
 
 static Status put_last_byte(const Writer *writer) {
     const CUDA_MEMCPY3D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
-                                .srcDevice = writer->plan->progress,
+                                .srcDevice = writer->plan->progress + offsetof(Progress, device),
                                 .dstMemoryType = CU_MEMORYTYPE_HOST,
                                 .dstHost = writer->plan->last_byte,
                                 .WidthInBytes = 1,
