@@ -13,6 +13,7 @@ OVERRIDE(cuMemGetInfo_v2, size_t *available, size_t *total) {
 
 #define ALLOCATOR(symbol, arguments, ...)                                      \
     OVERRIDE(symbol, __VA_ARGS__) {                                            \
+        front_let_copies_launch();                                             \
         RETURN_ALLOCATION(front_staging_if_started(), REAL(symbol) arguments); \
     }
 #define STREAM_ALLOCATORS(symbol, ...) \

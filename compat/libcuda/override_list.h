@@ -68,6 +68,12 @@
     X(cuGraphInstantiateWithParams_ptsz, cuGraphInstantiateWithParams, 12000, PER_THREAD) \
     X(cuMemGetInfo_v2, cuMemGetInfo, 3020, 0) \
     X(cuStreamDestroy_v2, cuStreamDestroy, 4000, 0) \
+    X(cuLaunchHostFunc, cuLaunchHostFunc, 10000, 0) \
+    X(cuLaunchHostFunc_ptsz, cuLaunchHostFunc, 10000, PER_THREAD) \
+    X(cuStreamAddCallback, cuStreamAddCallback, 5000, 0) \
+    X(cuStreamAddCallback_ptsz, cuStreamAddCallback, 7000, PER_THREAD) \
+    X(cuGraphLaunch, cuGraphLaunch, 10000, 0) \
+    X(cuGraphLaunch_ptsz, cuGraphLaunch, 10000, PER_THREAD) \
     X(cuStreamBeginCapture_v2, cuStreamBeginCapture, 10010, 0) \
     X(cuStreamBeginCapture_v2_ptsz, cuStreamBeginCapture, 10010, PER_THREAD) \
     X(cuStreamBeginCaptureToGraph, cuStreamBeginCaptureToGraph, 12030, 0) \

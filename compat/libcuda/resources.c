@@ -1,4 +1,4 @@
-/* Calls that could end or change what a staged copy uses while it is still being set up. The
+/* Calls that could overtake a staged copy, or end what it uses, while it is still being set up. The
    driver's own copy would be in its stream by then, so they wait until ours is. */
 #include "front.h"
 #include "lean/lean.h"
@@ -11,12 +11,22 @@
         prepare_to_wait();                   \
         return REAL(symbol) arguments;       \
     }
+#define BOTH_AFTER_COPIES(symbol, ...) \
+    AFTER_COPIES(symbol, __VA_ARGS__)  \
+    AFTER_COPIES(symbol##_ptsz, __VA_ARGS__)
 
 AFTER_COPIES(cuMemFree_v2, (memory), CUdeviceptr memory)
-AFTER_COPIES(cuMemFreeAsync, (memory, stream), CUdeviceptr memory, CUstream stream)
-AFTER_COPIES(cuMemFreeAsync_ptsz, (memory, stream), CUdeviceptr memory, CUstream stream)
+BOTH_AFTER_COPIES(cuMemFreeAsync, (memory, stream), CUdeviceptr memory, CUstream stream)
 AFTER_COPIES(cuMemUnmap, (memory, size), CUdeviceptr memory, size_t size)
 AFTER_COPIES(cuStreamDestroy_v2, (stream), CUstream stream)
+
+/* This work may wait for the thread that copies, so ahead of the copy it would deadlock. The same
+   goes for the kernel launches in allocations.c. */
+BOTH_AFTER_COPIES(cuLaunchHostFunc, (stream, function, data), CUstream stream, CUhostFn function,
+                  void *data)
+BOTH_AFTER_COPIES(cuStreamAddCallback, (stream, callback, data, flags), CUstream stream,
+                  CUstreamCallback callback, void *data, unsigned flags)
+BOTH_AFTER_COPIES(cuGraphLaunch, (exec, stream), CUgraphExec exec, CUstream stream)
 
 #define MAY_JOIN(symbol, arguments, ...)                                            \
     OVERRIDE(symbol, __VA_ARGS__) {                                                 \

@@ -230,21 +230,51 @@ CASE(downloads_are_staged_from_256_kib) {
 
 static pthread_t intruder;
 
-static void *free_the_memory(void *context) {
+static void (*intrusion)(void);
+
+static void *call_in_context(void *context) {
     OK(cuCtxSetCurrent(context));
-    OK(cuMemFree(device));
+    intrusion();
     return NULL;
 }
 
 static void intrude(void) {
-    OK(pthread_create(&intruder, NULL, free_the_memory, current_context()));
+    OK(pthread_create(&intruder, NULL, call_in_context, current_context()));
     usleep(30000);
+}
+
+static void free_the_memory(void) {
+    OK(cuMemFree(device));
 }
 
 CASE(a_free_during_the_set_up_comes_after_the_copy) {
     set_up();
+    intrusion = free_the_memory;
     sim_intercept("cuGraphCreate", 0, intrude);
     OK(cuMemcpyHtoD(device, host, STAGED));
+    OK(pthread_join(intruder, NULL));
+    EQUAL(front_counter("ring.copies"), 1);
+}
+
+static atomic_bool copy_has_returned;
+
+static void await_the_copy(void *unused) {
+    (void)unused;
+    while (!copy_has_returned)
+        usleep(1000);
+}
+
+static void queue_a_host_function(void) {
+    OK(cuLaunchHostFunc(NULL, await_the_copy, NULL));
+}
+
+/* The case's time limit fails it if the host function gets ahead. */
+CASE(a_host_function_queued_during_the_set_up_comes_after_the_copy) {
+    set_up();
+    intrusion = queue_a_host_function;
+    sim_intercept("cuGraphCreate", 0, intrude);
+    OK(cuMemcpyHtoD(device, host, STAGED));
+    copy_has_returned = true;
     OK(pthread_join(intruder, NULL));
     EQUAL(front_counter("ring.copies"), 1);
 }
