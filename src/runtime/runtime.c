@@ -13,7 +13,9 @@
 
 Runtime runtime;
 
-_Static_assert((int)SETTING_UNSET == (int)AUTOMATIC_WORKERS, "the setting is passed on as it is");
+_Static_assert((int)SETTING_UNSET == (int)AUTOMATIC_WORKERS &&
+                   (int)MAX_COPY_THREADS == (int)MOST_WORKERS,
+               "the setting is passed on as it is");
 
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static atomic_bool started;

@@ -14,8 +14,7 @@ bool admit_medium_copy(Transfer *transfer, const Copy *copy);
 /* A cheap filter, for before admit_medium_copy. It wakes the workers if a run has begun. */
 bool may_be_medium_copy(Staging *staging, const Copy *copy);
 
-/* These tell later decisions how a staged copy went. */
-void note_help(const Transfer *transfer, bool helped);
+/* Tells later decisions whether the copy needed a new graph. */
 void note_graph(const Transfer *transfer);
 
 #endif

@@ -42,7 +42,7 @@ copy_lanes(char *to, const char *from, size_t lanes, size_t lane_size, Stores st
                 __builtin_prefetch(to + at + WRITE_AHEAD, 1);
             _mm256_store_si256(line, low);
             _mm256_store_si256(line + 1, high);
-            if (stores == FOR_THE_DEVICE && along >= DEMOTE_BEHIND)
+            if (along >= DEMOTE_BEHIND)
                 _cldemote(to + at - DEMOTE_BEHIND);
         }
     }

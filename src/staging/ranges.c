@@ -29,10 +29,6 @@ bool is_pinned(const void *address) {
     return memory_type((uintptr_t)address) == CU_MEMORYTYPE_HOST;
 }
 
-bool is_on_device(uintptr_t address) {
-    return memory_type(address) == CU_MEMORYTYPE_DEVICE;
-}
-
 bool is_pageable_range(uintptr_t start, size_t size) {
     return size > 0 && is_unknown_to_driver(start) && is_unknown_to_driver(start + size - 1) &&
            is_mapped(start, size);

@@ -8,8 +8,6 @@
 
 bool is_unknown_to_driver(uintptr_t address);
 bool is_pinned(const void *address);
-/* False for managed memory, which may be resident on the host. */
-bool is_on_device(uintptr_t address);
 
 /* In the next two functions the range must not wrap around. Both return false for an empty
    range. */

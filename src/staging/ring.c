@@ -2,6 +2,7 @@
 
 #include "staging/admission.h"
 #include "staging/slots.h"
+#include "staging/staffing.h"
 
 static Region staged_layout(const Transfer *transfer) {
     const Region device = transfer->device_region;

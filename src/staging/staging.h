@@ -13,6 +13,7 @@ enum {
        copy always does, so it cannot stand in for them. */
     LARGEST_BUFFERED_UPLOAD = 2 << 20,
     SMALLEST_RING_COPY = 4 << 20,
+    MOST_WORKERS = 64,
     AUTOMATIC_WORKERS = -1
 };
 

@@ -5,12 +5,12 @@
 
 #include "os/threads.h"
 #include "staging/feed.h"
+#include "staging/staging.h"
 
 #include <semaphore.h>
 
 enum {
-    MOST_FEEDS = 32,
-    MOST_WORKERS = 64
+    MOST_FEEDS = 32
 };
 
 typedef struct {
