@@ -42,7 +42,7 @@ BOTH_AFTER_COPIES(cuGraphLaunch, (exec, stream), CUgraphExec exec, CUstream stre
 BOTH_MAY_JOIN(cuStreamWaitEvent, (stream, event, flags), CUstream stream, CUevent event,
               unsigned flags)
 BOTH_MAY_JOIN(cuStreamBeginRecaptureToGraph, (stream, mode, graph, callback, data), CUstream stream,
-              enum cudaStreamCaptureMode mode, CUgraph graph, RecaptureCallback *callback,
+              CUstreamCaptureMode mode, CUgraph graph, CUgraphRecaptureCallback callback,
               void *data)
 BOTH_MAY_JOIN(cuStreamBeginCapture_v2, (stream, mode), CUstream stream, CUstreamCaptureMode mode)
 BOTH_MAY_JOIN(cuStreamBeginCaptureToGraph, (stream, graph, dependencies, edges, count, mode),

@@ -19,6 +19,10 @@ typedef struct {
 
 typedef CUresult RecaptureCallback(void *, CUgraphNode, const CUgraphNodeParams *,
                                    const CUgraphNodeParams *, int);
+/* For code that defines the driver's function, and so must match a header that declares it. */
+#if CUDA_VERSION < 13030
+typedef RecaptureCallback *CUgraphRecaptureCallback;
+#endif
 
 /* Each becomes the field name_vVERSION. */
 /* clang-format off */

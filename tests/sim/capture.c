@@ -1,6 +1,8 @@
 /* Stream capture, with its rules on what else may happen meanwhile. */
 #include "model.h"
 
+#include "driver/hand_typed.h"
+
 static CUstream capturing_streams;
 static _Thread_local CUstreamCaptureMode thread_mode;
 
@@ -70,7 +72,7 @@ CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
 
 /* Only the driver front's override calls it by this name. */
 CUresult cuStreamBeginRecaptureToGraph(CUstream stream, CUstreamCaptureMode mode, CUgraph graph,
-                                       void *callback, void *data) {
+                                       CUgraphRecaptureCallback callback, void *data) {
     ENTER();
     VALID(graph && !callback && !data);
     return begin(stream, graph, mode);

@@ -145,6 +145,26 @@ CASE(the_memory_of_its_graphs_can_be_allocated) {
     EQUAL(staged_of_round_trip(memory), 2);
 }
 
+static void hold_graphs_and_fail(CUdeviceptr memory, const char *function) {
+    EQUAL(staged_of_round_trip(memory), 2);
+    EQUAL(sim_live_executable_graphs(), 2);
+    sim_fail(function, 0, CUDA_ERROR_OUT_OF_MEMORY);
+}
+
+CASE(calls_that_only_the_driver_has_are_retried_without_our_graphs) {
+    const CUdeviceptr memory = start_driver(STAGED);
+    const char code[] = "ptx";
+    CUmemGenericAllocationHandle handle = 0;
+    CUmodule module = NULL;
+    hold_graphs_and_fail(memory, "cuMemCreate");
+    OK(cuMemCreate(&handle, 2 * (size_t)MIB, &(CUmemAllocationProp){0}, 0));
+    EQUAL(sim_live_executable_graphs(), 0);
+    hold_graphs_and_fail(memory, "cuModuleLoadData");
+    OK(cuModuleLoadData(&module, code));
+    EQUAL(sim_live_executable_graphs(), 0);
+    EQUAL(module, code);
+}
+
 CASE(calls_that_end_things_reach_the_driver) {
     CUdeviceptr pooled = 0;
     CUstream stream = NULL;
