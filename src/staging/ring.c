@@ -20,8 +20,7 @@ static void open_feed(const Transfer *transfer, Feed *feed) {
               transfer->pace == PACE_SLEEP);
 }
 
-/* A driver that returns early has not kept other threads' calls out, so it gets all later copies.
- */
+/* A driver that returns early has not kept other calls out, so it gets all later copies. */
 static Status launch(Transfer *transfer) {
     CUstream stream = transfer->ordering.stream;
     TRY(launch_gate_launch(&transfer->staging->gate, transfer->holds_others, transfer->lane->built,

@@ -1,5 +1,4 @@
-/* The steps before a staged copy's launch: find its context, and get a staging buffer and a graph.
- */
+/* The steps before a staged copy's launch: find its context, its staging buffer and a graph. */
 #ifndef STAGING_TRANSFER_H
 #define STAGING_TRANSFER_H
 

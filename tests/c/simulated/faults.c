@@ -164,7 +164,7 @@ static void opt_in(void) {
 }
 
 CASE(each_driver_call_fails_in_turn) {
-    sweep(fail_driver_call, 350);
+    sweep(fail_driver_call, 400);
 }
 
 CASE(each_driver_call_fails_in_turn_with_the_opt_ins) {

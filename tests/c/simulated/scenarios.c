@@ -50,6 +50,8 @@ void staged_copies(void) {
     STEP(then_hide(cudaMemcpyAsync(device, sent, 3 * MIB, cudaMemcpyHostToDevice, stream), sent));
     STEP(then_hide(cudaMemcpy(received, device, MIB / 4, cudaMemcpyDefault), received));
     OK(memcmp(sent, received, MIB / 4));
+    STEP(then_hide(cudaMemcpyAsync(received, device, MIB, cudaMemcpyDefault, stream), received));
+    OK(memcmp(sent, received, MIB));
     sent[0]++;
     STEP(then_hide(cudaMemcpy2D(device, WIDTH, sent, PITCH, WIDTH, ROWS, cudaMemcpyHostToDevice),
                    sent));

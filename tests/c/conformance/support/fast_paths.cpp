@@ -57,7 +57,7 @@ static unsigned long long count_of(const std::string &counter) {
     const unsigned long long count = read_counter(counter);
     if (counter != "ring.copies" || is_set("CUDART_LITE_COPY_THREADS"))
         return count;
-    return count + read_counter("bypass.busy") +
+    return count + (count > 0 ? read_counter("bypass.busy") : 0) +
            (count > 0 || may_have_fewer_cpus_than(3) ? read_counter("bypass.crowded") : 0) +
            (may_have_fewer_cpus_than(2) ? read_counter("bypass.disabled") : 0);
 }
