@@ -42,14 +42,11 @@ bool graph_memory_has_room(const Lane *lane) {
 Chain *graph_memory_build(Lane *lane) {
     Pool *pool = lane->pool;
     const unsigned kept = lane->chains.count;
-    const bool grows = !lane->keeps_chain || kept == 0 || may_keep_another(lane);
+    const bool grows = kept == 0 || may_keep_another(lane);
     const size_t before = grows ? free_device_memory() : 0;
     if (grows && before < LEAST_FREE_MEMORY)
         return NULL;
-    Chain *chain = lane->keeps_chain ? chain_cache_build(&lane->chains, &lane->plan, kept + grows)
-                                     : chain_build(&lane->plan);
-    if (!lane->keeps_chain)
-        lane->spent = chain;
+    Chain *chain = chain_cache_build(&lane->chains, &lane->plan, kept + grows);
     const size_t taken = grows ? before - free_device_memory() : 0;
     if (taken == DEVICE_PAGE || taken == 2 * (size_t)DEVICE_PAGE)
         pool->device_bytes += taken;

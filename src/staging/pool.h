@@ -31,9 +31,8 @@ typedef struct {
     char last_byte; /* see chain.h */
     /* While `build` is pending, these and `chains` are the helper thread's. */
     Plan plan;
-    bool keeps_chain; /* false for another context's memory, whose chain `discard` destroys */
-    Chain *built, *spent;
-    Errand build, discard;
+    Chain *built;
+    Errand build;
 } Lane;
 
 struct Pool {

@@ -37,7 +37,8 @@ static Route locate_in_current_context(Transfer *transfer) {
                                span_of(transfer->device_region, transfer->box), ordinal,
                                &transfer->owner))
         return ROUTE_DEVICE_RANGE;
-    if (has_foreign_memory(transfer) && volume_of(transfer->box) < PAYS_FOR_A_GRAPH)
+    /* The driver's copy may wait for the owner's legacy stream, which a graph does not. */
+    if (transfer->owner != 0 && transfer->owner != transfer->context_id)
         return ROUTE_DEVICE_RANGE;
     return reads_host_memory_itself(device) ? ROUTE_COHERENT
            : device->returns_early          ? ROUTE_UNAVAILABLE
@@ -147,13 +148,6 @@ Route transfer_set_up(Transfer *transfer, int workers) {
     return transfer->pool && now && now->started > 0 ? ROUTE_RING : ROUTE_UNAVAILABLE;
 }
 
-/* The driver crashes if a graph outlives the context of memory that it copies. */
-static void discard_spent_chain(void *data) {
-    Lane *lane = data;
-    chain_destroy(lane->spent);
-    lane->spent = NULL;
-}
-
 static void build(void *data) {
     Lane *lane = data;
     lane->built = graph_memory_build(lane);
@@ -161,7 +155,7 @@ static void build(void *data) {
 
 Route transfer_prepare(Transfer *transfer) {
     Lane *lane = transfer->lane;
-    if (lane->build.pending || lane->discard.pending || !graph_memory_has_room(lane))
+    if (lane->build.pending || !graph_memory_has_room(lane))
         return ROUTE_BUSY;
     lane->plan = (Plan){.context = transfer->context,
                         .device = transfer->device_region,
@@ -172,11 +166,8 @@ Route transfer_prepare(Transfer *transfer) {
                         .capacity = lane->capacity,
                         .progress = lane->progress_on_device,
                         .last_byte = &lane->last_byte};
-    lane->keeps_chain = !has_foreign_memory(transfer);
-    lane->built = lane->keeps_chain ? chain_cache_reuse(&lane->chains, &lane->plan) : NULL;
-    const bool answered = lane->built || ask_helper(transfer, &lane->build, build, lane);
-    transfer->must_discard = !lane->keeps_chain && (lane->build.pending || lane->built);
-    if (!answered)
+    lane->built = chain_cache_reuse(&lane->chains, &lane->plan);
+    if (!lane->built && !ask_helper(transfer, &lane->build, build, lane))
         return ROUTE_BUSY;
     if (!lane->built)
         payback_restart(&transfer->device->traffic);
@@ -186,11 +177,6 @@ Route transfer_prepare(Transfer *transfer) {
 void transfer_end(Transfer *transfer) {
     Lane *lane = transfer->lane;
     launch_gate_release(&transfer->staging->gate, &transfer->holds_others);
-    if (transfer->must_discard) {
-        helper_post(&transfer->device->helper, &lane->discard, discard_spent_chain, lane,
-                    transfer->context);
-        await_helper(transfer, &lane->discard);
-    }
     if (lane)
         slots_give(lane);
 }

@@ -28,12 +28,7 @@ typedef struct {
     Lane *lane;
     bool holds_others; /* other API calls wait for this copy's launch */
     bool was_set_up;   /* it had to wait for pinning, threads or a new graph */
-    bool must_discard; /* its graph is not kept */
 } Transfer;
-
-static inline bool has_foreign_memory(const Transfer *transfer) {
-    return transfer->owner != 0 && transfer->owner != transfer->context_id;
-}
 
 /* Fills in the stream's context. Returns ROUTE_UNCOUNTED if the device side can be staged, or the
    reason for falling back. */

@@ -78,6 +78,16 @@ bool is_pageable_download(const Work *work) {
            kind_of(SIDE_OF(&work->copy, dst)) == PAGEABLE;
 }
 
+/* In the legacy stream, a copy between the host and another context's memory also follows the work
+   in that context's legacy stream. */
+static Ticket work_of_owner(Side side, CUstream stream) {
+    const Allocation *memory = find_allocation(side.address);
+    if (stream != stream->context->legacy_stream || !memory || memory->kind != DEVICE ||
+        memory->context == stream->context)
+        return 0;
+    return enqueue(memory->context->legacy_stream, (Work){.type = CU_GRAPH_NODE_TYPE_EMPTY});
+}
+
 static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
     const bool blocking = stream == BLOCKING;
     Work work;
@@ -88,6 +98,8 @@ static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
     const MemoryKind from_kind = kind_of(SIDE_OF(box, src));
     const bool to_host = to_kind <= REGISTERED;
     const bool from_host = from_kind <= REGISTERED;
+    if (to_host != from_host)
+        work.awaited = work_of_owner(to_host ? SIDE_OF(box, src) : SIDE_OF(box, dst), stream);
     bool wait = blocking ? to_host || from_host : to_kind == PAGEABLE || (to_host && from_host);
     const size_t span = span_of(work.rows.from, &work.rows);
     if (!wait && from_kind == PAGEABLE && !stream->capture) {

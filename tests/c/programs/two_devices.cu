@@ -140,7 +140,7 @@ int main() try {
     pass_across(first, second, false);
     const unsigned long long before = staged_copies();
     second.show("after a peer copy, read in the other device's stream", first);
-    MUST(has_two_devices && getenv("CUDART_LITE_COPY_THREADS") && staged_copies() != before + 1);
+    MUST(staged_copies() != before);
 
     // Two contexts of one card reach each other without it.
     for (const cudaError_t expected : {cudaSuccess, cudaErrorPeerAccessAlreadyEnabled})

@@ -278,6 +278,32 @@ CASE(four_contexts_of_a_device_have_a_ring_at_a_time) {
     ROUND_TRIP_BY("ring.copies");
 }
 
+static void pause_briefly(void *unused) {
+    (void)unused;
+    usleep(100000);
+}
+
+static void fill_late_on_device_1(void *memory, int value) {
+    OK(cudaSetDevice(1) || cudaLaunchHostFunc(NULL, pause_briefly, NULL));
+    OK(cudaMemsetAsync(memory, value, LARGE * 2, NULL) || cudaSetDevice(0));
+}
+
+CASE(a_copy_of_another_devices_memory_follows_that_devices_work) {
+    unsigned char *host = pattern(LARGE * 2, 1);
+    set_number("SIM_DEVICES", 2);
+    OK(cudaSetDevice(1));
+    void *far_memory = device_memory(LARGE * 2);
+    fill_late_on_device_1(far_memory, 2);
+    OK(cudaMemcpy(host, far_memory, LARGE * 2, cudaMemcpyDeviceToHost));
+    TRUE(host[0] == 2 && memcmp(host, host + 1, LARGE * 2 - 1) == 0);
+    fill_late_on_device_1(far_memory, 3);
+    OK(cudaMemcpyAsync(far_memory, host, LARGE * 2, cudaMemcpyHostToDevice, NULL));
+    OK(cudaMemcpy(host, far_memory, 1, cudaMemcpyDeviceToHost));
+    EQUAL(host[0], 2);
+    EQUAL(counter("bypass.device_range"), 2);
+    free(host);
+}
+
 CASE(pool_memory_of_another_device_goes_to_the_driver) {
     void *pooled = NULL;
     unsigned char *host = pattern(LARGE, 1);

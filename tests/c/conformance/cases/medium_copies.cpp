@@ -120,9 +120,9 @@ CASE(copies_outlive_the_context_of_earlier_memory, PORTABLE) {
     const Bytes source = pattern(SIZE, 1);
     Bytes returned(SIZE);
     MUST(DRIVER(cuCtxPopCurrent)(nullptr));
-    SEE_ROUTE("ring.copies", cudaMemcpy(foreign, source.data(), SIZE, UP));
+    SEE_ROUTE("bypass.device_range", cudaMemcpy(foreign, source.data(), SIZE, UP));
     SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(foreign, source.data(), 3 * MiB, UP));
-    SEE_ROUTE("ring.copies", cudaMemcpy(returned.data(), foreign, SIZE, DOWN));
+    SEE_ROUTE("bypass.device_range", cudaMemcpy(returned.data(), foreign, SIZE, DOWN));
     VALUE(returned == source);
     MUST(DRIVER(cuCtxDestroy)(other));
     // Enough sizes to evict any graph that was kept for that memory.
