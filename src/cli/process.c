@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -31,6 +32,19 @@ const char *find_program(const char *name) {
             return found;
     }
     return NULL;
+}
+
+bool begins_with(const char *path, const char *text) {
+    char start[16] = "";
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const bool is_read = file >= 0 && read(file, start, sizeof start - 1) > 0;
+    if (file >= 0)
+        close(file);
+    return is_read && starts_with(start, text);
+}
+
+bool holds_code(const char *path) {
+    return begins_with(path, ELFMAG) || begins_with(path, "#!");
 }
 
 static _Noreturn void become(const char *const arguments[], const char *const settings[],

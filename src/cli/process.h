@@ -6,6 +6,10 @@
 
 /* Searches as execvp does. Returns NULL if the program is not found. */
 const char *find_program(const char *name);
+/* True if the file begins with this text, which may have up to 15 characters. */
+bool begins_with(const char *path, const char *text);
+/* True for an ELF file or a script. */
+bool holds_code(const char *path);
 /* Runs a program and returns its stdout, split at `separator`. Its stdin and stderr are /dev/null.
    `settings` are extra NAME=VALUE items for its environment. Both arrays end with NULL. */
 List output_of(const char *const arguments[], const char *const settings[], char separator);

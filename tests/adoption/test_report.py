@@ -177,6 +177,52 @@ def test_refuses_before_running(build, planted, tmp_path):
     assert os.path.getsize(program) == planted.stat().st_size
 
 
+@pytest.mark.parametrize(
+    ("file", "redirection"),
+    [
+        ("/dev/stdout", ">>log"),
+        ("log", ">>log"),
+        ("/dev/fd/3", "3>>log >&3"),
+        ("/dev/stdout", ">log"),
+    ],
+)
+def test_continues_a_file_that_is_open(build, tmp_path, file, redirection):
+    (tmp_path / "log").write_text("yesterday\n")
+    script = f"{build.command} report --json {file} echo trained {redirection}"
+    assert build.attempt(["sh", "-c", script], cwd=tmp_path).returncode == 0
+    before, data = (tmp_path / "log").read_text().split("trained\n")
+    assert before == ("" if redirection == ">log" else "yesterday\n")
+    assert json.loads(data)["exit_status"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "mode", "words", "complaint"),
+    [
+        ("#!/bin/sh\n", 0o644, "report --trace ./own true", "it is a program"),
+        ("echo trained\n", 0o755, "report --json own true", "it is a program"),
+        ("print(1)\n", 0o644, "report --trace own data.txt", "data.txt is no program"),
+        ('{"a": 1}', 0o644, "report --json own cat ./own", "given that file too"),
+        ("1,2\n", 0o644, "report --json own cat <own", "given that file too"),
+        ('{"a": 1}', 0o644, "report --json own --trace ./own true", "names that file too"),
+        ('{"a": 1}', 0o644, "report --json own --trace absent/file true", "No such file"),
+        ("#!/bin/sh\n", 0o755, "image -o own /bin/true", "it is a program"),
+    ],
+)
+def test_keeps_a_file_named_by_mistake(build, tmp_path, text, mode, words, complaint):
+    own = tmp_path / "own"
+    own.write_text(text)
+    own.chmod(mode)
+    done = build.attempt(["sh", "-c", f"{build.command} {words}"], cwd=tmp_path)
+    assert done.returncode != 0 and complaint in done.stderr
+    assert own.read_text() == text
+
+
+def test_replaces_an_earlier_report_where_every_file_is_executable(report, tmp_path):
+    report("sh", "-c", "exit 100")
+    (tmp_path / "report.json").chmod(0o755)
+    assert report("true")[1]["exit_status"] == 0
+
+
 def test_says_when_nothing_can_be_recorded(report, planted):
     done, data = report(planted, "leak", env={"CUDART_LITE_DRIVER_FRONT": "0"})
     assert done.stdout == "done\n" and not data["processes"]

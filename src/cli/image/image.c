@@ -1,5 +1,5 @@
 /* cudart-lite image: writes a container image of one program, or its root file system. */
-#include "../elf_file.h"
+#include "../process.h"
 #include "../quoting.h"
 #include "../status.h"
 #include "archive.h"
@@ -54,10 +54,9 @@ static void write_image(const Options *options) {
     const char *tag = choose_tag(options);
     const char *output = absolute(options->output);
     struct stat facts;
-    ElfFile existing;
     if (lstat(output, &facts) == 0 && !S_ISREG(facts.st_mode))
         give_up(format("cannot write %s: it is not a plain file", options->output));
-    if (elf_open(output, &existing) == ELF_READ)
+    if (holds_code(output))
         give_up(format("cannot write %s: it is a program; -o takes the archive's name",
                        options->output));
     const char *workspace = open_workspace(output);

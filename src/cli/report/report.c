@@ -1,50 +1,11 @@
 /* cudart-lite report: runs a program with the recorder, and then explains what it recorded. */
-#include "../elf_file.h"
 #include "../process.h"
-#include "../quoting.h"
 #include "../run.h"
 #include "../status.h"
 #include "launch/entries.h"
-#include "writers.h"
+#include "output.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-typedef struct {
-    const char *path;
-    void (*write)(FILE *, const Findings *);
-    FILE *file;
-} Output;
-
-static void complain_of(const Output *output, const char *reason) {
-    fprintf(stderr, "cudart-lite: cannot write %s: %s\n", printable(output->path), reason);
-}
-
-/* Before the program runs, so that a wrong path costs no run. `--json ./app` must not empty it. */
-static bool open_output(Output *output) {
-    ElfFile existing;
-    if (!output->path)
-        return true;
-    if (find_program(output->path) && elf_open(output->path, &existing) == ELF_READ) {
-        complain_of(output, "it is a program; the option takes a file name before the program");
-        return false;
-    }
-    output->file = fopen(output->path, "we");
-    if (!output->file)
-        complain_of(output, strerror(errno));
-    return output->file != NULL;
-}
-
-static void finish_output(const Output *output, const Findings *findings) {
-    if (!output->file)
-        return;
-    output->write(output->file, findings);
-    const bool failed = ferror(output->file);
-    if (fclose(output->file) != 0 || failed)
-        complain_of(output, strerror(errno));
-}
 
 static Findings summarise_all(const char *program, Outcome outcome) {
     Findings findings = {program, outcome, new_array(outcome.process_count, sizeof(Summary)), 0, 0};
@@ -69,7 +30,7 @@ int report(const Options *options) {
     static Output trace = {.write = write_trace};
     json.path = options->json_file;
     trace.path = options->trace_file;
-    if (!open_output(&json) || !open_output(&trace))
+    if (!open_outputs(&json, &trace, options->operands))
         return STATUS_NOT_RUN;
     const int collector = open_collector(trace.path != NULL);
     if (collector >= 0)
