@@ -77,8 +77,9 @@ static void judge_kernels(Report *report) {
 }
 
 static void judge_front(Report *report) {
-    report->front_reason = driver_front_setting() ? make_front_links(report->file, false).reason
-                                                  : "CUDART_LITE_DRIVER_FRONT turns it off";
+    report->front_reason = driver_front_setting()
+                               ? make_front_links(report->file, false, false).reason
+                               : "CUDART_LITE_DRIVER_FRONT turns it off";
 }
 
 int doctor(const Options *options) {

@@ -1,4 +1,5 @@
 /* cudart-lite env: prints the variables that `run` would set. */
+#include "front_links.h"
 #include "launch.h"
 #include "options.h"
 #include "process.h"
@@ -43,7 +44,11 @@ int print_variables(const Options *options) {
     const char *after[VARIABLE_COUNT];
     if (name && !program)
         return refuse(STATUS_BAD_INPUT, name, "is not a program");
-    const Launch launch = prepare_launch(program, options->major);
+    const Launch launch = prepare_launch(program, options->major, true);
+    if (launch.front_reason && strcmp(launch.front_reason, NO_PLACE_FOR_LINKS) == 0)
+        fputs("cudart-lite: the driver front is left out: " NO_PLACE_FOR_LINKS
+              ", outside shared ones such as /tmp\n",
+              stderr);
     if (launch.reason && !name && !options->major)
         return refuse(STATUS_BAD_INPUT, "env", "needs --cuda 12|13, or a program to examine");
     if (launch.reason)

@@ -64,8 +64,8 @@ static void create_folder(const char *folder, const char *driver, const char *fi
 }
 
 /* Each pair of a library of ours and a driver has a numbered folder, which is never changed. */
-static const char *folder_for(const char *driver, const char *first) {
-    const char *parent = private_folder(FRONT_STEM);
+static const char *folder_for(const char *driver, const char *first, bool lasting) {
+    const char *parent = private_folder(FRONT_STEM, lasting);
     for (int number = 0; parent && number < MOST_FOLDERS; number++) {
         const char *folder = format("%s/%d", parent, number);
         if (access(folder, F_OK) != 0)
@@ -78,7 +78,7 @@ static const char *folder_for(const char *driver, const char *first) {
     return NULL;
 }
 
-FrontLinks make_front_links(const char *program, bool with_recorder) {
+FrontLinks make_front_links(const char *program, bool with_recorder, bool lasting) {
     const char *first = with_recorder ? our_recorder() : our_front();
     ElfFile file;
     if (!our_front() || !first)
@@ -92,8 +92,6 @@ FrontLinks make_front_links(const char *program, bool with_recorder) {
     /* The newest function that the front exports. It must not make one appear. */
     if (!elf_mentions(&file, "cuCtxSetFlags"))
         return (FrontLinks){.reason = "it needs a driver for CUDA 12.1 or later"};
-    const char *folder = folder_for(driver, first);
-    return (FrontLinks){folder, folder ? NULL
-                                       : "there is no private place to write its links; point "
-                                         "XDG_CACHE_HOME at a folder of your own"};
+    const char *folder = folder_for(driver, first, lasting);
+    return (FrontLinks){folder, folder ? NULL : NO_PLACE_FOR_LINKS};
 }

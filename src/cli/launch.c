@@ -28,7 +28,7 @@ static const char *survey_program(const char *program, Survey *survey) {
     return NULL;
 }
 
-Launch prepare_launch(const char *program, int major) {
+Launch prepare_launch(const char *program, int major, bool lasting) {
     static Survey survey;
     const int inherited = inherited_major();
     remove_launcher_entries(environ);
@@ -40,8 +40,8 @@ Launch prepare_launch(const char *program, int major) {
     major = major ? major : only_major(&survey);
     major = major ? major : inherited;
     const Obstacle obstacle = find_obstacle(&survey, major);
-    launch.front_reason =
-        driver_front_setting() ? add_front(program) : "CUDART_LITE_DRIVER_FRONT turns it off";
+    launch.front_reason = driver_front_setting() ? add_front(program, lasting)
+                                                 : "CUDART_LITE_DRIVER_FRONT turns it off";
     const bool has_front = !launch.front_reason;
     const bool tries_runtime = major != 0 && spares_children(obstacle);
     const char *failure = tries_runtime ? add_runtime(major, &survey) : NULL;

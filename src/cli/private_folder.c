@@ -11,13 +11,14 @@ static bool others_may_write(const struct stat *facts) {
     return facts->st_mode & (S_IWGRP | S_IWOTH);
 }
 
-/* Whoever can rename a folder above ours can replace ours. */
-static bool is_safe_up_to_root(const char *path) {
+/* Whoever can rename a folder above ours can replace ours. A sticky folder such as /tmp
+   prevents that, but once it has been cleared anyone can create the same path. */
+static bool is_safe_up_to_root(const char *path, bool lasting) {
     for (;; path = folder_of(path)) {
         struct stat facts;
         if (stat(*path ? path : "/", &facts) != 0 ||
             (facts.st_uid != 0 && facts.st_uid != geteuid()) ||
-            (others_may_write(&facts) && !(facts.st_mode & S_ISVTX)))
+            (others_may_write(&facts) && (lasting || !(facts.st_mode & S_ISVTX))))
             return false;
         if (!*path)
             return true;
@@ -25,10 +26,10 @@ static bool is_safe_up_to_root(const char *path) {
 }
 
 /* Others may read it, so that a child that drops its privileges still finds the links. */
-static const char *folder_under(const char *parent, const char *stem) {
+static const char *folder_under(const char *parent, const char *stem, bool lasting) {
     struct stat facts;
     parent = parent && *parent == '/' ? realpath(parent, NULL) : NULL;
-    if (!parent || strpbrk(parent, ":;$\n") || !is_safe_up_to_root(parent))
+    if (!parent || strpbrk(parent, ":;$\n") || !is_safe_up_to_root(parent, lasting))
         return NULL;
     const char *path = format("%s/%s%u", parent, stem, (unsigned)geteuid());
     mkdir(path, 0755);
@@ -39,7 +40,7 @@ static const char *folder_under(const char *parent, const char *stem) {
 }
 
 /* Places that are never cleaned come first, since a service may start children for months. */
-const char *private_folder(const char *stem) {
+const char *private_folder(const char *stem, bool lasting) {
     const char *home = getenv("HOME");
     const char *temporary = getenv("TMPDIR");
     const char *const parents[] = {getenv("XDG_CACHE_HOME"),
@@ -47,6 +48,6 @@ const char *private_folder(const char *stem) {
                                    getenv("XDG_RUNTIME_DIR"), temporary ? temporary : "/tmp"};
     const char *path = NULL;
     for (size_t i = 0; i < sizeof parents / sizeof *parents && !path; i++)
-        path = folder_under(parents[i], stem);
+        path = folder_under(parents[i], stem, lasting);
     return path;
 }

@@ -48,8 +48,8 @@ const char *add_runtime(int major, const Survey *survey) {
 }
 
 /* A launcher inside a report keeps the recorder. */
-const char *add_front(const char *program) {
-    const FrontLinks links = make_front_links(program, getenv(REPORT_VARIABLE) != NULL);
+const char *add_front(const char *program, bool lasting) {
+    const FrontLinks links = make_front_links(program, getenv(REPORT_VARIABLE) != NULL, lasting);
     if (links.folder)
         add_to("LD_LIBRARY_PATH", seen_only_by_glibc(links.folder, "libcuda.so.1"), true);
     return links.reason;

@@ -6,7 +6,7 @@
 
 /* Each returns NULL on success, or the reason for failing. */
 const char *add_runtime(int major, const Survey *survey);
-const char *add_front(const char *program);
+const char *add_front(const char *program, bool lasting);
 
 /* Returns the major version that an enclosing launcher chose, or 0. */
 int inherited_major(void);
