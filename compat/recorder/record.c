@@ -68,14 +68,24 @@ int open_memory_file(void) {
                : -1;
 }
 
+/* Anybody can take an abstract socket's name once the command has ended. Root's program may have
+   become another user. */
+static bool leads_to_own_user(int link) {
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    return getsockopt(link, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+           (peer.uid == geteuid() || peer.uid == 0);
+}
+
 /* The command sees the connection even if no record follows, and says so. */
 static int connect_to(const char *name) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const size_t length = strnlen(name, sizeof address.sun_path - 1);
     const int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     memcpy(address.sun_path + 1, name, length);
-    if (link < 0 || connect(link, (struct sockaddr *)&address,
-                            offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0)
+    if (link < 0 || (connect(link, (struct sockaddr *)&address,
+                             offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0 &&
+                     leads_to_own_user(link)))
         return link;
     close(link);
     return -1;

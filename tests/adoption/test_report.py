@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 
@@ -221,6 +222,22 @@ def test_replaces_an_earlier_report_where_every_file_is_executable(report, tmp_p
     report("sh", "-c", "exit 100")
     (tmp_path / "report.json").chmod(0o755)
     assert report("true")[1]["exit_status"] == 0
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.parametrize("user", [0, 54321])
+def test_a_late_child_gives_its_record_to_no_other_user(build, planted, user):
+    printed = build.attempt([build.command, "report", "--cuda", "13", "env", "-0"]).stdout
+    env = dict(entry.split("=", 1) for entry in printed.split("\0") if entry)
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind("\0" + env["CUDART_LITE_REPORT_TO"])
+        os.seteuid(user)
+        listener.listen()
+        os.seteuid(0)
+        listener.settimeout(30)
+        assert build.attempt([planted, "leak"], env=env).stdout == "done\n"
+        with listener.accept()[0] as link:
+            assert len(socket.recv_fds(link, 1, 1)[1]) == (user == 0)
 
 
 def test_says_when_nothing_can_be_recorded(report, planted):
