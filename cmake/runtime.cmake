@@ -9,7 +9,7 @@ set(HOT_SOURCES
   "src/api/(entry|device/device|misc/error|kernel/launch|kernel/nvcc_hooks|stream/event|stream/stream)"
   "src/api/(copy/memcpy|copy/memset|memory/memory|memory/stream_ordered)"
   "src/convert/(copy_request|staged_copy)|src/kernels/[a-z_]+|cuda1./kernel_rules"
-  "src/staging/(admission|backoff|feed|geometry|host_copy|ranges|staffing|staging)"
+  "src/staging/(cost_model|feed|geometry|host_side|staging)"
   "src/cache/(cache|block_table)|src/runtime/(context|primary|thread_state|waits)")
 list(JOIN HOT_SOURCES | HOT_SOURCES)
 

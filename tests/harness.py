@@ -168,6 +168,14 @@ class Root:
         return self.build.attempt(command, env={"LD_LIBRARY_PATH": ""} | (env or {}))
 
 
+def add_settings_option(parser):
+    """Only an idle machine stages by default, so those runs can be a test that is skipped alone."""
+    choices = {"all": lambda _: True, "defaults": lambda settings: not settings, "others": bool}
+    parser.add_argument(
+        "--settings", type=choices.__getitem__, default="all", metavar="|".join(choices)
+    )
+
+
 def skip(reason):
     print(f"skipped: {reason}")
     sys.exit(SKIPPED)

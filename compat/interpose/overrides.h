@@ -19,7 +19,9 @@
 
 enum {
     PER_THREAD = 1, /* stream 0 is the per-thread stream */
-    ONLY_IF_LEAN = 2
+    /* With either of these, a lookup returns the override only if such a setting is on. */
+    FOR_LEAN = 2,
+    FOR_WAITS = 4
 };
 
 #define OVERRIDE_ID(symbol, ...) OVERRIDE_##symbol,

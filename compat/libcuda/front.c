@@ -71,13 +71,20 @@ bool front_is_on(void) {
     return on;
 }
 
+bool front_has_started(void) {
+    return started;
+}
+
 /* It does not start the front for nothing, since a program may set the other variables later. */
 bool front_is_lean(void) {
     return (started || early_lean_setting()) && front_is_on() && settings.lean;
 }
 
 bool override_is_on(int flags) {
-    return flags & ONLY_IF_LEAN ? front_is_lean() : front_is_on();
+    if (!(flags & (FOR_LEAN | FOR_WAITS)))
+        return front_is_on();
+    return (flags & FOR_LEAN && front_is_lean()) ||
+           (flags & FOR_WAITS && front_makes_waits_sleep());
 }
 
 bool front_makes_waits_sleep(void) {
@@ -106,15 +113,8 @@ Staging *front_staging_if_started(void) {
     return on ? staging : NULL;
 }
 
-void front_let_copies_launch(void) {
-    const Staging *engine = front_staging_if_started();
-    if (engine)
-        staging_let_copies_launch(engine);
-}
-
-const DriverFront *cudartLiteDriverFront(void) {
-    static const DriverFront FRONT = {front_let_copies_launch, counter_read};
-    return front_is_on() ? &FRONT : NULL;
+bool cudartLiteFrontIsOn(void) {
+    return front_is_on();
 }
 
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value) {

@@ -6,6 +6,8 @@
 
 /* False if a setting switches the front off, and in a forked child. */
 bool front_is_on(void);
+/* The others start it, which fixes the settings. */
+bool front_has_started(void);
 bool front_is_lean(void);
 bool front_makes_waits_sleep(void);
 
@@ -13,7 +15,5 @@ bool front_makes_waits_sleep(void);
 Staging *front_staging(void);
 /* The same, but it neither creates the engine nor needs a context. */
 Staging *front_staging_if_started(void);
-/* See staging_let_copies_launch. */
-void front_let_copies_launch(void);
 
 #endif

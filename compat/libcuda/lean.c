@@ -3,6 +3,7 @@
 
 #include "front.h"
 #include "overrides.h"
+#include "waits.h"
 
 /* lean_wrap_driver has put these in the table. */
 #define IN_TABLE(symbol) (front_is_lean() ? driver.symbol : REAL(symbol))
@@ -10,29 +11,25 @@
     OVERRIDE(symbol, __VA_ARGS__) {        \
         return IN_TABLE(symbol) arguments; \
     }
-#define ALLOCATOR_FROM_TABLE(symbol, arguments, ...)                               \
-    OVERRIDE(symbol, __VA_ARGS__) {                                                \
-        RETURN_ALLOCATION(front_staging_if_started(), IN_TABLE(symbol) arguments); \
-    }
 
 #define LIBRARY_OPTIONS                                                                         \
     CUjit_option *jit_options, void **jit_values, unsigned jit_count, CUlibraryOption *options, \
         void **values, unsigned count
 
 FROM_TABLE(cuDevicePrimaryCtxRetain, (context, device), CUcontext *context, CUdevice device)
-ALLOCATOR_FROM_TABLE(cuCtxSetLimit, (limit, value), CUlimit limit, size_t value)
+FROM_TABLE(cuCtxSetLimit, (limit, value), CUlimit limit, size_t value)
 FROM_TABLE(cuGetErrorString, (error, text), CUresult error, const char **text)
-ALLOCATOR_FROM_TABLE(cuLibraryLoadData,
-                     (library, code, jit_options, jit_values, jit_count, options, values, count),
-                     CUlibrary *library, const void *code, LIBRARY_OPTIONS)
-ALLOCATOR_FROM_TABLE(cuLibraryLoadFromFile,
-                     (library, path, jit_options, jit_values, jit_count, options, values, count),
-                     CUlibrary *library, const char *path, LIBRARY_OPTIONS)
+FROM_TABLE(cuLibraryLoadData,
+           (library, code, jit_options, jit_values, jit_count, options, values, count),
+           CUlibrary *library, const void *code, LIBRARY_OPTIONS)
+FROM_TABLE(cuLibraryLoadFromFile,
+           (library, path, jit_options, jit_values, jit_count, options, values, count),
+           CUlibrary *library, const char *path, LIBRARY_OPTIONS)
 
-#define LOADS(symbol, admission, arguments, ...)                               \
-    OVERRIDE(symbol, CUmodule *module, __VA_ARGS__) {                          \
-        TRY(front_is_lean() ? (admission) : 0);                                \
-        RETURN_ALLOCATION(front_staging_if_started(), REAL(symbol) arguments); \
+#define LOADS(symbol, admission, arguments, ...)      \
+    OVERRIDE(symbol, CUmodule *module, __VA_ARGS__) { \
+        TRY(front_is_lean() ? (admission) : 0);       \
+        return REAL(symbol) arguments;                \
     }
 
 LOADS(cuModuleLoad, lean_admit_file(path), (module, path), const char *path)
@@ -44,7 +41,7 @@ LOADS(cuModuleLoadDataEx, lean_admit_code(code), (module, code, count, options, 
 static CUresult note_creation(CUresult result, const CUcontext *context) {
     if (result == CUDA_SUCCESS && front_is_lean())
         lean_note_created(*context);
-    return result;
+    return front_has_started() ? then_apply_wait_setting(result) : result;
 }
 
 OVERRIDE(cuCtxCreate_v2, CUcontext *context, unsigned flags, CUdevice device) {

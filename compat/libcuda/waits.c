@@ -1,5 +1,6 @@
 #include "waits.h"
 
+#include "driver/streams.h"
 #include "front.h"
 #include "overrides.h"
 #include "runtime/waits.h"
@@ -8,35 +9,25 @@
 /* Returns the device whose primary context is current, or -1. */
 static int device_of_primary(void) {
     CUcontext current = NULL;
-    CUcontext primary = NULL;
-    unsigned flags = 0;
     int device = 0;
-    int active = 0;
-    if (driver.cuCtxGetCurrent(&current) != 0 || driver.cuCtxGetDevice(&device) != 0 ||
-        driver.cuDevicePrimaryCtxGetState(device, &flags, &active) != 0 || !active ||
-        driver.cuDevicePrimaryCtxRetain(&primary, device) != 0)
-        return -1;
-    driver.cuDevicePrimaryCtxRelease(device);
-    return current == primary ? device : -1;
+    return driver.cuCtxGetCurrent(&current) == 0 && driver.cuCtxGetDevice(&device) == 0 &&
+                   current == active_primary_context(device)
+               ? device
+               : -1;
 }
 
 /* The front does not see every way of making a context current or of setting its flags, so it
    checks at each chance. */
-static void apply_setting(void) {
+void apply_wait_setting(void) {
     unsigned flags = 0;
     if (front_makes_waits_sleep() && driver.cuCtxGetFlags(&flags) == CUDA_SUCCESS &&
         (flags & CU_CTX_SCHED_MASK) == CU_CTX_SCHED_AUTO)
         make_context_sleep(device_of_primary());
 }
 
-void prepare_to_wait(void) {
-    front_let_copies_launch();
-    apply_setting();
-}
-
-static CUresult then_apply_setting(CUresult result) {
+CUresult then_apply_wait_setting(CUresult result) {
     if (result == CUDA_SUCCESS)
-        apply_setting();
+        apply_wait_setting();
     return result;
 }
 
@@ -45,18 +36,18 @@ static bool sleeps_by_setting(void) {
 }
 
 OVERRIDE(cuCtxSetCurrent, CUcontext context) {
-    return then_apply_setting(REAL(cuCtxSetCurrent)(context));
+    return then_apply_wait_setting(REAL(cuCtxSetCurrent)(context));
 }
 
 OVERRIDE(cuCtxPushCurrent_v2, CUcontext context) {
-    return then_apply_setting(REAL(cuCtxPushCurrent_v2)(context));
+    return then_apply_wait_setting(REAL(cuCtxPushCurrent_v2)(context));
 }
 
 OVERRIDE(cuCtxSetFlags, unsigned flags) {
     const CUresult result = REAL(cuCtxSetFlags)(flags);
     if (result == CUDA_SUCCESS && front_makes_waits_sleep())
         forget_sleeping_flag();
-    return then_apply_setting(result);
+    return then_apply_wait_setting(result);
 }
 
 OVERRIDE(cuCtxGetFlags, unsigned *flags) {
@@ -68,13 +59,13 @@ OVERRIDE(cuCtxGetFlags, unsigned *flags) {
 
 /* A wait for an event follows the event's flags, and not the context's. */
 OVERRIDE(cuEventCreate, CUevent *event, unsigned flags) {
-    apply_setting();
+    apply_wait_setting();
     return REAL(cuEventCreate)(event, sleeps_by_setting() ? flags | CU_EVENT_BLOCKING_SYNC : flags);
 }
 
 #define WAIT(symbol, counted_wait, arguments, ...)                                            \
     OVERRIDE(symbol, __VA_ARGS__) {                                                           \
-        apply_setting();                                                                      \
+        apply_wait_setting();                                                                 \
         return front_makes_waits_sleep() ? (CUresult)(counted_wait) : REAL(symbol) arguments; \
     }
 

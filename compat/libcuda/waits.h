@@ -2,8 +2,11 @@
 #ifndef LIBCUDA_WAITS_H
 #define LIBCUDA_WAITS_H
 
-/* The first step of a call that may wait for the device. It lets staged copies launch, and makes
-   the current context sleep if the setting asks for that. */
-void prepare_to_wait(void);
+#include "driver/driver.h"
+
+/* Makes the current context sleep, if the setting asks for that. */
+void apply_wait_setting(void);
+/* The same after a call that made a context current, if it succeeded. Returns its result. */
+CUresult then_apply_wait_setting(CUresult result);
 
 #endif

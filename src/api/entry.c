@@ -3,7 +3,6 @@
 /* Not inline: a copy in each of some 300 entry points would add a sixth to the library. */
 Status enter_context(void) {
     TRY(context_bind());
-    let_copies_launch();
     preload_fatbins();
     return cudaSuccess;
 }

@@ -10,8 +10,10 @@ static void print_machine(const Machine *machine) {
         const DeviceFacts *device = &machine->devices[i];
         put_json_string(stdout, i ? ",\n    {\"name\": " : "\n    {\"name\": ", device->name);
         put_json_string(stdout, ", \"bus_id\": ", device->bus_id);
-        printf(", \"compute_capability\": \"%d.%d\", \"memory_bytes\": %zu}", device->major,
+        printf(", \"compute_capability\": \"%d.%d\", \"memory_bytes\": %zu", device->major,
                device->minor, device->memory);
+        printf(", \"staged\": %s, \"staging\": \"%s\"}", truth(!device->why_unstaged),
+               device->staging);
     }
     fputs("],\n  \"peers\": [", stdout);
     for (int i = 0; i < machine->link_count; i++) {

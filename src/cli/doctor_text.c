@@ -23,6 +23,8 @@ static void print_machine(const Machine *machine) {
         const DeviceFacts *device = &machine->devices[i];
         printf("Device %d: %s, compute capability %d.%d, %zu MiB, at %s\n", i, device->name,
                device->major, device->minor, device->memory >> 20, device->bus_id);
+        printf("  Large pageable copies: %s\n",
+               device->why_unstaged ? format("not staged; %s", device->why_unstaged) : "staged");
     }
     if (machine->link_count)
         print_peer_matrix(machine);
@@ -47,11 +49,21 @@ static void print_file(const Report *report) {
         printf("  imports %s, which cudart-lite lacks\n", report->missing_imports.items[i]);
 }
 
+/* Without a device, the file is judged for a machine that has one. */
+static bool may_stage(const Machine *machine) {
+    bool may = machine->device_count == 0;
+    for (int i = 0; i < machine->device_count; i++)
+        may |= !machine->devices[i].why_unstaged;
+    return may;
+}
+
 static const char *gain(const Report *report, bool calls_driver) {
+    const char *where = may_stage(&report->machine) ? "" : ", on a machine where copies are staged";
     if (!calls_driver && report->runtime_serves)
-        return "gains faster pageable copies and the log of calls, from our runtime";
+        return format("gains faster pageable copies and the log of calls, from our runtime%s",
+                      where);
     if (!report->front_reason && !report->survey.foreign_loader)
-        return "gains faster pageable copies, from the driver front";
+        return format("gains faster pageable copies, from the driver front%s", where);
     return calls_driver ? "gains nothing without the driver front" : "gains nothing as it is";
 }
 

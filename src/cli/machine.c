@@ -20,7 +20,7 @@ static cudaError_t describe_device(int device, DeviceFacts *facts) {
     facts->name = format("%.255s", properties.name);
     facts->bus_id = format("%s", bus_id);
     facts->memory = properties.totalGlobalMem;
-    facts->obstacle = try_device(device);
+    facts->obstacle = try_device(device, facts);
     return cudaSuccess;
 }
 

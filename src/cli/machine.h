@@ -8,6 +8,8 @@ typedef struct {
     const char *name, *bus_id;
     int major, minor;
     size_t memory;
+    const char *staging;      /* the counter of the way that large copies go, or "untried" */
+    const char *why_unstaged; /* NULL if they are staged */
     Obstacle obstacle;
 } DeviceFacts;
 

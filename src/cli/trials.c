@@ -1,14 +1,19 @@
 #include "trials.h"
 
+#include "observe/counters.h"
 #include "runtime_calls.h"
 
+#include <string.h>
 #include <time.h>
 
 enum {
     PATTERN_BYTES = 32 << 20,
     TIMED_COPIES = 4,
-    CHECKED_WORDS = 256
+    CHECKED_WORDS = 256,
+    MOST_ROUND_TRIPS = 24
 };
+
+static unsigned char bytes[PATTERN_BYTES];
 
 static double seconds(void) {
     struct timespec now;
@@ -23,7 +28,6 @@ static unsigned char pattern_at(size_t offset, const Link *link) {
 }
 
 static cudaError_t copy_across(Link *link, void **source, void **target) {
-    static unsigned char bytes[PATTERN_BYTES];
     for (size_t i = 0; i < PATTERN_BYTES; i++)
         bytes[i] = pattern_at(i, link);
     if (link->direct) {
@@ -116,21 +120,80 @@ static Obstacle explain_failure(int device, cudaError_t error) {
                    : "see what nvidia-smi and dmesg say")};
 }
 
-Obstacle try_device(int device) {
+static unsigned long long count_of(Counter counter) {
+    unsigned long long value = 0;
+    CALL(cudartLiteGetCounter, counter_name(counter), &value);
+    return value;
+}
+
+/* Sets `route` to the counter of the way that the copy went. */
+static cudaError_t copy_and_see(void *to, const void *from, Counter *route) {
+    unsigned long long before[BYPASS_SELF_TEST + 1];
+    for (Counter counter = RING_COPIES; counter <= BYPASS_SELF_TEST; counter++)
+        before[counter] = count_of(counter);
+    TRY(cudaMemcpy, to, from, PATTERN_BYTES, cudaMemcpyDefault);
+    for (*route = RING_COPIES; *route < BYPASS_SELF_TEST && count_of(*route) == before[*route];)
+        ++*route;
+    return cudaSuccess;
+}
+
+static bool is_passing(Counter route) {
+    return route == BYPASS_EARLY || route == BYPASS_BUSY;
+}
+
+/* Copies as a program would, until each direction is staged or has a lasting reason not to be. */
+static cudaError_t copy_until_settled(Counter *route, bool *intact) {
+    static unsigned char returned[PATTERN_BYTES];
+    Counter settled[2] = {BYPASS_EARLY, BYPASS_EARLY};
+    void *memory = NULL;
+    TRY(cudaMalloc, &memory, PATTERN_BYTES);
+    for (int trip = 0;
+         trip < MOST_ROUND_TRIPS && (is_passing(settled[0]) || is_passing(settled[1])); trip++) {
+        for (size_t word = 0; word < PATTERN_BYTES / sizeof word; word++)
+            memcpy(bytes + word * sizeof word, &(size_t){word * MOST_ROUND_TRIPS + trip},
+                   sizeof word);
+        for (int down = 0; down < 2; down++) {
+            const cudaError_t error =
+                down ? copy_and_see(returned, memory, route) : copy_and_see(memory, bytes, route);
+            if (error != cudaSuccess)
+                return error;
+            settled[down] = is_passing(settled[down]) ? *route : settled[down];
+        }
+        *intact &= memcmp(bytes, returned, PATTERN_BYTES) == 0;
+    }
+    *route = settled[settled[0] == RING_COPIES];
+    return cudaSuccess;
+}
+
+static bool try_staging(DeviceFacts *facts) {
+    Counter route = RING_COPIES;
+    bool intact = true;
+    const cudaError_t error = copy_until_settled(&route, &intact);
+    facts->staging = error ? "untried" : counter_name(route);
+    facts->why_unstaged = error ? format("a trial failed with %s", CALL(cudaGetErrorName, error))
+                          : route == RING_COPIES ? NULL
+                                                 : format("a trial %s", counter_meaning(route));
+    return intact;
+}
+
+Obstacle try_device(int device, DeviceFacts *facts) {
     unsigned words[CHECKED_WORDS];
     for (unsigned i = 0; i < CHECKED_WORDS; i++)
         words[i] = i * 0x9e3779b9U;
+    facts->staging = "untried";
+    facts->why_unstaged = "the device does not work";
     const cudaError_t error = invert_on_device(device, words);
     if (error != cudaSuccess)
         return explain_failure(device, error);
+    bool intact = try_staging(facts);
     /* Its context would hold memory while the other devices are tried. */
     CALL(cudaDeviceReset, );
     for (unsigned i = 0; i < CHECKED_WORDS; i++)
-        if (words[i] != ~(i * 0x9e3779b9U))
-            return (Obstacle){
-                "device_corrupt",
-                format("device %d reports success but computes or copies wrong bytes; "
-                       "see what nvidia-smi -q and dmesg say",
-                       device)};
-    return (Obstacle){0};
+        intact &= words[i] == ~(i * 0x9e3779b9U);
+    if (intact)
+        return (Obstacle){0};
+    return (Obstacle){"device_corrupt",
+                      format("device %d reports success but computes or copies wrong bytes; "
+                             "see what nvidia-smi -q and dmesg say",
+                             device)};
 }

@@ -4,8 +4,8 @@
 
 #include "machine.h"
 
-/* Runs a kernel between two copies. */
-Obstacle try_device(int device);
+/* Runs a kernel between two copies, and finds out whether large copies are staged. */
+Obstacle try_device(int device, DeviceFacts *facts);
 void try_link(Link *link);
 
 #endif

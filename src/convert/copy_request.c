@@ -24,19 +24,17 @@ static Status copy_by_driver(void *to, const void *from, size_t size, enum cudaM
 
 Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                   Ordering ordering) {
-    Status status = cudaSuccess;
-    if (stage_run(runtime.staging, to, from, size, kind, ordering, &status))
-        return status;
-    return copy_by_driver(to, from, size, kind, ordering);
+    if (size < SMALLEST_MEDIUM_COPY)
+        return copy_by_driver(to, from, size, kind, ordering);
+    const Outcome outcome = stage_run(runtime.staging, to, from, size, kind, ordering);
+    return STAGED_OR(outcome, copy_by_driver(to, from, size, kind, ordering));
 }
 
 Status copy_rectangle(const CopySide *to, const CopySide *from, size_t width, size_t height,
                       enum cudaMemcpyKind kind, Ordering ordering) {
     CUDA_MEMCPY2D copy;
-    Status status = cudaSuccess;
     TRY(describe_copy_2d(to, from, width, height, kind, &copy));
-    if (stage_pitched(runtime.staging, to, from, (struct cudaExtent){width, height, 1}, kind,
-                      ordering, &status))
-        return status;
-    return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
+    const Outcome outcome = stage_pitched(runtime.staging, to, from,
+                                          (struct cudaExtent){width, height, 1}, kind, ordering);
+    return STAGED_OR(outcome, ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy));
 }

@@ -1,42 +1,22 @@
 #include "convert/staged_copy.h"
 
-#include "observe/counters.h"
-
 #include <limits.h>
 
-static bool offer(Staging *staging, Region to, Region from, Box box, enum cudaMemcpyKind kind,
-                  Ordering ordering, Status *status) {
-    static const unsigned char COUNTERS[] = {[ROUTE_RING] = RING_COPIES,
-                                             [ROUTE_MEDIUM] = MEDIUM_COPIES,
-                                             [ROUTE_SMALL_DOWNLOAD] = SMALL_DOWNLOADS,
-                                             [ROUTE_DISABLED] = BYPASS_DISABLED,
-                                             [ROUTE_HOST_RANGE] = BYPASS_HOST_RANGE,
-                                             [ROUTE_DEVICE_RANGE] = BYPASS_DEVICE_RANGE,
-                                             [ROUTE_CAPTURING] = BYPASS_CAPTURING,
-                                             [ROUTE_BUSY] = BYPASS_BUSY,
-                                             [ROUTE_UNAVAILABLE] = BYPASS_UNAVAILABLE,
-                                             [ROUTE_EARLY] = BYPASS_EARLY,
-                                             [ROUTE_CROWDED] = BYPASS_CROWDED,
-                                             [ROUTE_COHERENT] = BYPASS_COHERENT};
+static Outcome offer(Staging *staging, Region to, Region from, Box box, enum cudaMemcpyKind kind,
+                     Ordering ordering) {
     if (!staging || (kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToHost &&
                      kind != cudaMemcpyDefault))
-        return false;
+        return (Outcome){0};
     const Direction direction = kind == cudaMemcpyHostToDevice   ? UPLOAD
                                 : kind == cudaMemcpyDeviceToHost ? DOWNLOAD
                                                                  : EITHER_WAY;
-    const Outcome outcome = staging_copy(staging, &(Copy){to, from, box, direction, ordering});
-    if (outcome.route != ROUTE_UNCOUNTED)
-        counter_add((Counter)COUNTERS[outcome.route], 1);
-    if (outcome.route == ROUTE_RING && outcome.status == 0)
-        counter_add(RING_BYTES, volume_of(box));
-    *status = outcome.status;
-    return outcome.handled;
+    return staging_copy(staging, &(Copy){to, from, box, direction, ordering});
 }
 
-bool stage_run(Staging *staging, void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-               Ordering ordering, Status *status) {
+Outcome stage_run(Staging *staging, void *to, const void *from, size_t size,
+                  enum cudaMemcpyKind kind, Ordering ordering) {
     return offer(staging, (Region){(uintptr_t)to, size, 1}, (Region){(uintptr_t)from, size, 1},
-                 (Box){size, 1, 1}, kind, ordering, status);
+                 (Box){size, 1, 1}, kind, ordering);
 }
 
 /* Returns false for an array, and for a region that the driver might reject but accept in
@@ -55,13 +35,13 @@ static bool region_of(const CopySide *side, Box box, Region *region) {
            !__builtin_add_overflow((uintptr_t)side->memory, offset, &region->start);
 }
 
-bool stage_pitched(Staging *staging, const CopySide *to, const CopySide *from,
-                   struct cudaExtent extent, enum cudaMemcpyKind kind, Ordering ordering,
-                   Status *status) {
+Outcome stage_pitched(Staging *staging, const CopySide *to, const CopySide *from,
+                      struct cudaExtent extent, enum cudaMemcpyKind kind, Ordering ordering) {
     const Box box = {extent.width, extent.height, extent.depth};
     Region to_region;
     Region from_region;
-    return volume_of(box) >= SMALLEST_RING_COPY && region_of(to, box, &to_region) &&
-           region_of(from, box, &from_region) &&
-           offer(staging, to_region, from_region, box, kind, ordering, status);
+    if (volume_of(box) < SMALLEST_RING_COPY || !region_of(to, box, &to_region) ||
+        !region_of(from, box, &from_region))
+        return (Outcome){0};
+    return offer(staging, to_region, from_region, box, kind, ordering);
 }

@@ -1,5 +1,4 @@
-/* The driver front, as the runtime and the launcher see it. Releases meet through this file, so
-   nothing in it may change. */
+/* The driver front, as the runtime and the launcher see it. */
 #ifndef DRIVER_FRONT_H
 #define DRIVER_FRONT_H
 
@@ -8,13 +7,8 @@
 /* The name by which the front needs the real driver. */
 #define DRIVER_BEHIND "libcuda-behind.so.1"
 
-typedef struct {
-    void (*let_copies_launch)(void);
-    bool (*read_counter)(const char *name, unsigned long long *value);
-} DriverFront;
-
-/* The front exports this. It returns NULL if the front is switched off. */
-const DriverFront *cudartLiteDriverFront(void);
+/* The front exports this. It returns false if a setting switches the front off. */
+bool cudartLiteFrontIsOn(void);
 /* It exports this for programs that have no cudartLiteGetCounter, and it works in the same way. */
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value);
 

@@ -274,6 +274,7 @@
     X(cuStreamGetAttribute, 11000) \
     X(cuStreamGetCaptureInfo, 12030) \
     X(cuStreamGetCtx, 9020) \
+    X(cuStreamGetGreenCtx, 12040) \
     X(cuStreamGetDevice, 12080) \
     X(cuStreamGetFlags, 5050) \
     X(cuStreamGetId, 12000) \

@@ -1,4 +1,4 @@
-/* Queries about a stream, shared by copies and waits. */
+/* Queries about a stream or a context, shared by copies and waits. */
 #ifndef DRIVER_STREAMS_H
 #define DRIVER_STREAMS_H
 
@@ -14,6 +14,23 @@ static inline bool may_be_capturing(CUstream stream) {
 static inline Status push_context_of(CUstream stream, CUcontext *context) {
     TRY(driver.cuStreamGetCtx(stream, context));
     return driver.cuCtxPushCurrent(*context);
+}
+
+static inline bool is_current_context(ContextId id) {
+    ContextId current = 0;
+    return driver.cuCtxGetId(NULL, &current) == CUDA_SUCCESS && current == id;
+}
+
+/* Returns NULL if it is not active. */
+static inline CUcontext active_primary_context(int device) {
+    CUcontext primary = NULL;
+    unsigned flags = 0;
+    int active = 0;
+    if (driver.cuDevicePrimaryCtxGetState(device, &flags, &active) != 0 || !active ||
+        driver.cuDevicePrimaryCtxRetain(&primary, device) != 0)
+        return NULL;
+    driver.cuDevicePrimaryCtxRelease(device);
+    return primary;
 }
 
 static inline void pop_context(void) {

@@ -8,22 +8,31 @@
 #define EVERY_COUNTER(X) \
     X(RING_COPIES, "ring.copies", "staged copies") \
     X(RING_BYTES, "ring.bytes", "bytes in staged copies") \
-    X(BYPASS_DISABLED, "bypass.disabled", "fell back to the driver: there are no worker threads") \
+    X(BYPASS_DISABLED, "bypass.disabled", \
+      "fell back to the driver: there are no worker threads, by the setting or for lack of CPUs") \
     X(BYPASS_HOST_RANGE, "bypass.host_range", \
       "fell back to the driver: the host side was not plain pageable memory") \
     X(BYPASS_DEVICE_RANGE, "bypass.device_range", \
-      "fell back to the driver: the other side was not all plain device memory") \
+      "fell back to the driver: the other side was not plain device memory of the stream's context") \
     X(BYPASS_CAPTURING, "bypass.capturing", "fell back to the driver: the stream was capturing") \
     X(BYPASS_BUSY, "bypass.busy", \
       "fell back to the driver: other copies were in the way") \
     X(BYPASS_UNAVAILABLE, "bypass.unavailable", \
-      "fell back to the driver: memory or threads were short, or earlier work had failed") \
+      "fell back to the driver: memory, threads or a limit were short, or earlier work had failed") \
     X(BYPASS_EARLY, "bypass.early", \
-      "fell back to the driver: too little had been copied to start staging") \
+      "fell back to the driver: staging was not set up yet") \
     X(BYPASS_CROWDED, "bypass.crowded", \
-      "fell back to the driver: the worker threads were getting no CPU time") \
+      "fell back to the driver: there were too few free CPUs, or staging had not been gaining") \
     X(BYPASS_COHERENT, "bypass.coherent", \
       "fell back to the driver: the device reads host memory itself") \
+    X(BYPASS_MPS, "bypass.mps", \
+      "fell back to the driver: the device is shared through MPS, where staging is untested") \
+    X(BYPASS_WSL, "bypass.wsl", \
+      "fell back to the driver: this is WSL2, where staging is untested") \
+    X(BYPASS_CONFIDENTIAL, "bypass.confidential", \
+      "fell back to the driver: confidential computing is on, or memory cannot be registered") \
+    X(BYPASS_SELF_TEST, "bypass.self_test", \
+      "fell back to the driver: staging failed its self-test on this driver and device") \
     X(MEDIUM_COPIES, "medium.copies", "medium copies that worker threads helped with") \
     X(SMALL_DOWNLOADS, "small.downloads", "staged downloads of 256 KiB") \
     X(WAITS_PARKED, "wait.parked", "waits that slept, with CUDART_LITE_WAIT=park") \

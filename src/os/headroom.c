@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
@@ -107,17 +109,46 @@ static size_t stack_size(void) {
     return size;
 }
 
+/* After mlockall(MCL_FUTURE), every new mapping counts as locked, and cannot be discarded. */
+static bool locks_new_mappings(void) {
+    void *page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED)
+        return true;
+    const bool locked = madvise(page, 1, MADV_DONTNEED) != 0;
+    munmap(page, 1);
+    return locked;
+}
+
+static rlim_t locked_bytes(void) {
+    static const char FIELD[] = "VmLck:";
+    char line[128];
+    rlim_t bytes = RLIM_INFINITY;
+    FILE *file = fopen("/proc/self/status", "rce");
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, FIELD, strlen(FIELD)) == 0)
+            bytes = strtoul(line + strlen(FIELD), NULL, 10) << 10;
+    if (file)
+        fclose(file);
+    return bytes;
+}
+
 bool has_headroom(const char *root, size_t resident_bytes, int threads) {
     const MemoryUse used = memory_in_use();
     const rlim_t writable = resident_bytes + (rlim_t)threads * stack_size();
+    const rlim_t mapped = writable + (threads ? MALLOC_ARENA : 0);
     Request request = {resident_bytes, used.anonymous, threads, true};
     visit_cgroups(root, "memory", check_group_memory, &request);
     visit_cgroups(root, "pids", check_group_tasks, &request);
     return request.granted && fits(writable, used.data, limit_on(RLIMIT_DATA)) &&
-           fits(writable + (threads ? MALLOC_ARENA : 0), used.mapped, limit_on(RLIMIT_AS)) &&
+           fits(mapped, used.mapped, limit_on(RLIMIT_AS)) &&
+           (!locks_new_mappings() || fits(mapped, locked_bytes(), limit_on(RLIMIT_MEMLOCK))) &&
            threads_fit(threads);
 }
 
 bool can_keep_descriptor(int file) {
     return fits(1, file, limit_on(RLIMIT_NOFILE));
+}
+
+bool is_cpu_time_limited(void) {
+    return limit_on(RLIMIT_CPU) != RLIM_INFINITY;
 }

@@ -1,7 +1,8 @@
 #include "os/memory_view.h"
 
+#include "os/sandbox.h"
+
 #include <limits.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -37,11 +38,20 @@ MemoryView view_of_this_thread(void) {
     return view;
 }
 
+static bool same_numa_policy(const MemoryView *one, const MemoryView *other) {
+    bool same = one->numa_policy == other->numa_policy;
+    for (size_t i = 0; i < sizeof one->numa_nodes / sizeof *one->numa_nodes; i++)
+        same &= one->numa_nodes[i] == other->numa_nodes[i];
+    return same;
+}
+
 void adopt_view(MemoryView *own, const MemoryView *wanted) {
     if (own->key_rights != wanted->key_rights)
         write_key_rights(wanted->key_rights);
-    if (own->numa_policy != wanted->numa_policy ||
-        memcmp(own->numa_nodes, wanted->numa_nodes, sizeof own->numa_nodes) != 0)
+    own->key_rights = wanted->key_rights;
+    if (same_numa_policy(own, wanted))
+        return;
+    if (!may_be_sandboxed())
         syscall(SYS_set_mempolicy, wanted->numa_policy, wanted->numa_nodes,
                 sizeof wanted->numa_nodes * CHAR_BIT);
     *own = *wanted;

@@ -1,6 +1,7 @@
 #include "os/numa.h"
 
 #include "os/memory_view.h"
+#include "os/sandbox.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -55,7 +56,7 @@ void prefer_numa_node(void *memory, size_t size, int node) {
     const size_t word_bits = sizeof(unsigned long) * CHAR_BIT;
     MemoryView view = view_of_this_thread();
     if (node < 0 || (size_t)node >= sizeof view.numa_nodes * CHAR_BIT ||
-        view.numa_policy != DEFAULT_POLICY)
+        view.numa_policy != DEFAULT_POLICY || may_be_sandboxed())
         return;
     view.numa_nodes[node / word_bits] = 1UL << node % word_bits;
     syscall(SYS_mbind, memory, size, PREFERRED_POLICY, view.numa_nodes,

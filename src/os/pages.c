@@ -1,5 +1,6 @@
 #include "os/pages.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,9 +43,16 @@ bool populate(uintptr_t start, size_t size, bool write) {
                    write ? POPULATE_WRITE : POPULATE_READ) == 0;
 }
 
+/* Not mincore, which systemd's usual list of allowed calls lacks. */
 bool is_resident(uintptr_t address) {
-    unsigned char state = 0;
-    return mincore((void *)(address - within_page(address)), 1, &state) == 0 && state & 1;
+    uint64_t entry = 0;
+    const off_t offset = (off_t)(address / (uintptr_t)sysconf(_SC_PAGESIZE) * sizeof entry);
+    const int file = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool present = pread(file, &entry, sizeof entry, offset) == sizeof entry && entry >> 63;
+    close(file);
+    return present;
 }
 
 /* Counts minor faults, because mincore reports a file page in the page cache as present, mapped or

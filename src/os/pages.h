@@ -14,7 +14,7 @@ bool is_mapped(uintptr_t start, size_t size);
 /* Faults the pages in with one system call. Returns false if an access would raise a signal, and
    always before Linux 5.14. */
 bool populate(uintptr_t start, size_t size, bool write);
-/* True if the page is in memory. It changes nothing. */
+/* True if the page is in memory. It changes nothing, and opens a file. */
 bool is_resident(uintptr_t address);
 /* Faults one page in, and returns true if that was needed and took no disk read. */
 bool would_fault(uintptr_t address, bool write);

@@ -1,5 +1,7 @@
 #include "os/threads.h"
 
+#include "os/sandbox.h"
+
 #include <semaphore.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -25,6 +27,8 @@ void block_signals(sigset_t *previous) {
 
 static void place(const Threads *threads, pid_t thread, const Home *home) {
     CpuMask near = {0};
+    if (may_be_sandboxed())
+        return;
     if (home)
         CPU_AND_S(sizeof near, near.sets, threads->cpus.sets, home->cpus.sets);
     const bool fits = home && CPU_COUNT_S(sizeof near, near.sets) >= home->fewest;
@@ -50,7 +54,7 @@ static bool match_priority_of_caller(Threads *threads) {
     if (nice >= threads->nice)
         return true;
     for (int i = 0; i < threads->count; i++)
-        if (setpriority(PRIO_PROCESS, threads->ids[i], nice) != 0)
+        if (may_be_sandboxed() || setpriority(PRIO_PROCESS, threads->ids[i], nice) != 0)
             return false;
     threads->nice = nice;
     return true;
@@ -72,17 +76,22 @@ bool threads_serve_caller(Threads *threads) {
     return matched;
 }
 
-static bool shed_inheritance(const Threads *threads, const ThreadRole *role) {
+static void shed_inheritance(const Threads *threads, const ThreadRole *role, bool process_is_idle) {
     const long io_priority = syscall(SYS_ioprio_get, IO_PRIORITY_OF_THREAD, getpid());
-    if (io_priority >= 0)
+    if (io_priority >= 0 && io_priority != syscall(SYS_ioprio_get, IO_PRIORITY_OF_THREAD, 0))
         syscall(SYS_ioprio_set, IO_PRIORITY_OF_THREAD, 0, io_priority);
-    prctl(PR_SET_TIMERSLACK, USUAL_TIMER_SLACK_NS);
     place(threads, 0, role->home);
-    setpriority(PRIO_PROCESS, 0, threads->nice);
-    const bool process_is_idle = sched_getscheduler(getpid()) == SCHED_IDLE;
+    if (getpriority(PRIO_PROCESS, 0) != threads->nice)
+        setpriority(PRIO_PROCESS, 0, threads->nice);
     sched_setscheduler(0, process_is_idle ? SCHED_IDLE : role->policy, &(struct sched_param){0});
-    /* Some sandboxes refuse these calls, so check the resulting priority instead of their
-       results. */
+}
+
+static bool take_up_role(const Threads *threads, const ThreadRole *role) {
+    const bool process_is_idle = sched_getscheduler(getpid()) == SCHED_IDLE;
+    prctl(PR_SET_TIMERSLACK, USUAL_TIMER_SLACK_NS);
+    if (!may_be_sandboxed())
+        shed_inheritance(threads, role, process_is_idle);
+    /* Those calls may have been refused too, so check the resulting priority. */
     return getpriority(PRIO_PROCESS, 0) <= threads->nice &&
            (process_is_idle || sched_getscheduler(0) != SCHED_IDLE);
 }
@@ -97,7 +106,7 @@ typedef struct {
 static void *begin(void *data) {
     Start *start = data;
     const ThreadRole role = start->role;
-    const bool fit = shed_inheritance(start->threads, &role);
+    const bool fit = take_up_role(start->threads, &role);
     prctl(PR_SET_NAME, role.name);
     start->id = fit ? (pid_t)syscall(SYS_gettid) : 0;
     sem_post(&start->reported);

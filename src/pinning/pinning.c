@@ -1,13 +1,14 @@
 #include "pinning/pinning.h"
 
+#include "driver/ranges.h"
 #include "observe/counters.h"
 #include "os/cpu_budget.h"
 #include "os/pages.h"
 #include "os/prefault.h"
 #include "os/settings.h"
-#include "staging/ranges.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -27,17 +28,42 @@ typedef struct Allocation {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Allocation *allocations;
 
+typedef enum {
+    UNKNOWN,
+    REFUSED,       /* as with confidential computing */
+    OTHER_ADDRESS, /* the device sees the memory elsewhere, as on WSL2 */
+    SAME_ADDRESS
+} Registering;
+
+/* Tries one page, which stays registered: unregistering would synchronise the device. */
+static Registering how_registering_works(void) {
+    static _Atomic Registering known;
+    CUdeviceptr on_device = 0;
+    char *page = known == UNKNOWN ? map_for_pinning(1) : NULL;
+    if (!page)
+        return known;
+    const Status status = driver.cuMemHostRegister(page, 1, CU_MEMHOSTREGISTER_DEVICEMAP);
+    if (status != CUDA_SUCCESS)
+        munmap(page, 1);
+    if (status == CUDA_ERROR_NOT_SUPPORTED)
+        known = REFUSED;
+    if (status == CUDA_SUCCESS && driver.cuMemHostGetDevicePointer(&on_device, page, 0) == 0)
+        known = on_device == (CUdeviceptr)page ? SAME_ADDRESS : OTHER_ADDRESS;
+    return known;
+}
+
 static int helpers_allowed(void) {
     const int setting = early_copy_threads_setting();
     return setting == SETTING_UNSET ? usable_cpus() - 1 : setting;
 }
 
 /* Only anonymous memory is touched. The driver may refuse to pin a file, whose pages we would then
-   have dirtied. Two pages are sampled first, since the other checks read files. */
+   have dirtied. Two pages are sampled first, since the other checks are slower. */
 static bool is_worth_prefaulting(uintptr_t start, size_t size) {
     return size <= UINTPTR_MAX - start &&
            !(is_resident(start + size / 3) && is_resident(start + size / 3 * 2)) &&
-           may_prefault(size) && is_pageable_range(start, size) && is_anonymous(start, size);
+           may_prefault(size) && is_pageable_range(start, size) && is_anonymous(start, size) &&
+           how_registering_works() > REFUSED;
 }
 
 void pinning_prepare(void *memory, size_t size, unsigned flags) {
@@ -78,7 +104,8 @@ static bool map_and_pin(Allocation *allocation, unsigned flags) {
 }
 
 void *pinning_allocate(size_t size, unsigned flags) {
-    if (!settings.fast_pinning || size < SMALLEST_ALLOCATED || flags & ~PLAIN_FLAGS)
+    if (!settings.fast_pinning || size < SMALLEST_ALLOCATED || flags & ~PLAIN_FLAGS ||
+        how_registering_works() != SAME_ADDRESS)
         return NULL;
     pinning_collect();
     Allocation *allocation = calloc(1, sizeof *allocation);

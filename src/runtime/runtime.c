@@ -4,7 +4,6 @@
 #include "lean/lean.h"
 #include "observe/log.h"
 #include "os/watchers.h"
-#include "runtime/allocators.h"
 #include "runtime/device_properties.h"
 #include "runtime/diagnosis.h"
 
@@ -43,12 +42,14 @@ static Status list_devices(void) {
     return cudaSuccess;
 }
 
-static const DriverFront *find_front(void) {
-    __typeof__(cudartLiteDriverFront) *get =
-        __extension__(__typeof__(get)) dlsym(driver_library, "cudartLiteDriverFront");
+#define IN_DRIVER(name) (__extension__(__typeof__(name) *) dlsym(driver_library, #name))
+
+static void find_front(void) {
+    __typeof__(cudartLiteFrontIsOn) *is_on = IN_DRIVER(cudartLiteFrontIsOn);
+    if (is_on && is_on())
+        runtime.front_counter = IN_DRIVER(cudartLiteGetFrontCounter);
     /* A failed lookup is not the program's error. */
     dlerror();
-    return get ? get() : NULL;
 }
 
 static Status initialise(void) {
@@ -64,15 +65,14 @@ static Status initialise(void) {
         lean_limit_queues();
     TRY(driver.cuInit(0));
     TRY(list_devices());
-    runtime.front = find_front();
-    if (runtime.front) {
+    find_front();
+    if (runtime.front_counter) {
         settings.wait = WAIT_SPIN;
         settings.fast_pinning = false;
         return cudaSuccess;
     }
     if (settings.lean)
         lean_wrap_driver();
-    wrap_allocators();
     runtime.staging = staging_create(
         runtime.device_count,
         (WorkerSettings){copy_threads_setting, early_copy_threads_setting, settings.lean});

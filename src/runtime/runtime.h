@@ -28,7 +28,7 @@ typedef struct {
     /* One of these is NULL. A driver front stages the copies and makes the waits sleep, so that the
        process has one set of worker threads. */
     Staging *staging;
-    const DriverFront *front;
+    __typeof__(cudartLiteGetFrontCounter) *front_counter;
 } Runtime;
 
 extern INTERNAL Runtime runtime;
@@ -40,14 +40,6 @@ const char *runtime_explain_start(void);
 /* A failure is permanent, and the same in every thread. */
 static inline Status runtime_init(void) {
     return atomic_load_explicit(&runtime.ready, memory_order_acquire) ? 0 : runtime_start();
-}
-
-/* See staging_let_copies_launch. */
-static inline void let_copies_launch(void) {
-    if (runtime.staging)
-        staging_let_copies_launch(runtime.staging);
-    else
-        runtime.front->let_copies_launch();
 }
 
 static inline Status check_device(int ordinal) {

@@ -1,17 +1,19 @@
-#include "staging/admission.h"
-
+/* Decides which copies may be staged. Any copy that is unusual falls back to the driver, so its
+   result matches NVIDIA's runtime by construction. */
+#include "driver/platform.h"
+#include "driver/ranges.h"
+#include "driver/streams.h"
 #include "os/clock.h"
 #include "os/pages.h"
-#include "staging/ranges.h"
-#include "staging/staffing.h"
+#include "staging/engine.h"
 
 enum {
-    /* Staging this many bytes saves about as much time as it takes to pin the staging buffer and
-       start the worker threads. */
-    PRICE = 128 << 20,
-    WIDE_ROW = 4 << 10,
-    DEFAULT_WORKERS = 9,
+    /* The driver's asynchronous uploads of up to this size need not wait for earlier work. A staged
+       copy always does, so it cannot stand in for them. */
+    LARGEST_BUFFERED_UPLOAD = 2 << 20,
+    DEFAULT_WORKERS = 12, /* The last three are for concurrent copies. */
     LEAN_WORKERS = 4,
+    BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
     PAGE = 4096
 };
 
@@ -28,17 +30,26 @@ static bool may_be_pageable(Staging *staging, uintptr_t address) {
     return false;
 }
 
-/* A pitched copy needs a new graph for each new address. With wide rows, the driver is nearly as
-   fast as a staged copy that must first build its graph. */
-static bool pays_only_with_a_kept_graph(const Transfer *transfer) {
-    const Box box = transfer->device_box;
-    return box.width != volume_of(box) && box.width >= WIDE_ROW &&
-           volume_of(box) < PAYS_FOR_A_GRAPH;
+static bool is_buffered_if_upload(const Copy *copy) {
+    return !copy->ordering.blocking && volume_of(copy->box) <= LARGEST_BUFFERED_UPLOAD;
 }
 
-void note_graph(const Transfer *transfer) {
-    if (pays_only_with_a_kept_graph(transfer))
-        backoff_note(&transfer->staging->new_graphs, !transfer->was_set_up);
+bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback) {
+    const int setting = staging->settings.for_medium_copies();
+    int ordinal = 0;
+    if (setting == 0)
+        return false;
+    const bool upload = copy->direction != DOWNLOAD && !is_buffered_if_upload(copy) &&
+                        may_be_pageable(staging, copy->from.start);
+    if (!upload && (copy->direction == UPLOAD || !may_be_pageable(staging, copy->to.start)))
+        return false;
+    if (setting != AUTOMATIC_WORKERS)
+        return true;
+    if (driver.cuCtxGetDevice(&ordinal) != 0)
+        return false;
+    fallback->model = &staging->devices[ordinal].model;
+    fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns()};
+    return model_favours_staging(fallback->model, fallback->job);
 }
 
 static bool is_pageable(Region region, Box box) {
@@ -47,118 +58,109 @@ static bool is_pageable(Region region, Box box) {
 
 /* A download with narrow gaps between rows is copied as one row, gaps included, because a one-row
    graph can be reused at any address. */
-static Box box_for_device(const Transfer *transfer) {
-    const size_t size = volume_of(transfer->box);
-    const size_t span = span_of(transfer->device_region, transfer->box);
-    const size_t tolerated = transfer->upload ? size : size + size / 3;
-    return span <= tolerated ? (Box){span, 1, 1} : transfer->box;
-}
-
-static bool is_buffered_if_upload(const Copy *copy) {
-    return !copy->ordering.blocking && volume_of(copy->box) <= LARGEST_BUFFERED_UPLOAD;
-}
-
 static bool find_host_side(Transfer *transfer, const Copy *copy) {
-    transfer->upload = copy->direction != DOWNLOAD && is_pageable(copy->from, copy->box);
-    transfer->host_region = transfer->upload ? copy->from : copy->to;
-    transfer->device_region = transfer->upload ? copy->to : copy->from;
-    return transfer->upload || (copy->direction != UPLOAD && is_pageable(copy->to, copy->box));
-}
-
-/* Returns ROUTE_RING if the copy should be staged, or the reason for falling back. */
-static Route judge(Transfer *transfer, int workers, bool automatic) {
-    Staging *staging = transfer->staging;
-    const size_t size = volume_of(transfer->box);
-    const bool large = size >= SMALLEST_RING_COPY;
-    const Route route = transfer_locate(transfer);
-    if (route != ROUTE_UNCOUNTED)
-        return route;
-    transfer->device_box = box_for_device(transfer);
-    if (automatic &&
-        (!payback_add(&transfer->device->traffic, size, PRICE) ||
-         (pays_only_with_a_kept_graph(transfer) && backoff_skips(&staging->new_graphs))))
-        return ROUTE_EARLY;
-    if ((automatic && (workers < fewest_workers_that_pay(size) ||
-                       (large && skips_for_crowding(staging, size)))) ||
-        !threads_serve_caller(&staging->threads))
-        return ROUTE_CROWDED;
-    /* The program's fault handler expects to run on the calling thread, and may longjmp out. */
-    if (may_reach_fault_handler(transfer->host_region.start,
-                                span_of(transfer->host_region, transfer->box), !transfer->upload))
-        return ROUTE_HOST_RANGE;
-    return ROUTE_RING;
-}
-
-static Route set_up(Transfer *transfer, int workers, bool automatic) {
-    const Route route = transfer_set_up(transfer, workers);
-    if (route == ROUTE_UNAVAILABLE)
-        payback_restart(&transfer->device->traffic);
-    if (route == ROUTE_RING)
-        workers_engage(transfer->device->workers,
-                       (int)workers_to_engage(transfer, workers, automatic));
-    return route;
-}
-
-static Route admit_with_setting(Transfer *transfer, int workers) {
-    const Route route = workers ? judge(transfer, workers, false) : ROUTE_DISABLED;
-    return route == ROUTE_RING ? set_up(transfer, workers, false) : route;
-}
-
-/* Each calling thread spins in the driver, so the callers may take at most half of the CPUs. */
-static Route admit_by_default(Transfer *transfer) {
-    const int cpus = usable_cpus();
-    const int workers =
-        (int)smaller(cpus - 1, transfer->staging->settings.lean ? LEAN_WORKERS : DEFAULT_WORKERS);
-    Route route = workers ? judge(transfer, workers, true) : ROUTE_DISABLED;
-    if (route == ROUTE_RING)
-        route = set_up(transfer, workers, true);
-    if (route != ROUTE_RING)
-        return route;
-    Workers *present = transfer->device->workers;
-    if (workers_feeds_in_use(present) >= cpus / 2)
-        return ROUTE_BUSY;
-    return workers_turn_up(transfer->staging, present, volume_of(transfer->box)) ? ROUTE_RING
-                                                                                 : ROUTE_CROWDED;
-}
-
-static Route admit(Transfer *transfer, const Copy *copy) {
-    if (!find_host_side(transfer, copy))
-        return ROUTE_HOST_RANGE;
-    if (transfer->upload && is_buffered_if_upload(copy))
-        return ROUTE_UNCOUNTED;
-    const int setting = transfer->staging->settings.for_large_copies();
-    return setting == AUTOMATIC_WORKERS ? admit_by_default(transfer)
-                                        : admit_with_setting(transfer, setting);
-}
-
-Route admit_large_copy(Transfer *transfer, const Copy *copy) {
-    const Route route = admit(transfer, copy);
-    if (route == ROUTE_RING)
-        copy_run_join(&transfer->staging->run, volume_of(copy->box), now_ns());
-    return route;
-}
-
-bool admit_medium_copy(Transfer *transfer, const Copy *copy) {
-    const bool admitted = admit(transfer, copy) == ROUTE_RING;
-    if (!admitted)
-        backoff_note(&transfer->staging->runs, false);
-    return admitted;
-}
-
-bool may_be_medium_copy(Staging *staging, const Copy *copy) {
+    const bool upload = copy->direction != DOWNLOAD && is_pageable(copy->from, copy->box);
+    const Region device = upload ? copy->to : copy->from;
     const size_t size = volume_of(copy->box);
-    const int setting = staging->settings.for_medium_copies();
+    const size_t span = span_of(device, copy->box);
+    const bool as_one_row = span <= (upload ? size : size + size / 3);
+    transfer->host_region = upload ? copy->from : copy->to;
+    transfer->plan = (Plan){
+        .device = device, .box = as_one_row ? (Box){span, 1, 1} : copy->box, .upload = upload};
+    return upload || (copy->direction != UPLOAD && is_pageable(copy->to, copy->box));
+}
+
+/* The driver's copy of another context's memory may also wait for that context's legacy stream,
+   which a graph does not. A green context's graphs would end before the memory that it pins. */
+static Route locate_in_current_context(Staging *staging, Transfer *transfer) {
+    Plan *plan = &transfer->plan;
+    CUgreenCtx green = NULL;
     int ordinal = 0;
-    if (setting == 0 || !((copy->direction != DOWNLOAD && !is_buffered_if_upload(copy) &&
-                           may_be_pageable(staging, copy->from.start)) ||
-                          (copy->direction != UPLOAD && may_be_pageable(staging, copy->to.start))))
-        return false;
-    if (setting != AUTOMATIC_WORKERS)
-        return true;
-    if (!copy_run_join(&staging->run, size, now_ns()) || backoff_skips(&staging->runs) ||
-        pace_of_context() == PACE_SLEEP || driver.cuCtxGetDevice(&ordinal) != 0)
-        return false;
-    StagingDevice *device = &staging->devices[ordinal];
-    return payback_add(&device->traffic, size, PRICE) &&
-           has_ready_workers(staging, device->workers, size);
+    if (driver.cuCtxGetId(NULL, &transfer->context_id) != 0 || driver.cuCtxGetDevice(&ordinal) != 0)
+        return BYPASS_UNAVAILABLE;
+    transfer->device = &staging->devices[ordinal];
+    transfer->pace = pace_of_context();
+    plan->memory = kind_of_range(plan->device.start, span_of(plan->device, plan->box),
+                                 transfer->context, ordinal);
+    driver.cuStreamGetGreenCtx(transfer->ordering.stream, &green);
+    return plan->memory == OTHER_MEMORY || green ? BYPASS_DEVICE_RANGE : RING_COPIES;
+}
+
+static Route locate(Staging *staging, Transfer *transfer) {
+    CUcontext current = NULL;
+    if (may_be_capturing(transfer->ordering.stream))
+        return BYPASS_CAPTURING;
+    if (driver.cuStreamGetCtx(transfer->ordering.stream, &transfer->context) != 0 ||
+        driver.cuCtxGetCurrent(&current) != 0)
+        return BYPASS_UNAVAILABLE;
+    if (current == transfer->context)
+        return locate_in_current_context(staging, transfer);
+    if (driver.cuCtxPushCurrent(transfer->context) != 0)
+        return BYPASS_UNAVAILABLE;
+    const Route route = locate_in_current_context(staging, transfer);
+    pop_context();
+    return route;
+}
+
+/* Nobody has run the engine on the last three, so there it takes a setting. */
+static Route fitness_of(StagingDevice *device, bool automatic) {
+    if (!device->examined) {
+        const Route found = uses_host_page_tables(device->ordinal) ? BYPASS_COHERENT
+                            : !automatic                           ? RING_COPIES
+                            : is_shared_by_mps(device->ordinal)    ? BYPASS_MPS
+                            : is_on_wsl()                          ? BYPASS_WSL
+                            : is_in_confidential_machine()         ? BYPASS_CONFIDENTIAL
+                                                                   : RING_COPIES;
+        if (found != RING_COPIES)
+            device->fitness = found;
+        device->examined = true;
+    }
+    return device->fitness;
+}
+
+/* More would gain little for their CPU time. The driver's uploads are slower than its downloads,
+   which leaves time for one more. A program that asks for blocking waits wants low CPU use. */
+static int workers_to_wake(const Transfer *transfer) {
+    const size_t mib = volume_of(transfer->box) >> 20;
+    const size_t worth = (mib < 1    ? 4
+                          : mib < 2  ? 5
+                          : mib < 4  ? 6
+                          : mib < 16 ? 7
+                                     : 9) +
+                         (transfer->plan.upload && mib >= 4 && mib < 16);
+    const size_t thrifty = 1 + volume_of(transfer->box) / BYTES_FOR_EACH_THRIFTY_WORKER;
+    return (int)smaller(transfer->workers, transfer->pace == PACE_SLEEP ? thrifty
+                                           : transfer->automatic        ? worth
+                                                                        : MOST_WORKERS);
+}
+
+/* Each calling thread spins in the driver, so by default they may take half of the CPUs. */
+static void share_out_cpus(const Staging *staging, Transfer *transfer) {
+    const int setting = staging->settings.for_large_copies();
+    transfer->automatic = setting == AUTOMATIC_WORKERS;
+    const int cpus = transfer->automatic ? usable_cpus() : 0;
+    const int most = staging->settings.lean ? LEAN_WORKERS : DEFAULT_WORKERS;
+    transfer->workers = transfer->automatic ? (int)smaller(cpus - 1, most) : setting;
+    transfer->most_copies = transfer->automatic ? cpus / 2 : setting;
+}
+
+Route admit(Staging *staging, const Copy *copy, Transfer *transfer) {
+    if (!find_host_side(transfer, copy) || (transfer->plan.upload && is_buffered_if_upload(copy)))
+        return BYPASS_HOST_RANGE;
+    const bool upload = transfer->plan.upload;
+    share_out_cpus(staging, transfer);
+    Route route = transfer->workers > 0 ? locate(staging, transfer) : BYPASS_DISABLED;
+    if (route == RING_COPIES)
+        route = fitness_of(transfer->device, transfer->automatic);
+    if (route != RING_COPIES)
+        return route;
+    transfer->job = (Job){volume_of(copy->box), upload, workers_to_wake(transfer), now_ns()};
+    if ((transfer->automatic && !model_favours_staging(&transfer->device->model, transfer->job)) ||
+        !threads_serve_caller(&staging->threads))
+        return BYPASS_CROWDED;
+    /* The program's fault handler expects to run on the calling thread, and may longjmp out. */
+    return may_reach_fault_handler(transfer->host_region.start,
+                                   span_of(transfer->host_region, copy->box), !upload)
+               ? BYPASS_HOST_RANGE
+               : RING_COPIES;
 }

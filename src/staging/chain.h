@@ -5,45 +5,48 @@
 #ifndef STAGING_CHAIN_H
 #define STAGING_CHAIN_H
 
-#include "driver/driver.h"
+#include "driver/ranges.h"
 #include "staging/geometry.h"
+
+enum {
+    LEAD_SIZE = 64 << 10 /* The driver sends a smaller upload through the queue of kernels. */
+};
+
+typedef struct {
+    Region device;
+    Box box;
+    size_t first, capacity; /* its part of the staging buffer, in UNITs */
+    size_t chunks;
+    bool upload;
+    MemoryKind memory;
+} Plan;
 
 typedef struct {
     CUcontext context;
-    Region device;
-    Box box;
-    bool upload;
-    ContextId owner; /* of the device memory; 0 for pool or VMM memory */
-    char *buffer;
-    unsigned capacity;    /* of the buffer, in UNITs */
-    CUdeviceptr progress; /* device address of the Progress struct */
-    char *last_byte;      /* pageable; the same for all of a lane's plans */
-} Plan;
-
-/* A chain can be reused for any copy of the same shape. No padding, so memcmp can compare two. */
-typedef struct {
-    size_t chunks, upload;
-    ContextId owner; /* a graph cannot be updated from a context's memory to a pool's */
-    /* These are zero for a one-row copy. The driver cannot retarget a multi-row copy node, so such
-       a chain is tied to its addresses and layout. */
-    const char *buffer;
-    size_t capacity;
-    Region device;
-    Box box;
-} ChainShape;
+    ContextId context_id;
+    char *buffer, *last_byte; /* pinned; pageable */
+    CUdeviceptr progress;
+    CUdeviceptr lead_to, lead_from; /* LEAD_SIZE spare bytes of device and of pinned memory */
+} ChainHome;
 
 typedef struct Chain Chain;
 
-ChainShape shape_of_plan(const Plan *plan);
-/* The plan's context must be current. Returns NULL on failure. */
-Chain *chain_build(const Plan *plan);
-ChainShape chain_shape(const Chain *chain);
-/* After a failure the chain must not be launched until an update has succeeded. */
+/* Returns the value for the plan's `chunks`. One-row chains come only in some lengths: 1, 2, 3, 4,
+   6, 8, 12, 16, 18, 20 and so on. */
+size_t chunks_for(const Plan *plan);
+/* Returns how many more chunks than the plan needs a chain has that was `built` for another, or
+   SIZE_MAX if it cannot serve the plan. */
+size_t spare_chunks(const Plan *built, const Plan *plan);
+
+/* The context must be current. Returns NULL on failure. */
+Chain *chain_build(ChainHome home, const Plan *plan);
+const Plan *chain_plan(const Chain *chain);
+/* Each launch needs this first. After a failure the chain fits no plan. */
 Status chain_update(Chain *chain, const Plan *plan);
 Status chain_launch(const Chain *chain, CUstream stream);
-/* This and chain_forget accept NULL. */
-void chain_destroy(Chain *chain);
-/* Frees a chain whose context was destroyed, and its executable graph with it. */
-void chain_forget(Chain *chain);
+/* Accepts NULL. Unless its context is current and alive, the executable graph is left to the
+   driver, which would crash on it and never frees its host memory. Returns how many nodes are lost
+   so. */
+size_t chain_destroy(Chain *chain);
 
 #endif

@@ -1,52 +1,68 @@
 #include "staging/chain_cache.h"
 
-#include <string.h>
-
-/* Only one long chain is cached, since each takes megabytes of the driver's heap. */
+/* One long chain replaces another, since each takes megabytes of the driver's heap. */
 enum {
-    LONG_CHAIN = 128
+    LONG_CHAIN = 256
 };
 
-static bool is_same(ChainShape one, ChainShape other) {
-    return memcmp(&one, &other, sizeof one) == 0;
-}
-
-static int find_victim(const ChainCache *cache, ChainShape shape, unsigned room) {
-    int place = 0;
-    while (place < (int)room - 1 && cache->kept[place] &&
-           !(shape.chunks > LONG_CHAIN && chain_shape(cache->kept[place]).chunks > LONG_CHAIN))
-        place++;
-    return place;
-}
-
-static Chain *put_first(ChainCache *cache, int place, Chain *chain) {
-    memmove((void *)(cache->kept + 1), (void *)cache->kept, (size_t)place * sizeof(Chain *));
-    cache->kept[0] = chain;
-    return chain;
-}
-
-Chain *chain_cache_reuse(ChainCache *cache, const Plan *plan) {
-    const ChainShape shape = shape_of_plan(plan);
-    for (int place = 0; place < KEPT_CHAINS && cache->kept[place]; place++) {
-        Chain *chain = cache->kept[place];
-        if (is_same(chain_shape(chain), shape) && chain_update(chain, plan) == 0)
-            return put_first(cache, place, chain);
+/* Takes the idle entry with the lowest rank. One of SIZE_MAX is never taken. */
+static KeptChain *take_best(ChainCache *cache, const Plan *plan,
+                            size_t (*rank_of)(const KeptChain *, const Plan *)) {
+    KeptChain *best = NULL;
+    size_t best_rank = SIZE_MAX;
+    pthread_mutex_lock(&cache->lock);
+    for (KeptChain *kept = cache->kept; best_rank > 0 && kept < cache->kept + MOST_CHAINS; kept++) {
+        const size_t rank = kept->taken ? SIZE_MAX : rank_of(kept, plan);
+        if (rank < best_rank) {
+            best = kept;
+            best_rank = rank;
+        }
     }
-    return NULL;
+    if (best) {
+        best->taken = true;
+        best->last_use = ++cache->uses;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return best;
 }
 
-Chain *chain_cache_build(ChainCache *cache, const Plan *plan, unsigned room) {
-    Chain *chain = chain_build(plan);
-    if (!chain)
-        return NULL;
-    const int victim = find_victim(cache, chain_shape(chain), room);
-    cache->count += !cache->kept[victim];
-    chain_destroy(cache->kept[victim]);
-    return put_first(cache, victim, chain);
+static size_t rank_for_use(const KeptChain *kept, const Plan *plan) {
+    return kept->chain ? spare_chunks(chain_plan(kept->chain), plan) : SIZE_MAX;
 }
 
-void chain_cache_clear(ChainCache *cache, void (*dispose)(Chain *)) {
-    for (int place = 0; place < KEPT_CHAINS; place++)
-        dispose(cache->kept[place]);
-    *cache = (ChainCache){0};
+static size_t rank_for_eviction(const KeptChain *kept, const Plan *plan) {
+    if (!kept->chain)
+        return 1;
+    const bool both_long =
+        plan->chunks > LONG_CHAIN && chain_plan(kept->chain)->chunks > LONG_CHAIN;
+    return both_long ? 0 : 1 + kept->last_use;
+}
+
+KeptChain *chain_cache_take(ChainCache *cache, const Plan *plan) {
+    return take_best(cache, plan, rank_for_use);
+}
+
+KeptChain *chain_cache_evict(ChainCache *cache, const Plan *plan) {
+    return take_best(cache, plan, rank_for_eviction);
+}
+
+void chain_cache_give(ChainCache *cache, KeptChain *kept) {
+    pthread_mutex_lock(&cache->lock);
+    kept->taken = false;
+    pthread_mutex_unlock(&cache->lock);
+}
+
+static size_t rank_for_clearing(const KeptChain *kept, const Plan *unused) {
+    (void)unused;
+    return kept->chain ? 0 : SIZE_MAX;
+}
+
+size_t chain_cache_clear(ChainCache *cache) {
+    size_t nodes = 0;
+    for (KeptChain *kept = NULL; (kept = take_best(cache, NULL, rank_for_clearing));) {
+        nodes += chain_destroy(kept->chain);
+        kept->chain = NULL;
+        chain_cache_give(cache, kept);
+    }
+    return nodes;
 }

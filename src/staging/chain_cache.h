@@ -1,25 +1,34 @@
-/* Caches a lane's chains. Updating one is faster than building one, and needs no helper thread. */
+/* A context's chains. Updating one, unlike building one, never waits for another thread's copy. */
 #ifndef STAGING_CHAIN_CACHE_H
 #define STAGING_CHAIN_CACHE_H
 
 #include "staging/chain.h"
 
-#include <stdatomic.h>
+#include <pthread.h>
 
 enum {
-    KEPT_CHAINS = 12
+    MOST_CHAINS = 30 /* Beyond about 32 graphs, the driver takes a page that it never frees. */
 };
 
 typedef struct {
-    Chain *kept[KEPT_CHAINS]; /* the most recently used first */
-    atomic_uint count;
+    Chain *chain; /* may be NULL */
+    bool taken;
+    char last_byte;
+    size_t last_use;
+} KeptChain;
+
+typedef struct {
+    pthread_mutex_t lock;
+    size_t uses;
+    KeptChain kept[MOST_CHAINS];
 } ChainCache;
 
-/* Returns a cached chain, updated for this plan, or NULL. */
-Chain *chain_cache_reuse(ChainCache *cache, const Plan *plan);
-/* Builds and caches a chain. It evicts another if the cache would exceed `room`, which is 1 to
-   KEPT_CHAINS. Returns NULL on failure. */
-Chain *chain_cache_build(ChainCache *cache, const Plan *plan, unsigned room);
-void chain_cache_clear(ChainCache *cache, void (*dispose)(Chain *));
+/* Returns the idle chain that suits the plan best, or NULL. */
+KeptChain *chain_cache_take(ChainCache *cache, const Plan *plan);
+/* Takes the entry that a new chain for the plan should replace. Returns NULL if all are taken. */
+KeptChain *chain_cache_evict(ChainCache *cache, const Plan *plan);
+void chain_cache_give(ChainCache *cache, KeptChain *kept);
+/* Destroys the idle chains, and returns how many nodes were lost. */
+size_t chain_cache_clear(ChainCache *cache);
 
 #endif

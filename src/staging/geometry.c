@@ -1,7 +1,5 @@
 #include "staging/geometry.h"
 
-#include <stdbool.h>
-
 size_t span_of(Region region, Box box) {
     size_t rows = 0;
     size_t span = 0;

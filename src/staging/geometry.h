@@ -3,6 +3,7 @@
 #ifndef STAGING_GEOMETRY_H
 #define STAGING_GEOMETRY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +23,10 @@ static inline size_t smaller(size_t one, size_t other) {
 
 static inline size_t volume_of(Box box) {
     return box.width * box.height * box.depth;
+}
+
+static inline bool is_one_row(Box box) {
+    return box.height == 1 && box.depth == 1;
 }
 
 /* Returns the size from the box's first byte to its last, gaps included, or 0 on address

@@ -1,126 +1,76 @@
 #include "staging/helper.h"
 
-#include "driver/streams.h"
-#include "driver/unobserved.h"
 #include "os/clock.h"
 #include "wait/pace.h"
 
 enum {
-    USUAL_ERRAND_NS = 500000
+    USUAL_WISH_NS = 500000 /* Most are granted sooner than a thread could sleep and wake again. */
 };
 
 void helper_init(Helper *helper) {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_mutex_init(&helper->lock, NULL);
-    pthread_cond_init(&helper->posted, NULL);
-    pthread_cond_init(&helper->finished, &attributes);
-    pthread_condattr_destroy(&attributes);
-}
-
-void run_unobserved(void (*run)(void *), void *data, CUcontext context) {
-    Observed observed;
-    if (begin_unobserved(&observed) != 0)
-        return;
-    if (driver.cuCtxPushCurrent(context) == 0) {
-        run(data);
-        pop_context();
-    }
-    end_unobserved(&observed);
+    sem_init(&helper->posted, 0, 0);
 }
 
 static void serve(void *data) {
     Helper *helper = data;
-    helper->thread = pthread_self();
-    pthread_mutex_lock(&helper->lock);
-    while (!helper->closed) {
-        Errand *errand = helper->queue;
-        if (!errand) {
-            pthread_cond_wait(&helper->posted, &helper->lock);
+    for (;;) {
+        if (sem_wait(&helper->posted) != 0)
             continue;
-        }
-        helper->queue = errand->next;
-        helper->busy = true;
-        pthread_mutex_unlock(&helper->lock);
-        run_unobserved(errand->run, errand->data, errand->context);
+        if (helper->pending == 0)
+            return;
+        if (!helper->closed)
+            helper->grant(helper->data, &helper->wishes[0]);
         pthread_mutex_lock(&helper->lock);
-        helper->busy = helper->overdue = false;
-        errand->pending = false;
-        pthread_cond_broadcast(&helper->finished);
+        for (int i = 1; i < helper->pending; i++)
+            helper->wishes[i - 1] = helper->wishes[i];
+        helper->pending--;
+        pthread_mutex_unlock(&helper->lock);
     }
-    pthread_mutex_unlock(&helper->lock);
 }
 
-bool helper_start(Helper *helper, Threads *threads) {
+bool helper_start(Helper *helper, Threads *threads, Grant *grant, void *data) {
     pthread_mutex_lock(&helper->lock);
-    if (!helper->started && !helper->closed)
+    if (!helper->started && !helper->closed) {
+        helper->grant = grant;
+        helper->data = data;
         helper->started =
             threads_start(threads, (ThreadRole){"cudart-helper", SCHED_OTHER, serve, helper, NULL});
+    }
     pthread_mutex_unlock(&helper->lock);
     return helper->started;
 }
 
-/* Returns the link that points to the errand or, if it is not queued, the queue's final NULL
-   link. */
-static Errand **link_to(Helper *helper, const Errand *errand) {
-    Errand **link = &helper->queue;
-    while (*link && *link != errand)
-        link = &(*link)->next;
-    return link;
-}
-
-bool helper_post(Helper *helper, Errand *errand, void (*run)(void *), void *data,
-                 CUcontext context) {
+bool helper_post(Helper *helper, const Plan *plan, unsigned most_alike) {
+    unsigned alike = 0;
     pthread_mutex_lock(&helper->lock);
-    const bool is_new = !errand->pending;
-    if (is_new && !helper->closed) {
-        *link_to(helper, NULL) = errand;
-        errand->run = run;
-        errand->data = data;
-        errand->context = context;
-        errand->next = NULL;
-        errand->pending = true;
+    const bool is_open = !helper->closed;
+    for (int i = 0; i < helper->pending; i++)
+        alike += spare_chunks(&helper->wishes[i], plan) == 0;
+    if (is_open && helper->pending < MOST_WISHES && alike < most_alike) {
+        if (helper->pending == 0)
+            helper->overdue = false;
+        helper->wishes[helper->pending] = *plan;
+        helper->pending++;
+        sem_post(&helper->posted);
     }
     pthread_mutex_unlock(&helper->lock);
-    pthread_cond_signal(&helper->posted);
-    return is_new;
+    return is_open;
 }
 
-bool helper_await(Helper *helper, const Errand *errand, int64_t patience_ns) {
+bool helper_await(Helper *helper, int64_t patience_ns) {
     const int64_t start = now_ns();
-    const int64_t end = start + patience_ns;
-    const struct timespec deadline = {end / NS_PER_SECOND, end % NS_PER_SECOND};
-    /* Most errands finish sooner than this thread could sleep and wake again. */
-    while (errand->pending && !helper->overdue && now_ns() - start < USUAL_ERRAND_NS)
-        pause_after(0, PACE_SPIN);
-    pthread_mutex_lock(&helper->lock);
-    while (errand->pending && !helper->overdue)
-        if (pthread_cond_timedwait(&helper->finished, &helper->lock, &deadline) != 0)
-            break;
-    const bool finished = !errand->pending;
-    if (!finished && helper->busy)
-        helper->overdue = true;
-    pthread_mutex_unlock(&helper->lock);
-    return finished;
-}
-
-void helper_withdraw(Helper *helper, Errand *errand) {
-    pthread_mutex_lock(&helper->lock);
-    Errand **link = link_to(helper, errand);
-    if (*link) {
-        *link = errand->next;
-        errand->pending = false;
+    for (int64_t waited = 0; helper->pending; waited = now_ns() - start) {
+        if (waited >= patience_ns) {
+            helper->overdue = true;
+            return false;
+        }
+        pause_after(waited / 8, waited < USUAL_WISH_NS ? PACE_YIELD : PACE_SLEEP);
     }
-    pthread_mutex_unlock(&helper->lock);
-    pthread_cond_broadcast(&helper->finished);
+    return true;
 }
 
-bool helper_close(Helper *helper) {
-    pthread_mutex_lock(&helper->lock);
-    const bool idle = !helper->busy && !helper->queue;
-    helper->closed = idle;
-    pthread_cond_signal(&helper->posted);
-    pthread_mutex_unlock(&helper->lock);
-    return idle;
+void helper_stop(Helper *helper) {
+    if (helper->started)
+        sem_post(&helper->posted);
 }

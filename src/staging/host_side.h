@@ -19,6 +19,8 @@ typedef struct {
 } HostSide;
 
 HostSide describe_host_side(Region region, Box box, Region staged, bool is_source);
+/* Fills in `faults` and `piece_units`. It may fault a page in. */
+void probe_host_side(HostSide *host);
 /* Copies `size` staged bytes, starting at `offset`, into or out of the staging buffer. `in_crowd`
    means that enough threads are copying for memory bandwidth to be the limit. */
 void stage_bytes(const HostSide *host, size_t offset, char *staging, size_t size, bool in_crowd);

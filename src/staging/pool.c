@@ -1,97 +1,154 @@
 #include "staging/pool.h"
 
+#include "driver/ranges.h"
+#include "driver/streams.h"
+#include "driver/unobserved.h"
 #include "os/headroom.h"
 #include "os/numa.h"
 #include "os/pages.h"
-#include "staging/ranges.h"
-#include "staging/slots.h"
+#include "os/prefault.h"
+#include "staging/engine.h"
 
 #include <sys/mman.h>
 
-Pool *pool_find(Pool *pools, int count, ContextId context) {
-    for (int i = 0; i < count; i++)
-        if (pools[i].context_id == context)
-            return &pools[i];
+#define SHAPE(size, slots) {size, (size) / UNIT - RESERVED_UNITS, slots, (size) / UNIT / (slots)}
+static const BufferShape RING = SHAPE(30 << 20, 16);
+static const BufferShape LEAN_RING = SHAPE(6 << 20, 8);
+
+static Pool *find(StagingDevice *device, ContextId id) {
+    for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
+        if (device->pools[i].context_id == id)
+            return &device->pools[i];
     return NULL;
 }
 
-void pool_clear_chains(Pool *pool, void (*dispose)(Chain *)) {
-    for (int slot = 0; slot < MOST_SLOTS; slot++)
-        chain_cache_clear(&pool->lanes[slot].chains, dispose);
-    pool->has_graphs = false;
+/* A pool that the driver does not know holds nothing, or its context has ended. */
+static bool is_vacant(const Pool *pool) {
+    return !pool->memory || is_unknown_to_driver((uintptr_t)pool->memory);
 }
 
-static void lay_out_lanes(Pool *pool, CUdeviceptr on_device) {
-    for (unsigned slot = 0; slot < pool->shape.slot_count; slot++) {
-        Lane *lane = &pool->lanes[slot];
-        const size_t words = pool->shape.size - UNIT + slot * sizeof(Progress);
-        lane->pool = pool;
-        lane->progress = (Progress *)(pool->memory + words);
-        lane->progress_on_device = on_device + words;
-    }
-}
-
-/* A failure is not rolled back, since unpinning would synchronise the whole device. The next
-   attempt resumes where this one stopped. */
-static bool pin(Pool *pool, ContextId id, int numa_node) {
-    CUdeviceptr on_device = 0;
-    if (!pool->memory && has_headroom("", pool->shape.size, 0))
-        pool->memory = map_for_pinning(pool->shape.size);
-    if (pool->memory)
-        prefer_numa_node(pool->memory, pool->shape.size, numa_node);
-    if (!pool->memory || driver.cuCtxGetCurrent(&pool->context) != 0 ||
-        (!is_pinned(pool->memory) &&
-         driver.cuMemHostRegister(pool->memory, pool->shape.size, CU_MEMHOSTREGISTER_DEVICEMAP)) ||
-        driver.cuMemHostGetDevicePointer(&on_device, pool->memory, 0) != 0 ||
-        driver.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING) != 0)
+static bool take_over(Pool *pool, StagingDevice *device, CUcontext context, ContextId id) {
+    if (!slots_lock(&pool->slots))
         return false;
-    lay_out_lanes(pool, on_device);
-    pool->context_id = id;
-    return true;
-}
-
-/* Memory that the driver no longer knows is free for reuse: the context that pinned it is gone. */
-static bool is_free_for(const Pool *pool, CUcontext context) {
-    return !pool->memory || is_unknown_to_driver((uintptr_t)pool->memory) ||
-           (pool->context_id == 0 && pool->context == context);
-}
-
-bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node) {
-    CUcontext context = NULL;
-    ContextId id = 0;
-    if (driver.cuCtxGetCurrent(&context) != 0 || driver.cuCtxGetId(NULL, &id) != 0)
-        return false;
-    if (pool_find(pools, count, id))
-        return true;
-    for (Pool *pool = pools; pool < pools + count; pool++) {
-        if (!is_free_for(pool, context) || !slots_lock(pool))
-            continue;
-        pool->context_id = 0;
-        pool->shape = shape;
-        pool->device_bytes = 0;
-        pool_clear_chains(pool, chain_forget);
-        const bool pinned = pin(pool, id, numa_node);
-        slots_unlock(pool);
-        return pinned;
+    const bool is_free = !pool->helper.pending && is_vacant(pool);
+    if (!pool->device) {
+        pool->device = device;
+        pool->slots.shape = device->staging->settings.lean ? LEAN_RING : RING;
+        helper_init(&pool->helper);
+        pthread_mutex_init(&pool->chains.lock, NULL);
     }
-    return false;
+    if (is_free) {
+        pool->tested[0] = pool->tested[1] = false;
+        pool->context = context;
+        pool->context_id = id;
+    }
+    slots_unlock(&pool->slots);
+    return is_free;
 }
 
-static void unpin(void *data) {
-    Pool *pool = data;
-    pool_clear_chains(pool, chain_destroy);
-    if (pool->context_id != 0)
-        driver.cuEventDestroy(pool->never_recorded);
-    driver.cuMemHostUnregister(pool->memory);
+Pool *pool_for(StagingDevice *device, CUcontext context, ContextId id) {
+    Pool *pool = find(device, id);
+    if (pool)
+        return pool;
+    pthread_mutex_lock(&device->staging->lock);
+    pool = find(device, id);
+    for (Pool *next = device->pools; !pool && next < device->pools + CONTEXTS_PER_DEVICE; next++)
+        pool = is_vacant(next) && take_over(next, device, context, id) ? next : NULL;
+    pthread_mutex_unlock(&device->staging->lock);
+    return pool;
+}
+
+static size_t offset_of_progress(const Pool *pool, const KeptChain *kept) {
+    return pool->slots.shape.size - UNIT + (size_t)(kept - pool->chains.kept) * sizeof(Progress);
+}
+
+Progress *pool_progress(const Pool *pool, const KeptChain *kept) {
+    return (Progress *)(pool->memory + offset_of_progress(pool, kept));
+}
+
+bool pool_enter(Pool *pool) {
+    return !(pool->pinned_in == pool->context_id && is_vacant(pool)) &&
+           driver.cuCtxSetCurrent(pool->context) == 0 && is_current_context(pool->context_id);
+}
+
+/* The pages are faulted in first, because the driver would hold its lock meanwhile. */
+static Status register_buffer(Pool *pool) {
+    const size_t size = pool->slots.shape.size;
+    pool->device->staging->lost_nodes += chain_cache_clear(&pool->chains);
+    pool->scratch = 0;
+    pool->stream = NULL;
+    pool->never_recorded = NULL;
+    if (!pool->memory && has_headroom("", size, 0))
+        pool->memory = map_for_pinning(size);
+    if (!pool->memory)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    prefer_numa_node(pool->memory, size, pool->device->workers->numa_node);
+    prefault(pool->memory, size, pool->device->workers_wanted);
+    const Status status =
+        driver.cuMemHostRegister(pool->memory, size, CU_MEMHOSTREGISTER_DEVICEMAP);
+    if (status == 0)
+        pool->pinned_in = pool->context_id;
+    else
+        madvise(pool->memory, size, MADV_DONTNEED);
+    return status;
+}
+
+/* A failure is not rolled back, since freeing or unpinning would synchronise the whole device. The
+   next attempt resumes where this one stopped. */
+Status pool_pin(Pool *pool) {
+    if (pool->pinned_in != pool->context_id)
+        TRY(register_buffer(pool));
+    TRY(driver.cuMemHostGetDevicePointer(&pool->on_device, pool->memory, 0));
+    TRY(pool->scratch ? 0 : driver.cuMemAlloc(&pool->scratch, TEST_UNITS * UNIT + LEAD_SIZE));
+    TRY(pool->stream ? 0 : driver.cuStreamCreate(&pool->stream, CU_STREAM_NON_BLOCKING));
+    return pool->never_recorded
+               ? 0
+               : driver.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING);
+}
+
+KeptChain *pool_build_chain(Pool *pool, const Plan *plan) {
+    KeptChain *kept = !pool->helper.closed && is_current_context(pool->context_id)
+                          ? chain_cache_evict(&pool->chains, plan)
+                          : NULL;
+    if (!kept)
+        return NULL;
+    const ChainHome home = {pool->context,
+                            pool->context_id,
+                            pool->memory,
+                            &kept->last_byte,
+                            pool->on_device + offset_of_progress(pool, kept),
+                            pool->scratch + (size_t)TEST_UNITS * UNIT,
+                            pool->on_device + pool->slots.shape.size - UNIT - LEAD_SIZE};
+    chain_destroy(kept->chain);
+    kept->chain = chain_build(home, plan);
+    if (kept->chain)
+        return kept;
+    chain_cache_give(&pool->chains, kept);
+    return NULL;
+}
+
+static void unpin(Pool *pool) {
+    Observed observed;
+    if (begin_unobserved(&observed) != 0)
+        return;
+    if (driver.cuCtxPushCurrent(pool->context) == 0) {
+        chain_cache_clear(&pool->chains);
+        if (pool->never_recorded)
+            driver.cuEventDestroy(pool->never_recorded);
+        if (pool->stream)
+            driver.cuStreamDestroy(pool->stream);
+        driver.cuMemFree(pool->scratch);
+        driver.cuMemHostUnregister(pool->memory);
+        pop_context();
+    }
+    end_unobserved(&observed);
 }
 
 void pool_release(Pool *pool) {
-    if (!pool->memory)
+    if (pool->memory && is_pinned(pool->memory))
+        unpin(pool);
+    if (!pool->memory || !is_vacant(pool))
         return;
-    if (is_pinned(pool->memory))
-        run_unobserved(unpin, pool, pool->context);
-    if (!is_unknown_to_driver((uintptr_t)pool->memory))
-        return;
-    pool_clear_chains(pool, chain_forget);
-    munmap(pool->memory, pool->shape.size);
+    chain_cache_clear(&pool->chains);
+    munmap(pool->memory, pool->slots.shape.size);
 }

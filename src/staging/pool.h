@@ -1,65 +1,54 @@
-/* One context's pinned staging buffer. slots.h shares it among copies. */
+/* What staging keeps in one context: the pinned staging buffer, graphs, and a helper thread. */
 #ifndef STAGING_POOL_H
 #define STAGING_POOL_H
 
 #include "staging/chain_cache.h"
 #include "staging/helper.h"
 #include "staging/progress.h"
+#include "staging/slots.h"
 
+/* After its slots, the buffer has two areas for the self-test, the source of the leads, and a UNIT
+ * of Progress structs. */
 enum {
-    MOST_SLOTS = 16
+    TEST_UNITS = 3,
+    RESERVED_UNITS = 2 * TEST_UNITS + LEAD_SIZE / UNIT + 1
 };
 
-/* The last UNIT of the buffer holds the Progress structs. */
+typedef struct StagingDevice StagingDevice;
+
 typedef struct {
-    size_t size;
-    unsigned slot_count, slot_units;
-} PoolShape;
+    StagingDevice *device; /* NULL until its first use */
+    _Atomic(CUcontext) context;
+    _Atomic ContextId context_id;
+    atomic_bool tested[2]; /* for downloads and uploads; copies use nothing below until then */
+    atomic_bool failed;    /* the helper's last attempt */
+    Slots slots;
+    Helper helper;
 
-typedef struct Pool Pool;
-
-/* What one copy uses: a run of slots, progress words, and the graphs of the lane's earlier
-   copies. */
-typedef struct {
-    Pool *pool;
-    char *buffer;
-    unsigned slots, capacity; /* bit mask of the slots; size of the buffer in UNITs */
-    unsigned overlaps_before;
-    Progress *progress;
-    CUdeviceptr progress_on_device;
-    ChainCache chains;
-    char last_byte; /* see chain.h */
-    /* While `build` is pending, these and `chains` are the helper thread's. */
-    Plan plan;
-    Chain *built;
-    Errand build;
-} Lane;
-
-struct Pool {
-    _Atomic ContextId context_id; /* 0 unless pinned */
-    CUcontext context;
-    PoolShape shape;
-    char *memory;
+    char *_Atomic memory;
+    ContextId pinned_in; /* the context of the handles below */
+    CUdeviceptr on_device, scratch;
+    CUstream stream;
     CUevent never_recorded;
-    atomic_bool has_graphs;
-    atomic_size_t device_bytes; /* device memory that the driver reserved for our graphs */
-    atomic_uint taken;          /* bit mask of the slots in use */
-    atomic_uint busy_lanes;     /* bit mask */
-    atomic_uint rotation;       /* the UNIT after the last download that rotated */
-    atomic_uint users;
-    atomic_uint overlaps; /* copies that began while another was running */
-    atomic_uint crowd;    /* peak users since a copy last ran alone, plus copies refused */
-    Lane lanes[MOST_SLOTS];
-};
+    ChainCache chains;
+} Pool;
 
-/* Returns the pool that is pinned in this context, or NULL. */
-Pool *pool_find(Pool *pools, int count, ContextId context);
-/* Pins a pool for the current context, reusing the memory of a destroyed context if there is one.
-   Only the helper thread calls this. */
-bool pool_pin(Pool *pools, int count, PoolShape shape, int numa_node);
-/* The pool must be locked. */
-void pool_clear_chains(Pool *pool, void (*dispose)(Chain *));
-/* Frees a locked pool's resources. */
+static inline bool pool_is_in_use(const Pool *pool) {
+    return pool->tested[0] || pool->tested[1];
+}
+
+/* Returns the context's pool, which need not be pinned, or NULL if other contexts have them all. */
+Pool *pool_for(StagingDevice *device, CUcontext context, ContextId id);
+Progress *pool_progress(const Pool *pool, const KeptChain *kept);
+
+/* The next three are for the helper thread. This one makes the context current, if it still lives.
+ */
+bool pool_enter(Pool *pool);
+Status pool_pin(Pool *pool);
+/* Returns the new chain as taken, or NULL. */
+KeptChain *pool_build_chain(Pool *pool, const Plan *plan);
+
+/* The slots must be locked, and the helper gone. */
 void pool_release(Pool *pool);
 
 #endif

@@ -1,86 +1,86 @@
-#include "staging/ring.h"
+/* Runs a copy that has its slots and its graph through the staging buffer. */
+#include "driver/streams.h"
+#include "driver/unobserved.h"
+#include "os/clock.h"
+#include "os/exit_hook.h"
+#include "staging/engine.h"
 
-#include "staging/admission.h"
-#include "staging/slots.h"
-#include "staging/staffing.h"
+static _Thread_local Feed *volatile own_feed;
 
-static Region staged_layout(const Transfer *transfer) {
-    const Region device = transfer->device_region;
-    const Box box = transfer->box;
-    const bool with_gaps = volume_of(transfer->device_box) > volume_of(box);
-    return with_gaps ? (Region){0, device.pitch, device.rows_per_slice}
-                     : (Region){0, box.width, box.height};
+/* A forked child has neither the workers nor the staging buffer. */
+void ring_abandon_own_copy(void *unused) {
+    (void)unused;
+    if (own_feed && !is_forked_child())
+        feed_close(own_feed);
 }
 
 static void open_feed(const Transfer *transfer, Feed *feed) {
-    const Lane *lane = transfer->lane;
-    const HostSide host = describe_host_side(transfer->host_region, transfer->box,
-                                             staged_layout(transfer), transfer->upload);
-    feed_open(feed, &host, lane->buffer, lane->capacity, lane->progress,
-              transfer->pace == PACE_SLEEP);
+    const Plan *plan = &transfer->plan;
+    const Box box = transfer->box;
+    const bool with_gaps = volume_of(plan->box) > volume_of(box);
+    const Region staged = with_gaps ? (Region){0, plan->device.pitch, plan->device.rows_per_slice}
+                                    : (Region){0, box.width, box.height};
+    const HostSide host = describe_host_side(transfer->host_region, box, staged, plan->upload);
+    feed_open(feed, &host, transfer->pool->memory + plan->first * UNIT, (unsigned)plan->capacity,
+              pool_progress(transfer->pool, transfer->kept), transfer->pace == PACE_SLEEP,
+              transfer->dawdles);
 }
 
-/* A driver that returns early has not kept other calls out, so it gets all later copies. */
-static Status launch(Transfer *transfer) {
+/* A launch would invalidate a capture of its stream, whereas the driver's copy is captured. A
+   driver whose launch returns early has not kept other calls out, so it gets all later copies. */
+static Status launch(Transfer *transfer, const Progress *progress) {
     CUstream stream = transfer->ordering.stream;
-    TRY(launch_gate_launch(&transfer->staging->gate, transfer->holds_others, transfer->lane->built,
-                           stream));
-    if (transfer->lane->progress->device == FINISHED)
+    TRY(chain_update(transfer->kept->chain, &transfer->plan));
+    if (may_be_capturing(stream))
+        return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    TRY(chain_launch(transfer->kept->chain, stream));
+    if (progress->device == FINISHED)
         return CUDA_SUCCESS;
-    transfer->device->returns_early = true;
+    transfer->device->fitness = BYPASS_SELF_TEST;
     return driver.cuStreamSynchronize(stream);
 }
 
 /* The driver's blocking copies print earlier kernels' printf output. So does a wait for an event,
    which takes no lock and makes no memory pool release memory. */
-static void flush_kernel_output(void *data) {
-    const Pool *pool = data;
+static void flush_kernel_output(const Pool *pool) {
+    Observed observed;
+    if (begin_unobserved(&observed) != 0)
+        return;
     driver.cuEventSynchronize(pool->never_recorded);
+    end_unobserved(&observed);
 }
 
 /* Using the legacy stream during a capture invalidates that capture, as the driver's copy would.
    The copy must then fail too, whereas a fallback could succeed once the capture has ended. After
    any other failure before the first byte, the driver's copy has the right result. */
-static Outcome outcome_of_launch(const Transfer *transfer, Status status) {
-    if (status == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT)
-        return (Outcome){ROUTE_CAPTURING, true, status};
-    if (status == 0 || transfer->lane->progress->device != NOT_STARTED)
-        return (Outcome){ROUTE_RING, true, status};
-    return (Outcome){.route = ROUTE_UNAVAILABLE};
+static Route conclude(Transfer *transfer, Status status, bool has_started) {
+    const bool spoiled = status == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
+    const bool capturing = spoiled || status == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    transfer->handled = has_started || spoiled;
+    transfer->status = status;
+    return has_started ? RING_COPIES : capturing ? BYPASS_CAPTURING : BYPASS_UNAVAILABLE;
 }
 
-/* The workers are woken first, since that takes about as long as preparing the graph. */
-static Outcome run_in_lane(Transfer *transfer, Workers *workers, Feed *feed) {
-    workers_wake(workers);
-    const Route route = transfer_prepare(transfer);
-    if (route != ROUTE_RING)
-        return (Outcome){.route = route};
-    note_graph(transfer);
-    open_feed(transfer, feed);
-    workers_wake(workers);
-    const Status status = launch(transfer);
-    feed_close(feed);
-    /* If the graph is still running after a failure, this keeps it from blocking its stream. */
-    transfer->lane->progress->host = feed->units;
-    /* Concurrent copies share the workers, so each gets less help, but staging still pays off. */
-    if (status == 0 && workers_feeds_in_use(workers) == 1)
-        note_help(transfer, feed_was_shared(feed));
-    if (status == 0 && transfer->ordering.blocking)
-        run_unobserved(flush_kernel_output, transfer->pool, transfer->context);
-    return outcome_of_launch(transfer, status);
-}
-
-/* A copy never waits for slots, since later work could overtake it in the stream meanwhile. A
-   pitched copy cannot rotate, because its graph is tied to its slots. */
-Outcome ring_copy(Transfer *transfer) {
-    const Box box = transfer->device_box;
+/* The workers are woken first, since that takes longer than updating the graph. */
+Route ring_copy(Transfer *transfer) {
     Workers *workers = transfer->device->workers;
-    const bool rotates = !transfer->upload && box.width == volume_of(box);
-    transfer->lane = slots_take(transfer->pool, units_in(volume_of(box)), rotates);
-    Feed *feed = transfer->lane ? workers_take_feed(workers) : NULL;
-    if (!feed)
-        return (Outcome){.route = ROUTE_BUSY};
-    const Outcome outcome = run_in_lane(transfer, workers, feed);
-    workers_give_feed(workers, feed);
-    return outcome;
+    const Progress *progress = pool_progress(transfer->pool, transfer->kept);
+    Worker *keeper = workers_copies(workers) < transfer->most_copies
+                         ? workers_hire(workers, transfer->job.workers)
+                         : NULL;
+    if (!keeper)
+        return BYPASS_BUSY;
+    open_feed(transfer, &keeper->feed);
+    own_feed = &keeper->feed;
+    workers_wake(keeper);
+    const Status status = launch(transfer, progress);
+    feed_close(&keeper->feed);
+    own_feed = NULL;
+    const Timing timing = feed_timing(&keeper->feed, (int)transfer->pool->slots.crowd);
+    workers_dismiss(keeper);
+    if (status == 0 && transfer->ordering.blocking)
+        flush_kernel_output(transfer->pool);
+    if (status == 0 && transfer->automatic)
+        model_note_staged(&transfer->device->model, transfer->job, timing, now_ns());
+    return conclude(transfer, status, status == 0 || progress->device != NOT_STARTED);
 }

@@ -6,190 +6,201 @@
 
 enum {
     CROWD = 6, /* With this many workers, memory bandwidth is the limit. */
-    IDLE_POLL_NS = 100000,
     LONGEST_TURN_NS = 500000,
     LONGEST_LATE_TURN_NS = 30000,
-    LONGEST_PULSE_NS = 30000,
     LONGEST_WATCH_SPINNING_NS = 1000000,
     BRIEF_WATCH_NS = 50000, /* Pausing as if for this long gives the shortest sleep. */
+    LONGEST_HIRING_NS = 200000,
     /* Waking a thread takes microseconds, so woken workers help to wake the rest. */
-    WOKEN_BY_CALLER = 4,
+    WOKEN_BY_CALLER = 3,
     WOKEN_BY_WORKER = 2
 };
+
+enum {
+    FREE,
+    HELPING,
+    KEEPING
+};
+
+typedef unsigned long long Mask;
 
 void workers_init(Workers *workers, int numa_node) {
     workers->numa_node = numa_node;
     cpus_of_numa_node(numa_node, &workers->home.cpus);
-    sem_init(&workers->wake_calls, 0, 0);
     pthread_mutex_init(&workers->start_lock, NULL);
 }
 
-/* Returns false if as many are awake as may be. */
-static bool count_as_awake(Workers *workers) {
-    for (int seen = workers->awake; seen < workers->most_awake;)
-        if (atomic_compare_exchange_weak(&workers->awake, &seen, seen + 1))
-            return true;
-    return false;
+static int index_of(const Worker *worker) {
+    return (int)(worker - worker->team->all);
+}
+
+/* Whoever clears a worker's bit has to wake it. */
+static bool count_as_awake(Worker *worker) {
+    const Mask bit = 1ULL << index_of(worker);
+    return worker->team->asleep & bit && atomic_fetch_and(&worker->team->asleep, ~bit) & bit;
 }
 
 static void wake_up_to(Workers *workers, int count) {
-    for (; count > 0 && count_as_awake(workers); count--)
-        sem_post(&workers->wake_calls);
-}
-
-static bool is_open(const Feed *feed) {
-    return feed->progress != NULL;
+    for (Mask set = workers->asleep; set && count > 0; set &= set - 1) {
+        Worker *worker = &workers->all[__builtin_ctzll(set)];
+        if (index_of(worker) < workers->engaged && count_as_awake(worker)) {
+            sem_post(&worker->wake_call);
+            count--;
+        }
+    }
 }
 
 /* Starts searching after `last`, so that concurrent copies are served round-robin. */
-static Feed *find_feed(Workers *workers, bool (*wanted)(const Feed *), const Feed *last) {
-    const unsigned taken = workers->taken;
-    const unsigned later = last ? taken & ~1U << (last - workers->feeds) : 0;
-    const unsigned sets[] = {later, taken & ~later};
+static Worker *find_keeper_with_work(Workers *workers, const Worker *last) {
+    const Mask keeping = workers->keeping;
+    const Mask later = last ? keeping & ~1ULL << index_of(last) : 0;
+    const Mask sets[] = {later, keeping & ~later};
     for (int i = 0; i < 2; i++)
-        for (unsigned set = sets[i]; set; set &= set - 1)
-            if (wanted(&workers->feeds[__builtin_ctz(set)]))
-                return &workers->feeds[__builtin_ctz(set)];
+        for (Mask set = sets[i]; set; set &= set - 1)
+            if (feed_has_work(&workers->all[__builtin_ctzll(set)].feed))
+                return &workers->all[__builtin_ctzll(set)];
     return NULL;
 }
 
-static bool leaves_as_surplus(Workers *workers) {
-    int awake = workers->awake;
-    return awake > workers->most_awake &&
-           atomic_compare_exchange_strong(&workers->awake, &awake, awake - 1);
+static Worker *choose_keeper_to_serve(Worker *self, const Worker *last) {
+    if (self->duty == KEEPING)
+        return feed_has_work(&self->feed) ? self : NULL;
+    return index_of(self) < self->team->engaged && !self->team->hiring
+               ? find_keeper_with_work(self->team, last)
+               : NULL;
 }
 
-static bool has_had_its_turn(const Feed *feed, int64_t running_ns) {
-    return running_ns > (feed_can_bear_a_stall(feed) ? LONGEST_TURN_NS : LONGEST_LATE_TURN_NS);
+static bool copy_a_piece(Worker *self, Worker *keeper, MemoryView *view) {
+    int duty = FREE;
+    if (keeper != self && !atomic_compare_exchange_strong(&self->duty, &duty, HELPING))
+        return false;
+    wake_up_to(self->team, WOKEN_BY_WORKER);
+    const bool copied = feed_help(&keeper->feed, view, self->team->engaged >= CROWD);
+    if (keeper != self)
+        self->duty = FREE;
+    return copied;
 }
 
-/* A caller is blocked in its launch and cannot wake the workers when its graph starts, so one of
-   them watches for that. Returns true if there is work. */
-static bool watch(Workers *workers) {
-    const int64_t start = now_ns();
-    while (find_feed(workers, is_open, NULL) && !atomic_exchange(&workers->watched, true)) {
-        bool sleeps = true;
-        const int64_t now = now_ns();
-        for (unsigned set = workers->taken; set; set &= set - 1) {
-            Feed *feed = &workers->feeds[__builtin_ctz(set)];
-            sleeps &= feed->sleeps;
-            feed_watch(feed, now);
-        }
-        if (sleeps)
-            pause_after(now - start, PACE_SLEEP);
-        else
-            pause_after(BRIEF_WATCH_NS,
-                        now - start < LONGEST_WATCH_SPINNING_NS ? PACE_YIELD : PACE_SLEEP);
-        workers->watched = false;
-        if (find_feed(workers, feed_has_work, NULL) || now < workers->stand_by_until_ns)
-            return true;
-    }
-    return false;
+/* A caller is blocked in its launch and cannot wake the workers when its graph starts, so its
+   keeper watches for that. */
+static void watch(Feed *feed, Sighting *last, int64_t now, int64_t idle_ns) {
+    feed_watch(feed, last, now);
+    if (idle_ns < (feed->sleeps ? WORKERS_STAY_AWAKE_NS : LONGEST_WATCH_SPINNING_NS))
+        sched_yield();
+    else
+        pause_after(feed->sleeps ? idle_ns : BRIEF_WATCH_NS, PACE_SLEEP);
 }
 
 /* A worker preempted while it holds a piece stalls the copy, so it yields between pieces. If
    another thread wants the CPU, the worker loses it while holding nothing, and the others do the
-   work. It no longer counts as awake when this returns. */
-static void help_until_idle(Workers *workers, MemoryView *view, _Atomic int64_t *pulse) {
+   work. */
+static void work_until_idle(Worker *self, MemoryView *view) {
+    Sighting sighting = {0};
     int64_t busy = now_ns();
     int64_t offered = 0;
-    for (Feed *feed = NULL; !leaves_as_surplus(workers);) {
+    for (Worker *keeper = NULL;;) {
         const int64_t now = now_ns();
-        atomic_store_explicit(pulse, now, memory_order_relaxed);
-        feed = find_feed(workers, feed_has_work, feed);
-        if (!feed && now - busy >= IDLE_POLL_NS && now >= workers->stand_by_until_ns) {
-            workers->awake--;
-            return;
+        keeper = choose_keeper_to_serve(self, keeper);
+        if (!keeper && self->duty == KEEPING) {
+            watch(&self->feed, &sighting, now,
+                  now - (busy > self->feed.opened_ns ? busy : self->feed.opened_ns));
+            offered = now_ns();
+            continue;
         }
-        if (!feed || has_had_its_turn(feed, now - offered)) {
+        if (!keeper && now - busy >= WORKERS_STAY_AWAKE_NS &&
+            (now >= self->team->called_until_ns || index_of(self) >= self->team->engaged))
+            return;
+        if (!keeper ||
+            now - offered >
+                (feed_can_bear_a_stall(&keeper->feed) ? LONGEST_TURN_NS : LONGEST_LATE_TURN_NS)) {
             sched_yield();
             offered = now_ns();
         }
-        if (feed)
-            wake_up_to(workers, WOKEN_BY_WORKER);
-        if (feed && feed_help(feed, view, workers->most_awake >= CROWD))
+        if (keeper && copy_a_piece(self, keeper, view))
             busy = now_ns();
     }
 }
 
 static void work(void *data) {
-    Workers *workers = data;
+    Worker *self = data;
+    Workers *workers = self->team;
     MemoryView view = view_of_this_thread();
-    _Atomic int64_t *pulse = &workers->pulses[workers->numbered++].ns;
     for (;;) {
-        if (sem_wait(&workers->wake_calls) != 0)
-            continue;
+        workers->asleep |= 1ULL << index_of(self);
+        if (self->duty != KEEPING || !count_as_awake(self))
+            while (sem_wait(&self->wake_call) != 0)
+                continue;
         if (workers->stopping)
             return;
         /* Without a time limit, idle workers could keep waking one another. */
-        if (now_ns() < workers->stand_by_until_ns)
+        if (now_ns() < workers->called_until_ns)
             wake_up_to(workers, WOKEN_BY_WORKER);
-        do {
-            help_until_idle(workers, &view, pulse);
-            *pulse = 0;
-        } while (watch(workers) && count_as_awake(workers));
+        work_until_idle(self, &view);
     }
 }
 
 /* With SCHED_BATCH a waking worker does not preempt other threads, in particular the caller. */
 void workers_start(Workers *workers, Threads *threads, int allowed) {
-    const ThreadRole role = {"cudart-copy", SCHED_BATCH, work, workers, &workers->home};
     pthread_mutex_lock(&workers->start_lock);
     if (workers->started == 0)
         workers->home.fewest = allowed;
-    while (workers->started < allowed && threads_start(threads, role))
-        workers->started++;
+    for (; workers->started < allowed; workers->started++) {
+        Worker *worker = &workers->all[workers->started];
+        worker->team = workers;
+        sem_init(&worker->wake_call, 0, 0);
+        if (!threads_start(threads,
+                           (ThreadRole){"cudart-copy", SCHED_BATCH, work, worker, &workers->home}))
+            break;
+    }
     pthread_mutex_unlock(&workers->start_lock);
 }
 
-void workers_engage(Workers *workers, int allowed) {
-    const int started = workers->started;
-    const int wanted = started < allowed ? started : allowed;
-    const int before = workers->most_awake;
-    if (wanted > before || (wanted < before && workers->taken == 0))
-        workers->most_awake = wanted;
-}
-
-Feed *workers_take_feed(Workers *workers) {
-    for (unsigned taken = workers->taken; ~taken;) {
-        const int feed = __builtin_ctz(~taken);
-        if (atomic_compare_exchange_weak(&workers->taken, &taken, taken | 1U << feed))
-            return &workers->feeds[feed];
+static Worker *hire_a_free_one(Workers *workers) {
+    for (Worker *worker = workers->all; worker < workers->all + workers->started; worker++) {
+        int duty = FREE;
+        if (worker->duty == FREE && atomic_compare_exchange_strong(&worker->duty, &duty, KEEPING))
+            return worker;
     }
     return NULL;
 }
 
-void workers_give_feed(Workers *workers, const Feed *feed) {
-    workers->taken &= ~(1U << (feed - workers->feeds));
+/* It takes no worker from the copies in progress, but for the one that it hires. Graphs take turns
+   in the device's queues, which leaves about half of the keepers idle, so others stand in. */
+Worker *workers_hire(Workers *workers, int engaged) {
+    Worker *keeper = hire_a_free_one(workers);
+    if (!keeper && workers_copies(workers) < workers->started) {
+        workers->hiring++;
+        for (const int64_t end = now_ns() + LONGEST_HIRING_NS; !keeper && now_ns() < end;)
+            keeper = hire_a_free_one(workers);
+        workers->hiring--;
+    }
+    if (!keeper)
+        return NULL;
+    const Mask others = atomic_fetch_or(&workers->keeping, 1ULL << index_of(keeper));
+    engaged += __builtin_popcountll(others) / 2;
+    if (!others || engaged > workers->engaged)
+        workers->engaged = engaged;
+    return keeper;
 }
 
-int workers_feeds_in_use(const Workers *workers) {
-    return __builtin_popcount(workers->taken);
+void workers_wake(Worker *keeper) {
+    keeper->team->called_until_ns = now_ns() + WORKERS_STAY_AWAKE_NS;
+    if (count_as_awake(keeper))
+        sem_post(&keeper->wake_call);
+    wake_up_to(keeper->team, WOKEN_BY_CALLER);
 }
 
-int workers_running(const Workers *workers) {
-    const int64_t now = now_ns();
-    int running = 0;
-    for (int worker = 0; worker < workers->started; worker++)
-        running += now - workers->pulses[worker].ns < LONGEST_PULSE_NS;
-    return running;
+void workers_dismiss(Worker *keeper) {
+    keeper->team->keeping &= ~(1ULL << index_of(keeper));
+    keeper->duty = FREE;
 }
 
-void workers_wake(Workers *workers) {
-    const int64_t until_ns = now_ns() + IDLE_POLL_NS;
-    if (workers->stand_by_until_ns < until_ns)
-        workers->stand_by_until_ns = until_ns;
-    wake_up_to(workers, WOKEN_BY_CALLER);
-}
-
-/* The caller gains nothing yet, so it pays for waking only one. */
-void workers_stand_by(Workers *workers, int64_t until_ns) {
-    workers->stand_by_until_ns = until_ns;
-    wake_up_to(workers, 1);
+int workers_copies(const Workers *workers) {
+    return __builtin_popcountll(workers->keeping);
 }
 
 void workers_stop(Workers *workers) {
     workers->stopping = true;
     for (int i = 0; i < workers->started; i++)
-        sem_post(&workers->wake_calls);
+        sem_post(&workers->all[i].wake_call);
 }

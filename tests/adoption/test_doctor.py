@@ -242,3 +242,26 @@ def test_survives_damaged_tables(build, tmp_path):
             build.attempt([build.command, "doctor", tmp_path / "damaged"], text=False).returncode
         )
     assert {0, 2} <= statuses <= {0, 1, 2}
+
+
+THREADS = {"CUDART_LITE_COPY_THREADS": "2"}
+
+
+@pytest.mark.parametrize(
+    ("env", "route", "words"),
+    [
+        (THREADS, "ring.copies", "copies: staged"),
+        ({"CUDART_LITE_COPY_THREADS": "0"}, "bypass.disabled", "no worker threads"),
+        ({"SIM_MPS": "1"}, "bypass.mps", "shared through MPS"),
+        (THREADS | {"SIM_COHERENT": "1"}, "bypass.coherent", "reads host memory itself"),
+        (THREADS | {"SIM_NO_REGISTERING": "1"}, "bypass.confidential", "confidential computing"),
+        (THREADS | {"SIM_LAUNCH_RETURNS_EARLY": "1"}, "bypass.self_test", "failed its self-test"),
+    ],
+)
+def test_says_whether_copies_are_staged(doctor, env, route, words):
+    text, report = doctor(env=env)
+    (device,) = report["devices"]
+    if "SIM_MPS" in env and device["staging"] == "bypass.disabled":
+        pytest.skip("with one CPU, no other reason is looked for")
+    assert (device["staging"], device["staged"]) == (route, route == "ring.copies")
+    assert words in text and ("not staged" in text) != device["staged"] and report["healthy"]

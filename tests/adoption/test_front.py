@@ -222,8 +222,7 @@ def test_exports_only_names_of_the_driver_and_needs_only_glibc(build, source):
     front = build.root / "lib/cudart-lite/driver/libcuda.so.1"
     lists = [source / "compat/libcuda/override_list.h", source / "compat/interpose/overrides.h"]
     listed = re.findall(r"X\((cu\w+),", "".join(path.read_text() for path in lists))
-    exported = [name for name in listed if "Recapture" not in name]
-    assert set(exports(front)) == {*exported, "cudartLiteDriverFront", "cudartLiteGetFrontCounter"}
+    assert set(exports(front)) == {*listed, "cudartLiteFrontIsOn", "cudartLiteGetFrontCounter"}
     for needed in dynamic_entries(front, "NEEDED"):
         assert re.match(r"lib(c|dl|pthread|cuda-behind)\.so|ld-linux", needed)
 
@@ -236,6 +235,5 @@ def test_each_override_has_a_signature_that_nvidias_header_names(build, source):
     )
     assert len(rows) > 40
     for suffix, name, version, flags in rows:
-        # test_header.py checks the later ones, which the runtime calls too.
-        assert int(version) > 13000 or f"*PFN_{name}_v{version}{suffix})" in header
+        assert f"*PFN_{name}_v{version}{suffix})" in header
         assert bool(suffix) == ("PER_THREAD" in flags)

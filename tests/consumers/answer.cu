@@ -22,7 +22,8 @@ extern "C" int answer() {
     const bool failed = cudaGetLastError() || cudaMalloc(&device, sizeof received) ||
                         cudaMemcpy(device, sent, sizeof sent, cudaMemcpyHostToDevice) ||
                         cudaMemcpy(received, device, sizeof received, cudaMemcpyDeviceToHost);
-    const bool counted = counter("bypass.early") + counter("bypass.disabled") == 1;
+    const bool counted =
+        counter("bypass.early") + counter("bypass.crowded") + counter("bypass.disabled") == 1;
     puts(!failed && counted ? received : "another runtime");
     return fflush(stdout);
 }

@@ -1,8 +1,6 @@
 /* Stream capture, with its rules on what else may happen meanwhile. */
 #include "model.h"
 
-#include "driver/hand_typed.h"
-
 static CUstream capturing_streams;
 static _Thread_local CUstreamCaptureMode thread_mode;
 
@@ -67,14 +65,6 @@ CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph,
     ENTER();
     VALID(graph);
     NEED(!dependencies && !edges && count == 0, NOT_SUPPORTED);
-    return begin(stream, graph, mode);
-}
-
-/* Only the driver front's override calls it by this name. */
-CUresult cuStreamBeginRecaptureToGraph(CUstream stream, CUstreamCaptureMode mode, CUgraph graph,
-                                       CUgraphRecaptureCallback callback, void *data) {
-    ENTER();
-    VALID(graph && !callback && !data);
     return begin(stream, graph, mode);
 }
 

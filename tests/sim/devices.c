@@ -51,6 +51,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         *value = SHAPE_LIMITS[attribute - CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK];
     if (attribute == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES)
         *value = setting("SIM_COHERENT", 0) >> device & 1;
+    if (attribute == CU_DEVICE_ATTRIBUTE_MPS_ENABLED)
+        *value = setting("SIM_MPS", 0);
     return CUDA_SUCCESS;
 }
 

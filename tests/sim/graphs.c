@@ -1,6 +1,8 @@
 /* Graphs that are one chain of work. An executable graph shares the nodes of its graph. */
 #include "model.h"
 
+#include <unistd.h>
+
 static unsigned live_executables;
 
 CUgraphNode append_node(CUgraph graph, Work work) {
@@ -100,12 +102,28 @@ CUresult cuGraphUpload(CUgraphExec exec, CUstream stream) {
     return resolve_stream(&stream);
 }
 
+/* A graph that begins with such work is, at worst, behind that of every other stream. */
+static bool shares_the_queue_of_kernels(const Work *work) {
+    return work->signal_count > 0 || (work->copy.dstMemoryType == CU_MEMORYTYPE_DEVICE &&
+                                      work->rows.width * work->rows.height < SMALL_COPY);
+}
+
+static void linger(void *unused) {
+    (void)unused;
+    usleep(200000);
+}
+
 CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
     ENTER();
     VALID(exec && exec->graph && exec->context->id == exec->context_id);
     TRY(await_turn(&stream));
+    if (exec->graph->nodes && shares_the_queue_of_kernels(&exec->graph->nodes->work) &&
+        !stream->capture)
+        enqueue(stream, (Work){.type = CU_GRAPH_NODE_TYPE_EMPTY, .awaits_context = true});
     stream->capture_spoiled = stream->capture != NULL;
     NEED(!stream->capture, STREAM_CAPTURE_UNSUPPORTED);
+    if (setting("SIM_LAUNCH_RETURNS_EARLY", 0))
+        enqueue(stream, (Work){.host_function = linger});
     for (CUgraphNode node = exec->graph->nodes; node; node = node->next)
         TRY(is_pageable_download(&node->work) && !setting("SIM_LAUNCH_RETURNS_EARLY", 0)
                 ? submit_and_hold(stream, node->work)

@@ -126,6 +126,7 @@ CUresult cuMemHostAlloc(void **memory, size_t size, unsigned flags) {
 CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
     ENTER_CONTEXT();
     TRY(check_no_capture());
+    NEED(!setting("SIM_NO_REGISTERING", 0), NOT_SUPPORTED);
     await_no_copies(current_context());
     VALID(memory && size > 0 && size <= DEVICE_MEMORY && flags < 16);
     NEED(!find_allocation((CUdeviceptr)memory), HOST_MEMORY_ALREADY_REGISTERED);
@@ -166,7 +167,7 @@ CUresult cuMemHostUnregister(void *memory) {
 CUresult cuMemHostGetDevicePointer(CUdeviceptr *alias, void *memory, unsigned flags) {
     ENTER_CONTEXT();
     VALID(flags == 0 && find_allocation((CUdeviceptr)memory));
-    *alias = (CUdeviceptr)memory;
+    *alias = (CUdeviceptr)memory + ((CUdeviceptr)setting("SIM_OTHER_ADDRESSES", 0) << 48);
     return CUDA_SUCCESS;
 }
 

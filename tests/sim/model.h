@@ -78,7 +78,8 @@ typedef struct {
 } Rows;
 
 enum {
-    MOST_SIGNALS = 4
+    MOST_SIGNALS = 4,
+    SMALL_COPY = 64 << 10
 };
 
 typedef struct Work {
@@ -106,6 +107,7 @@ typedef struct Work {
 struct CUgraphNode_st {
     Work work;
     bool has_dependency;
+    CUcontext owner; /* of the device memory that it was made to copy */
     CUgraphNode next;
 };
 

@@ -10,6 +10,12 @@ static CUresult set_copy(CUgraphNode node, const CUDA_MEMCPY3D *box) {
     return CUDA_SUCCESS;
 }
 
+static CUcontext owner_of(const CUDA_MEMCPY3D *box) {
+    const Allocation *memory = find_allocation(
+        box->dstMemoryType == CU_MEMORYTYPE_DEVICE ? box->dstDevice : box->srcDevice);
+    return memory ? memory->context : NULL;
+}
+
 CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
                               size_t count, const CUDA_MEMCPY3D *box, CUcontext context) {
     struct CUgraphNode_st made;
@@ -17,6 +23,7 @@ CUresult cuGraphAddMemcpyNode(CUgraphNode *node, CUgraph graph, const CUgraphNod
     VALID(node && graph && (dependencies || !count) && context == current_context());
     TRY(set_copy(&made, box));
     *node = append_node(graph, made.work);
+    (*node)->owner = owner_of(box);
     return CUDA_SUCCESS;
 }
 
@@ -34,6 +41,7 @@ CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec exec, CUgraphNode node,
     ENTER();
     VALID(exec && context == exec->context && node && node->work.type == CU_GRAPH_NODE_TYPE_MEMCPY);
     VALID(is_one_row(box) && is_one_row(&node->work.copy));
+    VALID(owner_of(box) == node->owner && box->dstMemoryType == node->work.copy.dstMemoryType);
     return set_copy(node, box);
 }
 

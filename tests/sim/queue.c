@@ -1,6 +1,7 @@
 /* Runs queued work on threads of its own, a little later than it was asked for. */
 #include "model.h"
 
+#include <sys/prctl.h>
 #include <time.h>
 
 enum {
@@ -34,8 +35,13 @@ static char *row_at(Place place, size_t row, size_t height) {
     return place.start + row / height * place.slice_pitch + row % height * place.pitch;
 }
 
+/* Small copies take turns, since every staged upload writes the same spare bytes. */
 static void move_rows(const Rows *rows) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    const bool is_small = rows->width * rows->height * rows->depth <= SMALL_COPY;
     nanosleep(&(struct timespec){0, COPY_LATENCY_NS}, NULL);
+    if (is_small)
+        pthread_mutex_lock(&turn);
     for (size_t row = 0; row < rows->height * rows->depth; row++) {
         char *to = row_at(rows->to, row, rows->height);
         if (rows->from.start)
@@ -43,10 +49,14 @@ static void move_rows(const Rows *rows) {
         else
             memset(to, rows->value, rows->width);
     }
+    if (is_small)
+        pthread_mutex_unlock(&turn);
 }
 
 static void exchange_signal(const CUstreamBatchMemOpParams *signal, CUcontext context) {
     _Atomic uint32_t *word = (_Atomic uint32_t *)signal->waitValue.address;
+    if (setting("SIM_COPIES_RUN_AHEAD", 0) && signal->writeValue.value < 1 << 30)
+        return;
     if (signal->operation == CU_STREAM_MEM_OP_WRITE_VALUE_32)
         *word = signal->writeValue.value;
     while (signal->operation == CU_STREAM_MEM_OP_WAIT_VALUE_32 && !context->fault &&
@@ -90,6 +100,7 @@ static void retire(Work *work) {
 
 static void *execute(void *unused) {
     in_callback = true;
+    prctl(PR_SET_NAME, "simulated");
     pthread_mutex_lock(&big_lock);
     for (;;) {
         Work *work = pending;

@@ -13,6 +13,10 @@
      SIM_IDLE_KERNELS    if 1, the doctor's kernel does nothing either
      SIM_LAUNCH_ERROR    what every launch of a kernel returns (0)
      SIM_LAUNCH_RETURNS_EARLY  if 1, a graph's launch does not wait for a pageable download in it
+     SIM_COPIES_RUN_AHEAD  if 1, a graph's copies ignore its memory operations, but for the last
+     SIM_MPS             if 1, the devices are shared through MPS
+     SIM_NO_REGISTERING  if 1, host memory cannot be registered, as with confidential computing
+     SIM_OTHER_ADDRESSES if 1, a device sees registered memory at another address, as on WSL2
      SIM_BARE            if 1, nothing is modelled but what it takes to bind a context
      SIM_MISSING         a function that cuGetProcAddress does not know
      SIM_DRIVER_VERSION  what cuDriverGetVersion reports, and the latest signatures known (13000)

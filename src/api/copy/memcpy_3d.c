@@ -12,7 +12,6 @@ static CopySide side_at(cudaArray_const_t array, struct cudaPitchedPtr memory, s
 
 static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     CUDA_MEMCPY3D copy;
-    Status status = cudaSuccess;
     TRY(enter_context());
     if (!p)
         return cudaErrorInvalidValue;
@@ -21,9 +20,9 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     TRY(describe_copy_3d(p, &copy));
     const CopySide to = side_at(p->dstArray, p->dstPtr, p->dstPos);
     const CopySide from = side_at(p->srcArray, p->srcPtr, p->srcPos);
-    if (stage_pitched(runtime.staging, &to, &from, p->extent, p->kind, ordering, &status))
-        return status;
-    return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
+    const Outcome outcome =
+        stage_pitched(runtime.staging, &to, &from, p->extent, p->kind, ordering);
+    return STAGED_OR(outcome, ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy));
 }
 
 static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering ordering) {

@@ -72,12 +72,12 @@ cudaError_t cudaDeviceReset(void) {
     CUcontext context = NULL;
     int device = 0;
     CHECK(runtime_init());
-    let_copies_launch();
     CHECK(driver.cuCtxGetCurrent(&context));
     const Status status = context_primary_device(&device);
     if (!context || status == cudaErrorIncompatibleDriverContext)
         return cudaSuccess;
     CHECK(status);
+    staging_leave(runtime.staging, context, true);
     CHECK(primary_reset(device));
     pinning_collect();
     return cudaSuccess;

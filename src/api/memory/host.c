@@ -25,7 +25,7 @@ cudaError_t cudaFreeHost(void *memory) {
 cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
     LOGGED(cudaHostRegister, memory, size, flags);
     CHECK(enter_context());
-    if (!runtime.front)
+    if (!runtime.front_counter)
         pinning_prepare(memory, size, flags);
     return finish(driver.cuMemHostRegister(memory, size, flags));
 }

@@ -56,9 +56,9 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
     LOGGED(cudaMemGetInfo, available, total);
     CHECK(enter_context());
     CHECK(driver.cuMemGetInfo(available, total));
-    /* Count the memory that we hold as free, or the program would see it as a leak. */
+    /* Count the allocation cache as free, or the program would see it as a leak. */
     if (available)
-        *available += cached_device_bytes() + staging_device_bytes(runtime.staging);
+        *available += cached_device_bytes();
     return cudaSuccess;
 }
 

@@ -7,7 +7,7 @@ cudaError_t cudartLiteGetCounter(const char *name, unsigned long long *value) {
     unsigned long long in_front = 0;
     if (!name || !value || !counter_read(name, value))
         return cudaErrorInvalidValue;
-    if (runtime.ready && runtime.front && runtime.front->read_counter(name, &in_front))
+    if (runtime.ready && runtime.front_counter && runtime.front_counter(name, &in_front) == 0)
         *value += in_front;
     return cudaSuccess;
 }

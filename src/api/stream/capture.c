@@ -1,23 +1,15 @@
 /* Recording a stream's work as a graph. */
 #include "api/forward.h"
 
-DEFINE_WITH_PTSZ(cudaStreamBeginCapture, cudaStreamBeginCapture_ptsz, (cudaStream_t, stream),
-                 (enum cudaStreamCaptureMode, mode)) {
-    CHECK(enter_context());
-    return finish(MAY_JOIN_CAPTURE(runtime.staging, stream,
-                                   driver.cuStreamBeginCapture(stream, (CUstreamCaptureMode)mode)));
-}
+FORWARD_WITH_PTSZ(cudaStreamBeginCapture, cudaStreamBeginCapture_ptsz, NEEDS_CONTEXT,
+                  cuStreamBeginCapture, (cudaStream_t, stream),
+                  (enum cudaStreamCaptureMode, mode, CUstreamCaptureMode))
 
-DEFINE_WITH_PTSZ(cudaStreamBeginCaptureToGraph, cudaStreamBeginCaptureToGraph_ptsz,
-                 (cudaStream_t, stream), (cudaGraph_t, graph),
-                 (const cudaGraphNode_t *, dependencies), (const cudaGraphEdgeData *, edges),
-                 (size_t, count), (enum cudaStreamCaptureMode, mode)) {
-    CHECK(enter_context());
-    return finish(MAY_JOIN_CAPTURE(runtime.staging, stream,
-                                   driver.cuStreamBeginCaptureToGraph(
-                                       stream, graph, dependencies, (const CUgraphEdgeData *)edges,
-                                       count, (CUstreamCaptureMode)mode)));
-}
+FORWARD_WITH_PTSZ(cudaStreamBeginCaptureToGraph, cudaStreamBeginCaptureToGraph_ptsz, NEEDS_CONTEXT,
+                  cuStreamBeginCaptureToGraph, (cudaStream_t, stream), (cudaGraph_t, graph),
+                  (const cudaGraphNode_t *, dependencies),
+                  (const cudaGraphEdgeData *, edges, const CUgraphEdgeData *), (size_t, count),
+                  (enum cudaStreamCaptureMode, mode, CUstreamCaptureMode))
 
 FORWARD_WITH_PTSZ(cudaStreamEndCapture, cudaStreamEndCapture_ptsz, NEEDS_CONTEXT,
                   cuStreamEndCapture, (cudaStream_t, stream), (cudaGraph_t *, graph))

@@ -11,8 +11,6 @@ DEFINE_WITH_PTSZ(cudaStreamBeginRecaptureToGraph, cudaStreamBeginRecaptureToGrap
         listener = find_recapture_listener(callback);
         CHECK(listener ? cudaSuccess : cudaErrorMemoryAllocation);
     }
-    return finish(
-        MAY_JOIN_CAPTURE(runtime.staging, stream,
-                         driver.cuStreamBeginRecaptureToGraph_v13030(
-                             stream, mode, graph, listener ? relay_recapture : NULL, listener)));
+    return finish(driver.cuStreamBeginRecaptureToGraph_v13030(
+        stream, mode, graph, listener ? relay_recapture : NULL, listener));
 }

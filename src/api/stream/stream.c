@@ -23,12 +23,9 @@ DEFINE_WITH_PTSZ(cudaStreamSynchronize, cudaStreamSynchronize_ptsz, (cudaStream_
 HOT_FORWARD_WITH_PTSZ(cudaStreamQuery, cudaStreamQuery_ptsz, NEEDS_CONTEXT, cuStreamQuery,
                       (cudaStream_t, stream))
 
-DEFINE_WITH_PTSZ(cudaStreamWaitEvent, cudaStreamWaitEvent_ptsz, (cudaStream_t, stream),
-                 (cudaEvent_t, event), (unsigned int, flags)) {
-    CHECK(enter_context());
-    return finish(
-        MAY_JOIN_CAPTURE(runtime.staging, stream, driver.cuStreamWaitEvent(stream, event, flags)));
-}
+HOT_FORWARD_WITH_PTSZ(cudaStreamWaitEvent, cudaStreamWaitEvent_ptsz, NEEDS_CONTEXT,
+                      cuStreamWaitEvent, (cudaStream_t, stream), (cudaEvent_t, event),
+                      (unsigned int, flags))
 
 FORWARD_WITH_PTSZ(cudaStreamAttachMemAsync, cudaStreamAttachMemAsync_ptsz, NEEDS_CONTEXT,
                   cuStreamAttachMemAsync, (cudaStream_t, stream), (void *, memory, CUdeviceptr),

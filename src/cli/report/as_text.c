@@ -144,7 +144,7 @@ static void write_staging(FILE *file, const uint64_t *counters) {
     if (counters[RING_COPIES] || counters[MEDIUM_COPIES])
         SAY("  Staged copies: %" PRIu64 " large%s and %" PRIu64 " medium.", counters[RING_COPIES],
             carried, counters[MEDIUM_COPIES]);
-    for (Counter counter = BYPASS_DISABLED; counter <= BYPASS_COHERENT; counter++)
+    for (Counter counter = BYPASS_DISABLED; counter <= BYPASS_SELF_TEST; counter++)
         if (counters[counter] && counter != BYPASS_HOST_RANGE)
             SAY("  %" PRIu64 " large %s %s.", counters[counter],
                 counters[counter] == 1 ? "copy" : "copies", counter_meaning(counter));

@@ -82,20 +82,22 @@ target_compile_options(random_calls${TAG} PRIVATE -O1)
 target_link_libraries(random_calls${TAG} PRIVATE conformance_support_legacy${TAG} vendor_runtime${TAG})
 set_target_properties(random_calls${TAG} PROPERTIES OUTPUT_NAME random_calls)
 build_for_quick_tests(conformance_plugins${TAG} random_calls${TAG})
+function(add_threaded_tests name place label)
+  set(test ${TEST_PREFIX}random.${name})
+  set(command ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py ${BUILD_FOLDER} ${place})
+  add_test(NAME ${test} COMMAND ${command} --settings others)
+  add_test(NAME ${test}.defaults COMMAND ${command} --settings defaults)
+  set_tests_properties(${test} ${test}.defaults PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+endfunction()
 foreach(place simulated gpu split)
   string(REPLACE split gpu label ${place})
   add_test(NAME ${TEST_PREFIX}random.${place}
     COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/run.py
       ${BUILD_FOLDER} ${place})
-  add_test(NAME ${TEST_PREFIX}random.${place}.threads
-    COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py
-      ${BUILD_FOLDER} ${place})
-  set_tests_properties(${TEST_PREFIX}random.${place} ${TEST_PREFIX}random.${place}.threads
-    PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+  set_tests_properties(${TEST_PREFIX}random.${place} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+  add_threaded_tests(${place}.threads ${place} ${label})
 endforeach()
-add_test(NAME ${TEST_PREFIX}random.simulated.threads.front
-  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/c/random/threads.py ${BUILD_FOLDER} front)
-set_tests_properties(${TEST_PREFIX}random.simulated.threads.front PROPERTIES LABELS simulated)
+add_threaded_tests(simulated.threads.front front simulated)
 
 include(../arguments/sweeps.cmake)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 import recording_store
 
-from harness import GPU_RUNS, SETTINGS, Build, require_gpu, require_same
+from harness import GPU_RUNS, SETTINGS, Build, add_settings_option, require_gpu, require_same, skip
 
 VARIANTS = ["legacy", "per_thread"]
 # Recordings are of a machine with one device.
@@ -25,14 +25,17 @@ SUITES = {
 
 
 class Suite:
-    def __init__(self, build, name):
-        self.build, self.name = build, name
+    def __init__(self, build, name, wanted):
+        self.build, self.name, self.wanted = build, name, wanted
+        self.missed_paths = []
         self.judge, self.versions = SUITES[build.major, name]
 
     def run(self, case, variant, runtime, driver="real", env=None):
         program = self.build.root / f"tests/c/conformance/{self.name}_{variant}"
         command = [program, case] if case else [program]
-        return self.build.run(command, runtime, driver, env=ONE_DEVICE | (env or {}))
+        output = self.build.run(command, runtime, driver, env=ONE_DEVICE | (env or {}))
+        self.missed_paths += re.findall(r"(?m)^! (.*)", output)
+        return re.sub(r"(?m)^! .*\n", "", output)
 
     def recording(self, case, variant, read=recording_store.read):
         """A per-thread build has its own only if it differs. Returns None if there is none."""
@@ -49,7 +52,7 @@ def recordable(output):
 
 
 def replay_on_simulator(suite, case, variant):
-    for settings in SETTINGS:
+    for settings in filter(suite.wanted, SETTINGS):
         output = recordable(suite.run(case, variant, "lite", "simulated", settings))
         require_same(suite.recording(case, variant), output, "recording", f"cudart-lite {settings}")
 
@@ -57,7 +60,7 @@ def replay_on_simulator(suite, case, variant):
 def compare_on_gpu(suite, case, variant):
     require_gpu()
     vendor = suite.run(case, variant, suite.judge)
-    for runtime, driver, settings in GPU_RUNS:
+    for runtime, driver, settings in (run for run in GPU_RUNS if suite.wanted(run[2])):
         ours = suite.run(case, variant, runtime.replace("vendor", suite.judge), driver, settings)
         require_same(vendor, ours, "vendor", f"{runtime} on the {driver} driver, {settings}")
     require_same(suite.recording(case, variant), recordable(vendor), "recording", "both runtimes")
@@ -116,8 +119,12 @@ def main():
     parser.add_argument("action", choices=actions)
     parser.add_argument("case", nargs="?", help="when recording, a pattern for the names of cases")
     parser.add_argument("variant", nargs="?", default="legacy", choices=VARIANTS)
+    add_settings_option(parser)
     given = parser.parse_args()
-    actions[given.action](Suite(given.build, given.suite), given.case, given.variant)
+    suite = Suite(given.build, given.suite, given.settings)
+    actions[given.action](suite, given.case, given.variant)
+    if suite.missed_paths:
+        skip(f"the results are right, but {suite.missed_paths[0]}")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 
+constexpr int SKIPPED = 77;
 constexpr size_t WORDS = (size_t{1} << 29) + 12345;
 constexpr size_t SIZE = WORDS * sizeof(uint64_t);
 
@@ -47,6 +48,12 @@ int main() {
         const uint64_t word = ~word_at(i);
         *wrong += memcmp(host + i * sizeof word, &word, sizeof word) != 0;
     }
-    MUST(*wrong != 0 || ring_bytes() != 2 * SIZE);
+    MUST(*wrong != 0);
+    // Without the setting, a copy goes to the driver if other processes delay its set-up.
+    if (ring_bytes() != 2 * SIZE && !getenv("CUDART_LITE_COPY_THREADS")) {
+        puts("the bytes are right, but the driver made a copy");
+        return SKIPPED;
+    }
+    MUST(ring_bytes() != 2 * SIZE);
     printf("%zu bytes each way\n", SIZE);
 }

@@ -30,7 +30,8 @@ def compare_on_gpu(build, program, judge="vendor", driver="real"):
     require_gpu()
     vendor = build.run([program], runtime=judge)
     assert vendor, "the program printed nothing"
-    for preload, settings in ((False, {}), (True, OPT_INS)):
+    # The defaults come last, since they may end in a skip.
+    for preload, settings in ((True, OPT_INS), (False, {})):
         ours = build.run([program], "lite", driver, preload, env=settings)
         require_same(vendor, ours, "vendor", f"cudart-lite, preload={preload} {settings}")
 

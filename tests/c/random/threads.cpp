@@ -219,7 +219,6 @@ CASE(threaded_calls, PORTABLE) {
         accesses += buffer.history.size() - 1;
     }
     printf("operations %zu\n", accesses);
-    printf("may_have_few_cpus %d\n", may_have_fewer_cpus_than(3));
     for (const char *name :
          {"ring.copies", "medium.copies", "small.downloads", "bypass.disabled", "bypass.crowded"})
         printf("%s %llu\n", name, read_counter(name));

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from harness import GPU_RUNS, SETTINGS, Build, require_gpu
+from harness import GPU_RUNS, SETTINGS, Build, add_settings_option, require_gpu, skip
 
 PATHS = ["ring.copies", "medium.copies", "small.downloads"]
 
@@ -17,6 +17,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=150, help="for each thread")
     parser.add_argument("--threads", type=int, default=4)
+    add_settings_option(parser)
     given = parser.parse_args()
     program = given.build.root / "tests/c/conformance/random_calls"
     if given.place == "gpu":
@@ -32,7 +33,8 @@ def main():
         f"RANDOM_{name.upper()}": str(vars(given)[name]) for name in ("seed", "steps", "threads")
     }
     env["SIM_DEVICES"] = "2"
-    for runtime, driver, settings in runs:
+    missed = False
+    for runtime, driver, settings in (run for run in runs if given.settings(run[2])):
         # The time limit is what finds a hang.
         output = given.build.run(
             [program, "threaded_calls"], runtime, driver, env=env | settings, timeout=500
@@ -40,12 +42,12 @@ def main():
         counts = {name: int(count) for name, count in map(str.split, output.splitlines())}
         print(runtime, driver, settings, counts, flush=True)
         assert counts["operations"] > given.steps * given.threads / 2
-        # By default, staging needs three CPUs.
-        no_workers = counts["may_have_few_cpus"] and (
-            counts["bypass.disabled"] or counts["bypass.crowded"]
-        )
-        assert (runtime, driver) == ("vendor", "real") or counts["ring.copies"] or no_workers
         assert not settings or all(counts[path] for path in PATHS)
+        if (runtime, driver) != ("vendor", "real") and not counts["ring.copies"]:
+            assert counts["bypass.disabled"] or counts["bypass.crowded"]
+            missed = True
+    if missed:
+        skip("the results are right, but the machine had too few free CPUs to stage a copy")
 
 
 if __name__ == "__main__":

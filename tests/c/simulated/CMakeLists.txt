@@ -1,9 +1,9 @@
 # CUDA 12 repeats the tests of the fast paths, on a simulated 12.0 driver.
 if(MAJOR EQUAL 13)
-  set(topics absent_hardware allocation_retries cache callbacks copy_runs cpu_quota descriptions
-    devices errors execution_contexts faults front front_copies front_lean fuzz graph_memory hot_calls inheritance
-    launch_races lifetimes many_threads medium_copies newer_driver numa peers pinning registry ring
-    ring_hazards ring_workers settings waits)
+  set(topics absent_hardware cache callbacks cost_model cpu_quota descriptions devices errors
+    execution_contexts exits faults front front_copies front_lean fuzz graph_memory hot_calls
+    inheritance launch_races lifetimes many_threads medium_copies newer_driver numa peers pinning
+    platforms registry ring ring_hazards ring_workers sandboxes set_up settings waits)
 else()
   set(topics cache early_driver hot_calls medium_copies peers registry ring)
 endif()
@@ -18,7 +18,7 @@ function(add_simulated_test name)
   set(folders ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}:${PROJECT_BINARY_DIR}/tests/sim/${driver})
   set_tests_properties(${test} PROPERTIES LABELS simulated SKIP_RETURN_CODE 77 ENVIRONMENT
     "LD_LIBRARY_PATH=${folders}:${CMAKE_CURRENT_BINARY_DIR};SIM_DRIVER_VERSION=${MAJOR}000;EXPECT_DRIVER=${driver}")
-  if(name MATCHES "^(graph_memory|inheritance|lifetimes|unloading)" AND COMMAND add_program_test)
+  if(name MATCHES "^(exits|graph_memory|inheritance|lifetimes|sandboxes|unloading)" AND COMMAND add_program_test)
     list(POP_FRONT ARGN program)
     add_program_test(${name} real_driver_gpu ${program} ${ARGN})
     if(name MATCHES ^graph_memory)
@@ -62,8 +62,8 @@ foreach(topic IN LISTS topics)
     add_simulated_test(${topic}.${case} ${program} ${case})
     # The runtime must behave the same when the driver front stages and sleeps for it. The
     # exceptions need a 12.0 driver, or see through calls that the front overrides.
-    if(MAJOR EQUAL 13 AND topic MATCHES "^(allocation_retries|graph_memory|launch_races|lifetimes|medium_copies|pinning|ring|ring_hazards|waits)$"
-        AND NOT case MATCHES "flags_only_for_a_device|looks_like_no_leak|flag_cannot_be_set")
+    if(MAJOR EQUAL 13 AND topic MATCHES "^(exits|graph_memory|launch_races|lifetimes|medium_copies|pinning|platforms|ring|ring_hazards|set_up|waits)$"
+        AND NOT case MATCHES "flags_only_for_a_device|ends_unseen|flag_cannot_be_set")
       add_simulated_test(front.${topic}.${case} ${program} ${case})
       set_property(TEST ${TEST_PREFIX}simulated.front.${topic}.${case} APPEND PROPERTY LABELS release)
     endif()

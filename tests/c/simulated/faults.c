@@ -70,12 +70,12 @@ static int attempt(void (*arm)(int), int number) {
         alarm(TIME_LIMIT_S);
         arm(number);
         scenario();
-        /* A pool of pinned memory keeps one. */
+        /* A pool of pinned memory keeps one of each. */
         const unsigned kept = sim_calls("cuMemHostRegister");
         expect_none("further events", sim_live_events() > kept, "cuEventDestroy");
         expect_none("live libraries", sim_live_libraries(), "cuLibraryUnload");
         if (!getenv("CUDART_LITE_MALLOC_CACHE") && scenario != kernels_and_variables)
-            expect_none("live allocations", sim_live_allocations(), "Free");
+            expect_none("further allocations", sim_live_allocations() > kept, "Free");
         expect_none("further references", sim_primary_references(0) > 1, "Release");
         expect_it_was_missed();
         _exit(cause() ? EXIT_SUCCESS : NOT_REACHED);
@@ -139,7 +139,7 @@ static void remove_function(int number) {
 
 static void sweep(void (*arm)(int), int fewest) {
     enum {
-        MOST = 400 /* A poll that goes on longer brings nothing new. */
+        MOST = 2000 /* A poll that goes on longer brings nothing new. */
     };
     int faults = 0;
     int wrong = 0;

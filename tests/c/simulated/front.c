@@ -29,20 +29,21 @@ CASE(other_functions_are_the_drivers_own) {
     EQUAL(cuGetProcAddress("cuMemcpy", &found, 12000, 99, NULL), CUDA_ERROR_INVALID_VALUE);
 }
 
-CASE(an_override_that_most_drivers_lack_is_only_looked_up) {
-    const char *name = "cuStreamBeginRecaptureToGraph";
-    CUgraph graph = NULL;
-    CUgraph captured = NULL;
-    set_number("SIM_DRIVER_VERSION", 13030);
-    start_driver(MIB);
-    EQUAL(in_front(name), behind(name));
-    EQUAL(looked_up(name, 13000, false), NULL);
-    CUresult (*recapture)(CUstream, CUstreamCaptureMode, CUgraph, void *, void *) =
-        looked_up(name, 13030, false);
-    OK(cuGraphCreate(&graph, 0));
-    OK(recapture(CU_STREAM_PER_THREAD, CU_STREAM_CAPTURE_MODE_RELAXED, graph, NULL, NULL));
-    OK(cuStreamEndCapture(CU_STREAM_PER_THREAD, &captured));
-    EQUAL(captured, graph);
+CASE(by_default_no_launch_allocation_or_free_is_overridden) {
+    static const char *const SYMBOLS[][2] = {{"cuLaunchKernel", "cuLaunchKernel"},
+                                             {"cuLaunchHostFunc", "cuLaunchHostFunc"},
+                                             {"cuGraphLaunch", "cuGraphLaunch"},
+                                             {"cuMemAlloc", "cuMemAlloc_v2"},
+                                             {"cuMemAllocAsync", "cuMemAllocAsync"},
+                                             {"cuMemFree", "cuMemFree_v2"},
+                                             {"cuMemGetInfo", "cuMemGetInfo_v2"},
+                                             {"cuStreamWaitEvent", "cuStreamWaitEvent"},
+                                             {"cuStreamBeginCapture", "cuStreamBeginCapture_v2"}};
+    for (size_t i = 0; i < sizeof SYMBOLS / sizeof *SYMBOLS; i++) {
+        const void *real = behind(SYMBOLS[i][1]);
+        TRUE(real && in_front(SYMBOLS[i][1]) == real);
+        EQUAL(looked_up(SYMBOLS[i][0], 12000, false), real);
+    }
 }
 
 static void newer_copy(void) {}
@@ -118,80 +119,32 @@ CASE(a_forked_child_gets_the_drivers_error) {
     in_child(copy_in_child);
 }
 
-CASE(the_memory_of_its_graphs_counts_as_free) {
-    size_t before = 0;
-    size_t after = 0;
-    size_t real = 0;
-    size_t total = 0;
-    const CUdeviceptr memory = start_driver(STAGED);
-    OK(cuMemGetInfo(&before, &total));
-    EQUAL(staged_of_round_trip(memory), 2);
-    OK(cuMemGetInfo(&after, &total));
-    OK(((__typeof__(cuMemGetInfo) *)behind("cuMemGetInfo_v2"))(&real, &total));
-    EQUAL(after, before);
-    TRUE(real < before);
-}
-
-CASE(the_memory_of_its_graphs_can_be_allocated) {
-    size_t available = 0;
-    CUdeviceptr rest = 0;
-    const CUdeviceptr memory = start_driver(STAGED);
-    EQUAL(staged_of_round_trip(memory), 2);
-    OK(cuMemGetInfo(&available, NULL));
-    OK(cuMemAlloc(&rest, available));
-    OK(cuMemGetInfo(&available, NULL));
-    EQUAL(available, 0);
-    OK(cuMemFree(rest));
-    EQUAL(staged_of_round_trip(memory), 2);
-}
-
-static void hold_graphs_and_fail(CUdeviceptr memory, const char *function) {
-    EQUAL(staged_of_round_trip(memory), 2);
-    EQUAL(sim_live_executable_graphs(), 2);
-    sim_fail(function, 0, CUDA_ERROR_OUT_OF_MEMORY);
-}
-
-CASE(calls_that_only_the_driver_has_are_retried_without_our_graphs) {
-    const CUdeviceptr memory = start_driver(STAGED);
-    const char code[] = "ptx";
-    CUmemGenericAllocationHandle handle = 0;
-    CUmodule module = NULL;
-    hold_graphs_and_fail(memory, "cuMemCreate");
-    OK(cuMemCreate(&handle, 2 * (size_t)MIB, &(CUmemAllocationProp){0}, 0));
-    EQUAL(sim_live_executable_graphs(), 0);
-    hold_graphs_and_fail(memory, "cuModuleLoadData");
-    OK(cuModuleLoadData(&module, code));
-    EQUAL(sim_live_executable_graphs(), 0);
-    EQUAL(module, code);
-}
-
-CASE(calls_that_end_things_reach_the_driver) {
-    CUdeviceptr pooled = 0;
-    CUstream stream = NULL;
-    CUgraph graph = NULL;
+CASE(a_context_that_ends_takes_no_graph_with_it) {
+    CUcontext own = NULL;
+    CUdeviceptr memory = 0;
     EQUAL(staged_of_round_trip(start_driver(STAGED)), 2);
-    OK(cuStreamCreate(&stream, 0));
-    const unsigned allocations = sim_live_allocations();
-    for (int per_thread = 0; per_thread <= 1; per_thread++) {
-        CUstream named = per_thread ? CU_STREAM_PER_THREAD : stream;
-        CUstream given = per_thread ? NULL : stream;
-        OK(((PFN_cuMemAllocAsync_v11020)looked_up("cuMemAllocAsync", 12000, per_thread))(
-            &pooled, MIB, given));
-        OK(((PFN_cuMemFreeAsync_v11020)looked_up("cuMemFreeAsync", 12000, per_thread))(pooled,
-                                                                                       given));
-        OK(cuStreamSynchronize(named));
-        EQUAL(sim_live_allocations(), allocations);
-        OK(((PFN_cuStreamBeginCapture_v10010)looked_up("cuStreamBeginCapture", 12000, per_thread))(
-            given, CU_STREAM_CAPTURE_MODE_GLOBAL));
-        OK(cuStreamEndCapture(named, &graph));
-    }
-    const unsigned destroyed = sim_calls("cuStreamDestroy");
-    OK(cuStreamDestroy(stream));
-    EQUAL(sim_calls("cuStreamDestroy"), destroyed + 1);
+    const unsigned of_primary = sim_live_executable_graphs();
+    OK(cuCtxCreate(&own, NULL, 0, 0) || cuMemAlloc(&memory, STAGED));
+    EQUAL(staged_of_round_trip(memory), 2);
+    OK(cuCtxDestroy(own));
+    TRUE(of_primary > 0 && sim_live_executable_graphs() == of_primary);
     OK(cuDevicePrimaryCtxReset(0));
+    EQUAL(sim_live_executable_graphs(), 0);
     TRUE(!sim_primary_active(0));
     OK(cuDevicePrimaryCtxRelease(0));
     EQUAL(sim_primary_references(0), 0);
+}
+
+CASE(a_release_that_is_not_the_last_costs_only_the_graphs) {
+    CUcontext primary = NULL;
+    const CUdeviceptr memory = start_driver(STAGED);
+    EQUAL(staged_of_round_trip(memory), 2);
+    OK(cuDevicePrimaryCtxRetain(&primary, 0) || cuDevicePrimaryCtxRelease(0));
+    /* The call does not wait long for that. The case's time limit fails it if they stay. */
+    while (sim_live_executable_graphs() > 0)
+        usleep(1000);
+    EQUAL(staged_of_round_trip(memory), 2);
+    EQUAL(sim_primary_references(0), 1);
 }
 
 static void take_a_while(void *unused) {

@@ -181,8 +181,9 @@ CASE(nothing_is_taken_from_a_limit_that_is_nearly_used_up) {
         rlim_t limit;
     } limits[] = {{RLIMIT_AS, kibibytes_of("VmSize:") * 1024 + 500 * MIB},
                   {RLIMIT_DATA, kibibytes_of("VmData:") * 1024 + 100 * MIB},
-                  {RLIMIT_NPROC, 16}};
-    for (int i = 0; i < 3; i++) {
+                  {RLIMIT_NPROC, 16},
+                  {RLIMIT_CPU, 1000}};
+    for (int i = 0; i < 4; i++) {
         struct rlimit before;
         OK(getrlimit(limits[i].resource, &before));
         OK(setrlimit(limits[i].resource, &(struct rlimit){limits[i].limit, before.rlim_max}));

@@ -24,4 +24,15 @@ static inline void use_the_defaults_with_cpus(int count) {
     pretended_cpus = count;
 }
 
+/* The case's time limit fails it if no upload is ever staged. */
+static inline void copy_until_staged(size_t size) {
+    unsigned char *host = pattern(size, 1);
+    void *device = device_memory(size);
+    for (const unsigned long long before = counter("ring.copies");
+         counter("ring.copies") == before;)
+        OK(cudaMemcpy(device, host, size, cudaMemcpyHostToDevice));
+    OK(cudaFree(device));
+    free(host);
+}
+
 #endif

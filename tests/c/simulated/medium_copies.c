@@ -1,5 +1,6 @@
 /* Copies under 4 MiB, which worker threads help with. */
 #include "many_cpus.h"
+#include "os/clock.h"
 #include "round_trip.h"
 
 #include <semaphore.h>
@@ -10,16 +11,28 @@ enum {
     CPUS = 5
 };
 
-static atomic_long seconds_skipped;
+static atomic_llong ns_skipped;
 static _Thread_local int wake_calls;
 
-/* Runs a thousand times too slowly, so that copies follow each other closely on any machine. */
+/* Once time has been skipped, it runs a thousand times too slowly, so that copies follow each other
+   closely on any machine. */
 int clock_gettime(clockid_t clock, struct timespec *time) {
     const int result = NEXT(clock_gettime)(clock, time);
-    if (pretended_cpus && clock == CLOCK_MONOTONIC)
-        *time = (struct timespec){time->tv_sec / 1000 + seconds_skipped,
-                                  time->tv_sec % 1000 * 1000000 + time->tv_nsec / 1000};
+    const long long ns = time->tv_sec * 1000000LL + time->tv_nsec / 1000 + ns_skipped;
+    if (ns_skipped && clock == CLOCK_MONOTONIC)
+        *time = (struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND};
     return result;
+}
+
+static void take_the_drivers_time(void) {
+    ns_skipped += 200000;
+}
+
+static void copy_both_ways(void *host, void *device) {
+    sim_intercept("cuMemcpyHtoD", 0, take_the_drivers_time);
+    sim_intercept("cuMemcpyDtoH", 0, take_the_drivers_time);
+    OK(cudaMemcpy(device, host, MIB, cudaMemcpyHostToDevice));
+    OK(cudaMemcpy(host, device, MIB, cudaMemcpyDeviceToHost));
 }
 
 int sem_post(sem_t *semaphore) {
@@ -30,21 +43,24 @@ int sem_post(sem_t *semaphore) {
 CASE(by_default_only_a_run_wakes_the_workers) {
     unsigned char *host = pattern(MIB, 1);
     use_the_defaults_with_cpus(CPUS);
-    round_trip(64 * MIB, 1);
+    copy_until_staged(64 * (size_t)MIB);
     void *device = device_memory(MIB);
     await_sleeping_workers(CPUS - 1);
     wake_calls = 0;
+    ns_skipped = now_ns();
     for (int i = 0; i < 20; i++) {
-        seconds_skipped++;
-        OK(cudaMemcpy(device, host, MIB, cudaMemcpyHostToDevice));
-        OK(cudaMemcpy(host, device, MIB, cudaMemcpyDeviceToHost));
+        ns_skipped += NS_PER_SECOND;
+        copy_both_ways(host, device);
     }
     EQUAL(wake_calls, 0);
     EQUAL(counter("medium.copies"), 0);
     /* The case's time limit fails it if no copy of the run is staged. */
-    for (unsigned seed = 0; counter("medium.copies") < 4; seed++)
-        round_trip_on(device, MIB, seed);
-    seconds_skipped++;
+    while (counter("medium.copies") < 4)
+        copy_both_ways(host, device);
+    unsigned char *expected = pattern(MIB, 1);
+    OK(memcmp(host, expected, MIB));
+    free(expected);
+    ns_skipped += NS_PER_SECOND;
     await_sleeping_workers(CPUS - 1);
     free(host);
 }

@@ -96,6 +96,26 @@ CASE(fast_pinning_serves_large_plain_allocations) {
     EQUAL(counter("pin.allocated"), 1);
 }
 
+CASE(nothing_is_faulted_in_for_a_driver_that_cannot_register_it) {
+    char *memory = map_pages(PROT_READ | PROT_WRITE, -1);
+    set_number("SIM_NO_REGISTERING", 1);
+    set_number("CUDART_LITE_FAST_PINNING", 1);
+    EQUAL(cudaHostRegister(memory, SIZE, 0), cudaErrorNotSupported);
+    TRUE(!is_resident(memory + MIB));
+    const unsigned tries = sim_calls("cuMemHostRegister");
+    OK(cudaFreeHost(pinned(SIZE, 0)));
+    EQUAL(sim_calls("cuMemHostRegister"), tries);
+    EQUAL(counter("pin.prefaulted") + counter("pin.allocated"), 0);
+}
+
+CASE(fast_pinning_needs_one_address_for_host_and_device) {
+    set_number("SIM_OTHER_ADDRESSES", 1);
+    set_number("CUDART_LITE_FAST_PINNING", 1);
+    OK(cudaFreeHost(pinned(SIZE, 0)));
+    EQUAL(sim_calls("cuMemHostAlloc"), 1);
+    EQUAL(counter("pin.allocated"), 0);
+}
+
 CASE(a_reset_frees_the_fast_allocations_of_its_device) {
     set_number("CUDART_LITE_FAST_PINNING", 1);
     set_number("SIM_DEVICES", 2);

@@ -35,25 +35,29 @@ static void fail_once(void) {
 CASE(a_failure_before_the_launch_goes_to_the_driver) {
     const char *functions[] = {"cuStreamGetCtx",
                                "cuThreadExchangeStreamCaptureMode",
-                               "cuCtxPushCurrent",
+                               "cuMemGetInfo",
                                "cuMemHostRegister",
                                "cuMemHostGetDevicePointer",
+                               "cuStreamCreate",
                                "cuEventCreate",
                                "cuGraphCreate",
                                "cuGraphAddBatchMemOpNode",
                                "cuGraphAddMemcpyNode",
                                "cuGraphInstantiateWithFlags",
+                               "cuGraphExecMemcpyNodeSetParams",
                                "cuGraphLaunch",
+                               "cuStreamQuery",
                                NULL};
     for (int i = 0; (failing = functions[i]); i++)
         in_child(fail_once);
 }
 
-CASE(a_graph_that_cannot_be_updated_is_built_anew) {
+CASE(a_graph_that_cannot_be_updated_costs_one_fallback) {
     round_trip(LARGE, 1);
     sim_fail("cuGraphExecMemcpyNodeSetParams", 2, CUDA_ERROR_INVALID_VALUE);
+    round_trip(LARGE, 2);
+    EQUAL(counter("bypass.unavailable"), 1);
     ROUND_TRIP_BY("ring.copies");
-    EQUAL(sim_calls("cuGraphInstantiateWithFlags"), 3);
 }
 
 static char *untouched_pages(void) {
@@ -80,7 +84,7 @@ static void start_download(void) {
     OK(cudaMemset(device, 7, LARGE));
     close_gate(NULL);
     OK(pthread_create(&copier, NULL, download, NULL));
-    while (sim_queued_work() < 2 || sim_calls("cuGraphLaunch") == 0)
+    while (sim_queued_work() < 2 || sim_calls("cuGraphLaunch") < 2) /* The first is a self-test. */
         usleep(1000);
 }
 
@@ -186,6 +190,78 @@ CASE(a_failed_copy_waits_for_its_workers) {
     EQUAL(result, cudaErrorECCUncorrectable);
     EQUAL(counter("ring.copies"), 1);
     EQUAL(counter("ring.bytes"), 0);
+}
+
+static atomic_int stuck_workers;
+
+static void hold_every_worker(void) {
+    stuck_workers++;
+    while (inside_a_piece)
+        usleep(1000);
+}
+
+static void *upload_slow_pages(void *unused) {
+    OK(cudaMemcpyAsync(device, host, LARGE, cudaMemcpyDefault, cudaStreamPerThread));
+    return unused;
+}
+
+/* As behind a network file, or a pager that itself needs a copy. A worker that has gone back to
+   sleep by the time the others are stuck stays free. */
+static void get_workers_stuck(int count) {
+    host = untouched_pages();
+    device = device_memory(LARGE);
+    inside_a_piece = hold_every_worker;
+    OK(pthread_create(&copier, NULL, upload_slow_pages, NULL));
+    for (int waited_ms = 0; stuck_workers < count; waited_ms++, usleep(1000))
+        if (waited_ms == 5000)
+            _exit(SKIPPED);
+}
+
+static void release_the_workers(void) {
+    inside_a_piece = NULL;
+    OK(pthread_join(copier, NULL));
+}
+
+static cudaStream_t other_stream;
+
+static void *upload_other_pages(void *unused) {
+    unsigned char *sent = pattern(4 * MIB, 1);
+    OK(cudaMemcpyAsync(device_memory(4 * MIB), sent, 4 * MIB, cudaMemcpyDefault, other_stream));
+    free(sent);
+    return unused;
+}
+
+static void prepare_the_other_copy(void) {
+    if (!can_populate())
+        exit(SKIPPED);
+    OK(cudaStreamCreate(&other_stream));
+    upload_other_pages(NULL);
+}
+
+/* The case's time limit fails this and the next one if the other copy waits. */
+CASE(workers_that_are_stuck_in_one_copy_hold_up_no_later_one) {
+    prepare_the_other_copy();
+    get_workers_stuck(3);
+    upload_other_pages(NULL);
+    EQUAL(counter("bypass.busy"), 1);
+    release_the_workers();
+    EQUAL(counter("ring.copies"), 2);
+}
+
+CASE(a_launched_copy_keeps_a_worker_when_the_others_get_stuck) {
+    pthread_t uploader;
+    prepare_the_other_copy();
+    const unsigned launches = sim_calls("cuGraphLaunch");
+    close_gate(other_stream);
+    OK(pthread_create(&uploader, NULL, upload_other_pages, NULL));
+    while (sim_calls("cuGraphLaunch") == launches)
+        usleep(1000);
+    get_workers_stuck(2);
+    open_gate();
+    OK(pthread_join(uploader, NULL));
+    EQUAL(counter("ring.copies"), 2);
+    release_the_workers();
+    EQUAL(counter("ring.copies"), 3);
 }
 
 static bool old_kernel;

@@ -54,38 +54,26 @@ CASE(one_cpu_turns_the_ring_off_by_default) {
     TRUE(inspect_workers().count < CPU_COUNT(&all));
 }
 
-CASE(by_default_nothing_is_set_up_until_the_traffic_pays) {
-    use_the_defaults_with_cpus(32);
-    round_trip(56 * MIB, 1);
-    round_trip(4 * MIB - 1, 2);
-    EQUAL(counter("bypass.early"), 2);
-    EQUAL(inspect_workers().count, 0);
-    EQUAL(sim_calls("cuMemHostRegister"), 0);
-    round_trip(8 * MIB, 3);
-    EQUAL(counter("bypass.early"), 3);
-    EQUAL(counter("ring.copies"), 1);
-    EQUAL(inspect_workers().count, 9);
+static bool is_upload_staged(size_t size) {
+    unsigned char *host = pattern(size, 1);
+    void *device = device_memory(size);
+    const unsigned long long before = counter("ring.copies");
+    OK(cudaMemcpy(device, host, size, cudaMemcpyHostToDevice) || cudaFree(device));
+    free(host);
+    return counter("ring.copies") > before;
 }
 
 CASE(by_default_one_worker_is_too_few_and_two_take_only_larger_copies) {
     use_the_defaults_with_cpus(2);
     round_trip(64 * MIB, 1);
-    EQUAL(counter("bypass.crowded"), 1);
+    EQUAL(counter("bypass.crowded"), 2);
     EQUAL(inspect_workers().count, 0);
     pretended_cpus = 3;
-    round_trip(8 * MIB - 1, 2);
+    usleep(1000);
+    TRUE(!is_upload_staged(4 * (size_t)MIB));
     EQUAL(counter("bypass.crowded"), 3);
-    round_trip(8 * MIB, 3);
-    TRUE(counter("ring.copies") > 0);
-}
-
-CASE(a_failed_set_up_is_not_tried_by_every_copy) {
-    use_the_defaults_with_cpus(5);
-    sim_fail("cuMemHostRegister", 0, CUDA_ERROR_OUT_OF_MEMORY);
-    round_trip(64 * MIB, 1);
-    EQUAL(counter("bypass.unavailable"), 1);
-    ROUND_TRIP_BY("bypass.early");
-    EQUAL(sim_calls("cuMemHostRegister"), 1);
+    copy_until_staged(64 * (size_t)MIB);
+    EQUAL(inspect_workers().count, 2);
 }
 
 /* Holds workers when they wake, as a scheduler with other work would. */
@@ -100,28 +88,20 @@ int sem_wait(sem_t *semaphore) {
     return result;
 }
 
-static bool is_upload_staged(size_t size) {
-    unsigned char *host = pattern(size, 1);
-    void *device = device_memory(size);
-    const unsigned long long before = counter("ring.copies");
-    OK(cudaMemcpy(device, host, size, cudaMemcpyHostToDevice) || cudaFree(device));
-    free(host);
-    return counter("ring.copies") > before;
-}
-
 CASE(no_copy_is_left_to_workers_that_get_no_cpu) {
     use_the_defaults_with_cpus(5);
-    round_trip(60 * MIB, 1);
-    worker_delay_us = 1000000;
+    copy_until_staged(64 * (size_t)MIB);
+    await_sleeping_workers(4);
+    worker_delay_us = 20000;
     TRUE(is_upload_staged(LARGE));
-    TRUE(!is_upload_staged(129 * (size_t)MIB));
+    await_sleeping_workers(4);
+    is_upload_staged(LARGE);
+    const unsigned long long before = counter("bypass.crowded");
     for (int i = 0; i < 10; i++)
         TRUE(!is_upload_staged(LARGE));
-    EQUAL(counter("bypass.crowded"), 11);
+    EQUAL(counter("bypass.crowded"), before + 10);
     worker_delay_us = 0;
-    /* The case's time limit fails it if they never get another chance. */
-    while (!is_upload_staged(4 * (size_t)MIB))
-        continue;
+    copy_until_staged(LARGE);
 }
 
 /* glibc has it from 2.18. */

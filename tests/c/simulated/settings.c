@@ -17,7 +17,7 @@ static void expect_one_complaint(void) {
     round_trip(1, 1);
     round_trip(LARGE, 1);
     OK(cudaFree(device_memory(1)));
-    EQUAL(counter("bypass.early") + counter("bypass.disabled"), 2);
+    EQUAL(counter("bypass.early") + counter("bypass.crowded") + counter("bypass.disabled"), 2);
     EQUAL(counter("cache.misses"), 0);
     OK(cudaDeviceSynchronize());
     EQUAL(sim_calls("cuCtxSetFlags"), 0);
@@ -109,7 +109,7 @@ static bool falls_back(void) {
 
 /* A number of threads would have staged even these first copies. */
 static bool is_automatic(void) {
-    return counter("bypass.early") + counter("bypass.disabled") == 2;
+    return counter("bypass.early") + counter("bypass.crowded") + counter("bypass.disabled") == 2;
 }
 
 static void expect_effect_and_no_complaint(void) {

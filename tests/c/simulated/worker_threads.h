@@ -17,14 +17,14 @@ typedef struct {
     unsigned long long blocked_in_all, blocked_in_any;
 } Workers;
 
-static inline void inspect_thread(const char *status_path, Workers *workers) {
+static inline void inspect_thread(const char *status_path, const char *name, Workers *workers) {
     char status[4096] = "";
     FILE *file = fopen(status_path, "r");
     if (!file)
         return;
     const size_t length = fread(status, 1, sizeof status - 1, file);
     fclose(file);
-    if (length == 0 || !strstr(status, "cudart-copy"))
+    if (length == 0 || !strstr(status, name))
         return;
     const unsigned long long blocked = strtoull(strstr(status, "SigBlk:") + 7, NULL, 16);
     workers->count++;
@@ -36,14 +36,18 @@ static inline void inspect_thread(const char *status_path, Workers *workers) {
     workers->blocked_in_any |= blocked;
 }
 
-static inline Workers inspect_workers(void) {
+static inline Workers inspect_threads(const char *name) {
     Workers workers = {.blocked_in_all = ~0ULL};
     glob_t threads;
     OK(glob("/proc/self/task/*/status", 0, NULL, &threads));
     for (size_t i = 0; i < threads.gl_pathc; i++)
-        inspect_thread(threads.gl_pathv[i], &workers);
+        inspect_thread(threads.gl_pathv[i], name, &workers);
     globfree(&threads);
     return workers;
+}
+
+static inline Workers inspect_workers(void) {
+    return inspect_threads("cudart-copy");
 }
 
 /* The case's time limit fails it if they never settle. */

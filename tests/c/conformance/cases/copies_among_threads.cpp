@@ -29,9 +29,10 @@ constexpr Way WAYS[] = {{"upload", LARGE, true, false},
 // when the constructor returns.
 class HeldCopy {
   public:
-    HeldCopy(Way way, cudaStream_t stream, bool blocking = false, bool rehearsed = false)
+    // The copy is made once before, so that it needs no set-up, which other calls could overtake.
+    HeldCopy(Way way, cudaStream_t stream, bool blocking = false)
         : device(device_memory(2 * way.size)), host(way.size, 1) {
-        MUST(rehearsed && (copy(way, stream, blocking) || cudaStreamSynchronize(stream)));
+        MUST(copy(way, stream, blocking) || cudaStreamSynchronize(stream));
         std::fill(host.begin(), host.end(), 1);
         write_to(device, Bytes(2 * way.size, 2));
         route_.emplace(way.size == SMALL ? "small.downloads" : "ring.copies");
@@ -79,12 +80,6 @@ class HeldCopy {
     int result_ = -1;
 };
 
-// Calls straight to the driver do not wait for a copy's set-up, which a busy machine can drag out
-// beyond any pause. So this copy has been made once before.
-HeldCopy copy_before_a_driver_call(Way way, cudaStream_t stream) {
-    return {way, stream, false, true};
-}
-
 void for_each_way(const std::function<void(Way)> &body) {
     pay_for_staging();
     for (const Way &way : WAYS) {
@@ -102,7 +97,7 @@ void see_copy_return_first(HeldCopy &copy, cudaStream_t stream) {
 
 } // namespace
 
-CASE(stream_destroyed_during_a_copy, PORTABLE) {
+CASE(stream_destroyed_during_a_copy, STAGED) {
     for_each_way([](Way way) {
         cudaStream_t stream = new_stream();
         HeldCopy copy(way, stream);
@@ -112,7 +107,7 @@ CASE(stream_destroyed_during_a_copy, PORTABLE) {
     });
 }
 
-CASE(memory_freed_during_a_copy, PORTABLE) {
+CASE(memory_freed_during_a_copy, STAGED) {
     for_each_way([](Way way) {
         HeldCopy copy(way, new_stream());
         SEE(cudaFree(copy.device));
@@ -121,7 +116,7 @@ CASE(memory_freed_during_a_copy, PORTABLE) {
     });
 }
 
-CASE(capture_begun_during_a_copy, PORTABLE) {
+CASE(capture_begun_during_a_copy, STAGED) {
     for_each_way([](Way way) {
         cudaStream_t other = new_stream();
         cudaGraph_t graph = nullptr;
@@ -132,10 +127,10 @@ CASE(capture_begun_during_a_copy, PORTABLE) {
     });
 }
 
-CASE(work_queued_during_a_copy_comes_after_it, PORTABLE) {
+CASE(work_queued_during_a_copy_comes_after_it, STAGED) {
     for_each_way([](Way way) {
         cudaStream_t stream = new_stream();
-        HeldCopy copy = copy_before_a_driver_call(way, stream);
+        HeldCopy copy(way, stream);
         SEE(DRIVER(cuMemsetD8Async)(reinterpret_cast<CUdeviceptr>(copy.device), 3, 2 * way.size,
                                     stream));
         VALUE(copy.finish());
@@ -144,7 +139,7 @@ CASE(work_queued_during_a_copy_comes_after_it, PORTABLE) {
     });
 }
 
-CASE(a_copy_does_not_wait_for_later_work, PORTABLE) {
+CASE(a_copy_does_not_wait_for_later_work, STAGED) {
     for_each_way([](Way way) {
         cudaStream_t stream = new_stream();
         {
@@ -157,7 +152,7 @@ CASE(a_copy_does_not_wait_for_later_work, PORTABLE) {
 }
 
 // The free holds the driver's lock while it waits for the host function.
-CASE(a_copy_returns_while_a_free_waits_for_it, PORTABLE) {
+CASE(a_copy_returns_while_a_free_waits_for_it, STAGED) {
     for_each_way([](Way way) {
         char *spare = device_memory(4 * MiB);
         HeldCopy copy(way, nullptr, true);
@@ -171,7 +166,7 @@ CASE(a_copy_returns_while_a_free_waits_for_it, PORTABLE) {
 }
 
 // The uploads go straight to the driver, as another runtime's would.
-CASE(an_upload_waits_for_a_download_into_its_source, PORTABLE) {
+CASE(an_upload_waits_for_a_download_into_its_source, STAGED) {
     cudaStream_t stream = new_stream();
     cudaStream_t unordered = new_stream(cudaStreamNonBlocking);
     const std::pair<cudaStream_t, cudaStream_t> pairs[] = {
@@ -179,7 +174,7 @@ CASE(an_upload_waits_for_a_download_into_its_source, PORTABLE) {
     char *target = device_memory(KiB);
     for_each_way([&](Way way) {
         for (size_t pair = 0; !way.up && pair < std::size(pairs); pair++) {
-            HeldCopy copy = copy_before_a_driver_call(way, pairs[pair].first);
+            HeldCopy copy(way, pairs[pair].first);
             SEE(DRIVER(cuMemcpyHtoDAsync)(reinterpret_cast<CUdeviceptr>(target),
                                           &copy.host[way.size - KiB], KiB, pairs[pair].second));
             VALUE(copy.finish());
@@ -189,7 +184,7 @@ CASE(an_upload_waits_for_a_download_into_its_source, PORTABLE) {
     });
 }
 
-// Our runtime has no graph for the upload yet, and the driver builds none while the download waits.
+// At first our runtime has no graph, and the driver builds none while the download waits.
 CASE(an_upload_does_not_wait_for_a_download_in_another_stream, PORTABLE) {
     cudaStream_t blocked = new_stream(cudaStreamNonBlocking);
     cudaStream_t stream = new_stream(cudaStreamNonBlocking);
@@ -215,7 +210,7 @@ CASE(an_upload_does_not_wait_for_a_download_in_another_stream, PORTABLE) {
     }
 }
 
-CASE(later_work_finds_a_large_download_complete, PORTABLE) {
+CASE(later_work_finds_a_large_download_complete, STAGED) {
     static Bytes seen;
     pay_for_staging();
     cudaStream_t stream = new_stream();
@@ -227,7 +222,7 @@ CASE(later_work_finds_a_large_download_complete, PORTABLE) {
     VALUE(seen.at(0));
 }
 
-CASE(a_stream_is_idle_after_a_blocking_download, NEEDS_GPU | PER_THREAD) {
+CASE(a_stream_is_idle_after_a_blocking_download, NEEDS_GPU | PER_THREAD | STAGED) {
     char *device = device_memory(4 * MiB);
     Bytes host(4 * MiB);
     int busy = 0;
@@ -241,7 +236,7 @@ CASE(a_stream_is_idle_after_a_blocking_download, NEEDS_GPU | PER_THREAD) {
 }
 
 // Each block raises the top of the heap, where any small allocation that stays would hold it.
-CASE(the_heap_shrinks_after_downloads, NEEDS_GPU) {
+CASE(the_heap_shrinks_after_downloads, NEEDS_GPU | STAGED) {
     constexpr int BLOCKS = 24;
     char *device = device_memory(LARGE);
     void *blocks[BLOCKS] = {};

@@ -21,6 +21,8 @@ void see_round_trip(const char *route, char *device, size_t size, cudaStream_t s
     static std::atomic<unsigned> seed{0};
     const Bytes source = pattern(size, ++seed);
     Bytes returned(size);
+    if (stages_by_default() && route == std::string("ring.copies"))
+        pay_for_staging(device, size, stream);
     SEE_ROUTE(route, cudaMemcpyAsync(device, source.data(), size, UP, stream));
     SEE_ROUTE(route, cudaMemcpyAsync(returned.data(), device, size, DOWN, stream));
     VALUE(returned == source);
@@ -39,7 +41,8 @@ bool survives_round_trips(char *device, size_t size, unsigned seed, int trips) {
 
 } // namespace
 
-CASE(large_copy_bytes, PER_THREAD) {
+CASE(large_copy_bytes, PER_THREAD | STAGED) {
+    pay_for_staging();
     constexpr size_t MARGIN = 128;
     for (const size_t size : {4 * MiB, 4 * MiB + 1, 7 * MiB - 63, 37 * MiB + 4099}) {
         const size_t offset = size % 61;
@@ -64,7 +67,8 @@ CASE(large_copy_bytes, PER_THREAD) {
     see_round_trip("ring.copies", pool_memory(SIZE), SIZE, cudaStreamPerThread);
 }
 
-CASE(large_copy_from_a_cold_file, PORTABLE) {
+CASE(large_copy_from_a_cold_file, STAGED) {
+    pay_for_staging();
     const Bytes bytes = pattern(SIZE, 1);
     const int file = open(".", O_TMPFILE | O_RDWR, S_IRUSR | S_IWUSR);
     MUST(file < 0 || write(file, bytes.data(), SIZE) != SIZE || fsync(file));
@@ -75,7 +79,8 @@ CASE(large_copy_from_a_cold_file, PORTABLE) {
     VALUE(read_back(device, SIZE) == bytes);
 }
 
-CASE(large_copy_order, PER_THREAD) {
+CASE(large_copy_order, PER_THREAD | STAGED) {
+    pay_for_staging();
     static char *const host = pageable_memory(SIZE);
     char *device = device_memory(SIZE);
     char *snapshot = device_memory(SIZE);
@@ -112,7 +117,7 @@ CASE(large_copy_order, PER_THREAD) {
 }
 
 // The driver races earlier work for the first 2 MiB.
-CASE(an_asynchronous_upload_over_2_mib_waits_for_earlier_work, PORTABLE) {
+CASE(an_asynchronous_upload_over_2_mib_waits_for_earlier_work, STAGED) {
     static Bytes source;
     pay_for_staging();
     cudaStream_t stream = new_stream();
@@ -129,7 +134,7 @@ CASE(an_asynchronous_upload_over_2_mib_waits_for_earlier_work, PORTABLE) {
     }
 }
 
-CASE(large_copy_beside_blocked_streams, PORTABLE) {
+CASE(large_copy_beside_blocked_streams, STAGED) {
     char *device = device_memory(SIZE);
     cudaStream_t blocked = new_stream(cudaStreamNonBlocking);
     cudaStream_t free_stream = new_stream(cudaStreamNonBlocking);
@@ -140,7 +145,52 @@ CASE(large_copy_beside_blocked_streams, PORTABLE) {
     VALUE(gate.timed_out());
 }
 
-CASE(large_copy_ranges, PORTABLE) {
+// Each of those streams has a second kernel queued, which blocks a hardware queue of kernels.
+CASE(large_copies_beside_many_busy_streams, NEEDS_GPU | STAGED) {
+    constexpr size_t WIDTH = KiB;
+    char *device = device_memory(4 * SIZE);
+    char *host = pageable_memory(2 * SIZE);
+    volatile int *flag = reinterpret_cast<int *>(pinned_memory(sizeof(int)));
+    void *arguments[] = {&flag};
+    std::vector<cudaStream_t> streams(33);
+    for (cudaStream_t &stream : streams)
+        stream = new_stream(cudaStreamNonBlocking);
+    pay_for_staging();
+    const auto see_beside_them = [&](const std::function<int()> &copy) {
+        std::atomic<bool> returned{false};
+        *flag = 0;
+        for (int round = 0; round < 2; round++)
+            for (size_t other = 1; other < streams.size(); other++)
+                MUST(cudaLaunchKernel(spin_kernel, 1, 1, arguments, 0, streams[other]));
+        std::thread watchdog([&] {
+            for (int waited_ms = 0; !returned && waited_ms < 500; waited_ms++)
+                usleep(1000);
+            *flag = 1;
+        });
+        SEE_ROUTE("ring.copies", copy() || cudaStreamSynchronize(streams[0]));
+        see_value("waited", *flag);
+        returned = true;
+        watchdog.join();
+        MUST(cudaDeviceSynchronize());
+    };
+    for (const size_t size : {SIZE, SIZE + 100 * KiB}) {
+        VALUE(size);
+        see_beside_them([&] { return cudaMemcpyAsync(device, host, size, UP, streams[0]); });
+        see_beside_them([&] { return cudaMemcpyAsync(host, device, size, DOWN, streams[0]); });
+    }
+    heading("rectangles");
+    see_beside_them([&] {
+        return cudaMemcpy2DAsync(device, 2 * WIDTH, host, WIDTH, WIDTH, SIZE / WIDTH, UP,
+                                 streams[0]);
+    });
+    see_beside_them([&] {
+        return cudaMemcpy2DAsync(host, WIDTH, device, 2 * WIDTH, WIDTH, SIZE / WIDTH, DOWN,
+                                 streams[0]);
+    });
+}
+
+CASE(large_copy_ranges, STAGED) {
+    pay_for_staging();
     char *device = device_memory(SIZE);
     char *neighbour = device_memory(SIZE);
     Bytes host(2 * SIZE, 1);
@@ -173,7 +223,7 @@ CASE(large_copy_ranges, PORTABLE) {
     }
 }
 
-CASE(large_copy_into_reserved_addresses, PORTABLE) {
+CASE(large_copy_into_reserved_addresses, STAGED) {
     MUST(cudaFree(nullptr));
     CUmemAllocationProp recipe = {};
     recipe.type = CU_MEM_ALLOCATION_TYPE_PINNED;
@@ -204,7 +254,7 @@ CASE(large_copy_into_reserved_addresses, PORTABLE) {
     VALUE(host == Bytes(3 * SIZE, 1));
 }
 
-CASE(large_copy_and_capture, PORTABLE) {
+CASE(large_copy_and_capture, STAGED) {
     char *device = device_memory(SIZE);
     cudaStream_t capturing = new_stream(cudaStreamNonBlocking);
     cudaStream_t stream = new_stream(cudaStreamNonBlocking);
@@ -239,7 +289,7 @@ CASE(large_copy_and_capture, PORTABLE) {
     SEE(cudaStreamEndCapture(blocking, &graph));
 }
 
-CASE(large_copy_across_contexts, PORTABLE) {
+CASE(large_copy_across_contexts, STAGED) {
     heading("the context of the first large copy is destroyed");
     CUcontext first = new_user_context();
     see_round_trip("ring.copies", device_memory(SIZE), SIZE);
@@ -265,8 +315,45 @@ CASE(large_copy_across_contexts, PORTABLE) {
     see_round_trip("ring.copies", device, SIZE, stream);
 }
 
+// In the legacy stream, the driver's copy also waits for the legacy stream of the memory's context.
+CASE(copies_beside_another_contexts_work, PER_THREAD | STAGED) {
+    constexpr size_t LARGE = 32 * MiB;
+    Bytes host(LARGE);
+    pay_for_staging();
+    char *own = device_memory(LARGE);
+    cudaStream_t own_stream = new_stream();
+    CUcontext primary = current_context();
+    CUcontext other = new_user_context();
+    char *foreign = device_memory(LARGE);
+    char *pooled = pool_memory(LARGE);
+    MUST(cudaDeviceSynchronize());
+    const auto see_copy = [&](const char *route, char *device, CUcontext current,
+                              std::optional<cudaStream_t> stream, int patience_ms) {
+        for (const bool up : {true, false}) {
+            void *to = up ? static_cast<void *>(device) : host.data();
+            const void *from = up ? static_cast<void *>(host.data()) : device;
+            MUST(DRIVER(cuCtxSetCurrent)(other));
+            const Gate gate(cudaStreamLegacy, patience_ms);
+            MUST(DRIVER(cuCtxSetCurrent)(current));
+            SEE_ROUTE(route, stream ? cudaMemcpyAsync(to, from, LARGE, cudaMemcpyDefault, *stream)
+                                    : cudaMemcpy(to, from, LARGE, cudaMemcpyDefault));
+            VALUE(gate.timed_out());
+        }
+    };
+    heading("its memory: blocking, in stream 0, in a stream of our own");
+    see_copy("bypass.device_range", foreign, primary, {}, Gate::BRIEF_IF_LEGACY_MS);
+    see_copy("bypass.device_range", foreign, primary, nullptr, Gate::BRIEF_IF_LEGACY_MS);
+    see_copy("bypass.device_range", foreign, primary, own_stream, Gate::AMPLE_MS);
+    heading("memory that it took from a pool");
+    see_copy("ring.copies", pooled, primary, {}, Gate::AMPLE_MS);
+    see_copy("ring.copies", pooled, primary, nullptr, Gate::AMPLE_MS);
+    heading("our memory and stream, while it is current");
+    see_copy("ring.copies", own, other, own_stream, Gate::AMPLE_MS);
+}
+
 // Garbage collectors and checkpointers protect pages and repair them from a handler.
-CASE(large_copy_of_protected_pages, PORTABLE) {
+CASE(large_copy_of_protected_pages, STAGED) {
+    pay_for_staging();
     static char *const host = pageable_memory(SIZE);
     char *device = device_memory(SIZE);
     MUST(signal(SIGSEGV, [](int) { mprotect(host, SIZE, PROT_READ | PROT_WRITE); }) == SIG_ERR);
@@ -282,7 +369,8 @@ CASE(large_copy_of_protected_pages, PORTABLE) {
     SEE_ROUTE("ring.copies", cudaMemcpy(device, host, SIZE, UP));
 }
 
-CASE(large_copy_side_effects, NEEDS_GPU) {
+CASE(large_copy_side_effects, NEEDS_GPU | STAGED) {
+    pay_for_staging();
     Bytes host = pattern(SIZE, 1);
     SEE_ROUTE("ring.copies", cudaMemcpyToSymbol(large_symbol, host.data(), SIZE, 0, UP));
     host.assign(SIZE, 0);
@@ -327,7 +415,8 @@ CASE(large_copy_side_effects, NEEDS_GPU) {
     SEE(cudaMemcpy(device, host.data(), SIZE, UP));
 }
 
-CASE(blocking_copies_print_for_kernels, PER_THREAD | NEEDS_GPU) {
+CASE(blocking_copies_print_for_kernels, PER_THREAD | NEEDS_GPU | STAGED) {
+    pay_for_staging();
     char *device = device_memory(SIZE);
     char *host = pageable_memory(SIZE);
     // A pass without printing sets everything up, which is slow enough to hide a late print.
@@ -344,7 +433,7 @@ CASE(blocking_copies_print_for_kernels, PER_THREAD | NEEDS_GPU) {
     }
 }
 
-CASE(large_copies_from_many_threads, PORTABLE) {
+CASE(large_copies_from_many_threads, STAGED) {
     constexpr unsigned THREADS = 20; // more than there are slots
     std::atomic<unsigned> intact{0};
     std::vector<std::thread> threads;
@@ -359,7 +448,7 @@ CASE(large_copies_from_many_threads, PORTABLE) {
     VALUE(intact == THREADS);
 }
 
-CASE(large_copies_while_their_pinning_dies, NEEDS_GPU) {
+CASE(large_copies_while_their_pinning_dies, NEEDS_GPU | STAGED) {
     for (unsigned round = 0; round < 3; round++) {
         CUcontext doomed = new_user_context();
         see_round_trip("ring.copies", device_memory(SIZE), SIZE);
@@ -381,13 +470,13 @@ CASE(large_copies_while_their_pinning_dies, NEEDS_GPU) {
 }
 
 // The launch returns only when the workers have fed all of the copy.
-CASE(large_copy_with_blocking_launches, PORTABLE) {
+CASE(large_copy_with_blocking_launches, STAGED) {
     MUST(setenv("CUDA_LAUNCH_BLOCKING", "1", 1) || setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1));
     pay_for_staging();
     see_round_trip("ring.copies", device_memory(5 * SIZE), 5 * SIZE);
 }
 
-CASE(large_rectangle_at_a_reused_address, NEEDS_GPU) {
+CASE(large_rectangle_at_a_reused_address, NEEDS_GPU | STAGED) {
     constexpr size_t WIDTH = 2 * KiB;
     pay_for_staging();
     for (unsigned round = 0; round < 3; round++) {
@@ -404,7 +493,7 @@ CASE(large_rectangle_at_a_reused_address, NEEDS_GPU) {
     }
 }
 
-CASE(large_copy_keeps_no_freed_memory, NEEDS_GPU) {
+CASE(large_copy_keeps_no_freed_memory, NEEDS_GPU | STAGED) {
     pay_for_staging();
     for (int round = 0; round < 2; round++) {
         char *device = round ? pool_memory(SIZE) : device_memory(SIZE);

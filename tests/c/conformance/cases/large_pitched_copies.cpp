@@ -50,8 +50,11 @@ void see_both_ways(cudaExtent box, Layout host, Layout on_device) {
     const Bytes source = pattern(host.size_for(box), 1);
     const Bytes before = pattern(on_device.size_for(box), 2);
     char *device = device_memory(before.size());
-    write_to(device, before);
     const cudaMemcpy3DParms up = describe(device, on_device, source.data(), host, box, UP);
+    // A short box does not wait for its graph.
+    if (stages_by_default())
+        rehearse([&] { return cudaMemcpy3D(&up); });
+    write_to(device, before);
     SEE_ROUTE("ring.copies", cudaMemcpy3D(&up));
     VALUE(read_back(device, before.size()) == after_copy(before, on_device, source, host, box));
 
@@ -59,13 +62,19 @@ void see_both_ways(cudaExtent box, Layout host, Layout on_device) {
     const Bytes expected = after_copy(returned, host, source, host, box);
     const cudaMemcpy3DParms down =
         describe(returned.data(), host, device, on_device, box, cudaMemcpyDefault);
+    if (stages_by_default()) {
+        const Bytes untouched = returned;
+        rehearse([&] { return cudaMemcpy3D(&down); });
+        std::copy(untouched.begin(), untouched.end(), returned.begin());
+    }
     SEE_ROUTE("ring.copies", cudaMemcpy3DAsync(&down, nullptr));
     VALUE(returned == expected);
 }
 
 } // namespace
 
-CASE(large_boxes, PER_THREAD) {
+CASE(large_boxes, PER_THREAD | STAGED) {
+    pay_for_staging();
     see_both_ways({3 * MiB + 5, 2, 2}, {3 * MiB + 77, 3, {9, 1, 0}}, {4 * MiB, 2, {}});
     see_both_ways({300 * KiB + 1, 15, 1}, {301 * KiB, 15, {}}, {300 * KiB + 1, 20, {0, 2, 1}});
     see_both_ways({1001, 2500, 3}, {1003, 2501, {1, 1, 1}}, {1024, 2600, {23, 100, 0}});
@@ -74,7 +83,8 @@ CASE(large_boxes, PER_THREAD) {
     see_both_ways({3, 1500000, 1}, {4, 1500000, {}}, {5, 1500000, {2, 0, 0}});
 }
 
-CASE(large_rectangles, PER_THREAD) {
+CASE(large_rectangles, PER_THREAD | STAGED) {
+    pay_for_staging();
     constexpr cudaExtent BOX = {4096, 1024, 1};
     constexpr Layout HOST = {4101, BOX.height, {}};
     constexpr Layout DEVICE = {4608, BOX.height, {}};
@@ -105,7 +115,8 @@ CASE(large_rectangles, PER_THREAD) {
                                              BOX.width - 1, BOX.height, DOWN));
 }
 
-CASE(large_box_arguments, NEEDS_GPU) {
+CASE(large_box_arguments, NEEDS_GPU | STAGED) {
+    pay_for_staging();
     constexpr cudaExtent BOX = {2048, 1024, 2};
     constexpr Layout PLAIN = {2048, 1024, {}};
     char *device = device_memory(16 * MiB);

@@ -74,7 +74,8 @@ CASE(a_third_medium_upload_waits_for_the_first, NEEDS_GPU) {
     }
 }
 
-CASE(blocking_uploads_see_what_earlier_work_wrote, PORTABLE) {
+CASE(blocking_uploads_see_what_earlier_work_wrote, STAGED) {
+    pay_for_staging();
     for (const size_t size : {MiB, 5 * MiB}) {
         for (cudaStream_t stream : {cudaStreamLegacy, cudaStreamPerThread, new_stream()}) {
             char *device = device_memory(size);
@@ -88,7 +89,7 @@ CASE(blocking_uploads_see_what_earlier_work_wrote, PORTABLE) {
     }
 }
 
-CASE(a_run_of_medium_copies, NEEDS_GPU) {
+CASE(a_run_of_medium_copies, NEEDS_GPU | STAGED) {
     constexpr size_t TOTAL = 24 * MiB;
     char *device = device_memory(TOTAL);
     cudaStream_t stream = new_stream(cudaStreamNonBlocking);
@@ -109,10 +110,13 @@ CASE(a_run_of_medium_copies, NEEDS_GPU) {
         wrong += returned != source;
         MUST(round == 200);
     }
+    if (our_counters() && read_counter("medium.copies") == 0)
+        note_missed_path();
     VALUE(wrong);
 }
 
-CASE(copies_outlive_the_context_of_earlier_memory, PORTABLE) {
+CASE(copies_outlive_the_context_of_earlier_memory, STAGED) {
+    pay_for_staging();
     constexpr size_t SIZE = 40 * MiB;
     char *own = device_memory(SIZE);
     CUcontext other = new_user_context();
@@ -133,5 +137,7 @@ CASE(copies_outlive_the_context_of_earlier_memory, PORTABLE) {
     heading("a reset, just after an upload");
     SEE_ROUTE("medium.copies", cudaMemcpyAsync(own, source.data(), 3 * MiB, UP));
     SEE(cudaDeviceReset());
+    if (stages_by_default())
+        pay_for_staging();
     SEE_ROUTE("ring.copies", cudaMemcpy(device_memory(SIZE), source.data(), SIZE, UP));
 }

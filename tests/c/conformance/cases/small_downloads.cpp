@@ -9,7 +9,7 @@
 namespace {
 
 const auto DOWN = cudaMemcpyDeviceToHost;
-constexpr const char *STAGED = "small.downloads";
+constexpr const char *SMALL_ROUTE = "small.downloads";
 constexpr size_t SIZE = 256 * KiB;
 
 char *device_pattern(size_t size) {
@@ -26,7 +26,7 @@ CASE(small_download_bytes, PER_THREAD) {
     char *device = device_pattern(TOTAL);
     cudaStream_t stream = new_stream(cudaStreamNonBlocking);
     for (const size_t size : {size_t{1}, size_t{4099}, 256 * KiB, 256 * KiB + 1}) {
-        const ExpectRoute route(STAGED, size == SIZE ? 2 : 0);
+        const ExpectRoute route(SMALL_ROUTE, size == SIZE ? 2 : 0);
         Bytes expected(TOTAL, 0xee);
         Bytes blocking = expected;
         Bytes queued = expected;
@@ -38,13 +38,13 @@ CASE(small_download_bytes, PER_THREAD) {
     }
     heading("nothing is written by a copy that fails");
     Bytes host(64, 7);
-    SEE_NO_ROUTE(STAGED, cudaMemcpy(host.data(), device + TOTAL - 1, 2, DOWN));
-    SEE_NO_ROUTE(STAGED, cudaMemcpyAsync(host.data(), source.data(), 2, DOWN, stream));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpy(host.data(), device + TOTAL - 1, 2, DOWN));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpyAsync(host.data(), source.data(), 2, DOWN, stream));
     VALUE(host == Bytes(64, 7));
     heading("other memory");
-    SEE_NO_ROUTE(STAGED, cudaMemcpy(pinned_memory(4), device, 4, DOWN));
-    SEE_NO_ROUTE(STAGED, cudaMemcpy(managed_memory(4), device, 4, DOWN));
-    SEE_NO_ROUTE(STAGED, cudaMemcpy(host.data(), source.data(), 4, cudaMemcpyDefault));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpy(pinned_memory(4), device, 4, DOWN));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpy(managed_memory(4), device, 4, DOWN));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpy(host.data(), source.data(), 4, cudaMemcpyDefault));
 }
 
 CASE(small_downloads_from_many_threads, PORTABLE) {
@@ -55,7 +55,7 @@ CASE(small_downloads_from_many_threads, PORTABLE) {
     const Bytes sent = pattern(received.size(), 2);
     char *pinned =
         static_cast<char *>(memcpy(pinned_memory(sent.size()), sent.data(), sent.size()));
-    SEE_ROUTE(STAGED, cudaMemcpy(received.data(), device, SIZE, DOWN));
+    SEE_ROUTE(SMALL_ROUTE, cudaMemcpy(received.data(), device, SIZE, DOWN));
     const Gate gate(stream, Gate::BRIEF_MS);
     MUST(cudaMemcpyAsync(device, pinned, sent.size(), cudaMemcpyHostToDevice, stream));
     std::vector<std::thread> threads;
@@ -76,12 +76,12 @@ CASE(small_download_and_capture, PORTABLE) {
     heading("the first, during a global capture and behind slow work");
     const Gate gate(stream, Gate::BRIEF_MS);
     MUST(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeGlobal));
-    SEE_ROUTE(STAGED, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, stream));
-    SEE_ROUTE(STAGED, cudaMemcpy(host.data(), device, SIZE, DOWN));
+    SEE_ROUTE(SMALL_ROUTE, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, stream));
+    SEE_ROUTE(SMALL_ROUTE, cudaMemcpy(host.data(), device, SIZE, DOWN));
     VALUE(host == pattern(SIZE, 1));
     heading("a captured copy writes the program's memory at each launch");
     host.assign(SIZE, 0);
-    SEE_NO_ROUTE(STAGED, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, capturing));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, capturing));
     SEE(cudaStreamEndCapture(capturing, &graph));
     cudaGraphExec_t exec = nullptr;
     MUST(cudaGraphInstantiate(&exec, graph, 0));
@@ -94,7 +94,7 @@ CASE(small_download_across_contexts, PORTABLE) {
     Bytes host(SIZE);
     const auto see_download = [&](const char *device, cudaStream_t stream) {
         host.assign(SIZE, 0);
-        SEE_ROUTE(STAGED, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, stream));
+        SEE_ROUTE(SMALL_ROUTE, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, stream));
         VALUE(host == pattern(SIZE, 1));
     };
     see_download(device_pattern(SIZE), nullptr);
@@ -113,13 +113,13 @@ CASE(small_download_side_effects, NEEDS_GPU) {
     Bytes host(SIZE);
     heading("a pool keeps its memory");
     MUST(cudaFreeAsync(pool_memory(MiB), nullptr));
-    SEE_ROUTE(STAGED, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, nullptr));
-    SEE_ROUTE(STAGED, cudaMemcpy(host.data(), device, SIZE, DOWN));
+    SEE_ROUTE(SMALL_ROUTE, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, nullptr));
+    SEE_ROUTE(SMALL_ROUTE, cudaMemcpy(host.data(), device, SIZE, DOWN));
     VALUE(pool_holds_memory());
 
     heading("an earlier kernel faults");
     const ComingFault fault;
     host.assign(SIZE, 6);
-    SEE_NO_ROUTE(STAGED, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, nullptr));
+    SEE_NO_ROUTE(SMALL_ROUTE, cudaMemcpyAsync(host.data(), device, SIZE, DOWN, nullptr));
     VALUE(host == Bytes(SIZE, 6));
 }

@@ -20,14 +20,11 @@ unsigned long long read_counter(const std::string &name) {
     return value;
 }
 
-static bool paid;
-
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
     return value && value != std::string("0") && value != std::string("spin");
 }
 
-// By default, copies take their fast paths only after more traffic than most cases make.
 static bool is_asked_for(const std::string &counter) {
     const std::string family = counter.substr(0, counter.find('.'));
     // The front has no cache, and NVIDIA's runtime decides which of its waits the front sees.
@@ -38,7 +35,7 @@ static bool is_asked_for(const std::string &counter) {
         return is_set("CUDART_LITE_COPY_THREADS");
     return family == "wait"    ? is_set("CUDART_LITE_WAIT")
            : family == "cache" ? is_set("CUDART_LITE_MALLOC_CACHE")
-                               : paid || is_set("CUDART_LITE_COPY_THREADS");
+                               : true;
 }
 
 // A CPU quota is divided among the processes that use the library, so any quota can leave one CPU.
@@ -51,30 +48,53 @@ bool may_have_fewer_cpus_than(int count) {
            (sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) < count);
 }
 
-// With default settings, a copy falls back to the driver if the process has too few CPUs, or if
-// the machine or the driver is busy. Neither is under the test's control.
-static unsigned long long count_of(const std::string &counter) {
-    const unsigned long long count = read_counter(counter);
-    if (counter != "ring.copies" || is_set("CUDART_LITE_COPY_THREADS"))
-        return count;
-    return count + (count > 0 ? read_counter("bypass.busy") : 0) +
-           (count > 0 || may_have_fewer_cpus_than(3) ? read_counter("bypass.crowded") : 0) +
-           (may_have_fewer_cpus_than(2) ? read_counter("bypass.disabled") : 0);
+void note_missed_path() {
+    puts("! the default settings left a copy to the driver, as on a small or busy machine");
+}
+
+// With default settings, these depend on the machine and its load, and not on the test.
+static unsigned long long declined() {
+    return is_set("CUDART_LITE_COPY_THREADS")
+               ? 0
+               : read_counter("bypass.early") + read_counter("bypass.busy") +
+                     read_counter("bypass.crowded") + read_counter("bypass.disabled");
+}
+
+void rehearse(const std::function<int()> &copy) {
+    constexpr int MOST_COPIES = 200;
+    const unsigned long long before = read_counter("ring.copies");
+    for (int copies = 0; copies < MOST_COPIES && read_counter("ring.copies") == before; copies++) {
+        MUST(copy());
+        if (!our_counters() || may_have_fewer_cpus_than(3))
+            break;
+    }
+}
+
+void pay_for_staging(char *device, size_t size, cudaStream_t stream) {
+    Bytes host(size);
+    rehearse([&] { return cudaMemcpyAsync(device, host.data(), size, cudaMemcpyDefault, stream); });
+    rehearse([&] { return cudaMemcpyAsync(host.data(), device, size, cudaMemcpyDefault, stream); });
 }
 
 void pay_for_staging() {
-    Bytes host(32 * MiB);
-    char *device = device_memory(host.size());
-    for (int round = 0; round < 4; round++)
-        MUST(cudaMemcpy(host.data(), device, host.size(), cudaMemcpyDeviceToHost));
-    paid = true;
-    MUST(our_counters() && count_of("ring.copies") == 0);
+    pay_for_staging(device_memory(32 * MiB), 32 * MiB, nullptr);
+}
+
+bool stages_by_default() {
+    return our_counters() && !is_set("CUDART_LITE_COPY_THREADS");
 }
 
 ExpectRoute::ExpectRoute(std::string counter, unsigned count)
-    : counter_(std::move(counter)), expected_(count_of(counter_) + count) {}
+    : counter_(std::move(counter)), expected_(read_counter(counter_) + count),
+      declined_before_(declined()) {
+    MUST(counter_ == "ring.copies" && count > 0 && !running_case_has(STAGED));
+}
 
 ExpectRoute::~ExpectRoute() {
-    if (our_counters() && is_asked_for(counter_))
-        must_succeed(counter_.c_str(), count_of(counter_) != expected_);
+    const unsigned long long count = read_counter(counter_);
+    if (!our_counters() || !is_asked_for(counter_) || count == expected_)
+        return;
+    must_succeed(counter_.c_str(),
+                 count > expected_ || declined() - declined_before_ < expected_ - count);
+    note_missed_path();
 }

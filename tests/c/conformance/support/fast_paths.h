@@ -2,18 +2,28 @@
 // Checks nothing on NVIDIA's runtime.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
+#include <functional>
 #include <string>
 
 // Returns 0 on NVIDIA's runtime.
 unsigned long long read_counter(const std::string &name);
 // With fewer than three, the default settings stage no copy.
 bool may_have_fewer_cpus_than(int count);
-// Copies enough for the default settings to start staging, and checks that they did. From then on
-// ExpectRoute checks copies under the default settings too.
+// True on our runtime or the front, unless the number of workers is set.
+bool stages_by_default();
+// Repeats the copy until it is staged.
+void rehearse(const std::function<int()> &copy);
+// Copies until the default settings stage both directions in the stream's context.
+void pay_for_staging(char *device, size_t size, cudaStream_t stream);
 void pay_for_staging();
+// Makes the test report a skip, once its output has been compared.
+void note_missed_path();
 
-// Ends the case unless the named counter rose by exactly `count` during this object's life.
-// "wait.slept" stands for the sum of the wait counters.
+// Ends the case unless the named counter rose by exactly `count` during this object's life. A copy
+// that the default settings declined is a missed path. "wait.slept" stands for the sum of the wait
+// counters.
 class ExpectRoute {
   public:
     explicit ExpectRoute(std::string counter, unsigned count = 1);
@@ -23,7 +33,7 @@ class ExpectRoute {
 
   private:
     std::string counter_;
-    unsigned long long expected_;
+    unsigned long long expected_, declined_before_;
 };
 
 // Prints a call's result, and checks its route.

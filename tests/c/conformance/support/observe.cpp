@@ -15,6 +15,8 @@ struct Case {
     void (*body)();
 };
 
+unsigned running_traits;
+
 std::map<std::string, Case> &cases() {
     static std::map<std::string, Case> all;
     return all;
@@ -29,15 +31,20 @@ std::string tidy(std::string text) {
 
 void list_cases() {
     for (const auto &[name, entry] : cases())
-        printf("%s%s%s%s\n", name.c_str(), entry.traits & NEEDS_GPU ? " gpu" : "",
+        printf("%s%s%s%s%s\n", name.c_str(), entry.traits & NEEDS_GPU ? " gpu" : "",
                entry.traits & PER_THREAD ? " per_thread" : "",
-               entry.traits & NO_DRIVER ? " no_driver" : "");
+               entry.traits & NO_DRIVER ? " no_driver" : "",
+               entry.traits & STAGED ? " staged" : "");
 }
 
 } // namespace
 
 bool register_case(const char *name, unsigned traits, void (*body)()) {
     return cases().emplace(name, Case{traits, body}).second;
+}
+
+bool running_case_has(Traits trait) {
+    return running_traits & trait;
 }
 
 void see_call(const char *text, Call call) {
@@ -107,6 +114,7 @@ int main(int argc, char **argv) {
         return argc == 1 ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     require_runtime(getenv("EXPECT_RUNTIME"));
+    running_traits = cases()[argv[1]].traits;
     cases()[argv[1]].body();
     return EXIT_SUCCESS;
 }

@@ -15,9 +15,11 @@ enum Traits : unsigned {
     NEEDS_GPU = 1,  // runs device code, or depends on what the simulated driver does not model
     PER_THREAD = 2, // also run as a per-thread default stream build
     NO_DRIVER = 4,  // never recorded: compared live, under each kind of unusable driver
+    STAGED = 8,     // needs staged copies, so the default settings get a test of their own
 };
 
 bool register_case(const char *name, unsigned traits, void (*body)());
+bool running_case_has(Traits trait);
 
 #define CASE(name, traits)                                                           \
     static void case_##name();                                                       \

@@ -2,6 +2,9 @@
 
 import ctypes
 import os
+import sys
+
+SKIPPED = 77
 
 
 def counter(name):
@@ -18,6 +21,12 @@ def counter(name):
     return value.value
 
 
-def require_staged(copies):
+def require_staged(copies, since=0):
+    """By default, a machine with too few free CPUs leaves copies to the driver. That is a skip."""
     staged = counter("ring.copies")
-    assert staged is None or staged >= copies, staged
+    if staged is None or staged - since >= copies:
+        return
+    assert "CUDART_LITE_COPY_THREADS" not in os.environ, staged
+    assert any(counter(f"bypass.{reason}") for reason in ("busy", "crowded", "disabled")), staged
+    print("the machine had too few free CPUs to stage the copies")
+    sys.exit(SKIPPED)

@@ -3,7 +3,7 @@
 import os
 
 import torch
-from counters import require_staged
+from counters import counter, require_staged
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
@@ -84,10 +84,13 @@ def main():
     os.environ["CUBLAS_WORKSPACE_CONFIG"] = ":4096:8"
     torch.use_deterministic_algorithms(True)
     torch.manual_seed(0)
+    # By default, staging starts only after this much.
+    torch.zeros(256 << 20, dtype=torch.uint8).cuda().cpu()
+    before = counter("ring.copies")
     train_convolutional_net()
     train_transformer()
-    # By default, staging starts only after more bytes than this have been copied.
-    require_staged(3 if "CUDART_LITE_COPY_THREADS" in os.environ else 0)
+    # The two large weights go up, and one comes down.
+    require_staged(3, since=before)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-#include "staging/ranges.h"
+#include "driver/ranges.h"
 
 #include "os/pages.h"
 
@@ -57,21 +57,17 @@ static bool locate(CUdeviceptr address, Placement *at) {
                                          address) == CUDA_SUCCESS;
 }
 
-/* Memory of another device is taken only if a context owns it. For other memory, the access flags
-   say nothing about that device. */
-bool is_plain_device_range(CUdeviceptr start, size_t size, int device, ContextId *owner) {
+/* The range size includes reserved but unmapped addresses, so each mapping is checked. */
+MemoryKind kind_of_range(CUdeviceptr start, size_t size, CUcontext context, int device) {
     Placement at = {0};
-    if (size == 0)
-        return false;
-    /* The range size includes reserved but unmapped addresses, so check each mapping. */
     const CUdeviceptr end = start + size;
     for (CUdeviceptr next = start; next < end; next = at.mapping_start + at.mapping_size) {
         if (!locate(next, &at) || at.type != CU_MEMORYTYPE_DEVICE || at.managed ||
-            (!at.context &&
-             (at.access != CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE || at.device != device)) ||
+            at.device != device ||
+            (at.context ? at.context != context
+                        : at.access != CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE) ||
             end > at.range_start + at.range_size || at.mapping_start + at.mapping_size <= next)
-            return false;
+            return OTHER_MEMORY;
     }
-    *owner = 0;
-    return !at.context || driver.cuCtxGetId(at.context, owner) == CUDA_SUCCESS;
+    return size == 0 ? OTHER_MEMORY : at.context ? OWN_MEMORY : POOLED_MEMORY;
 }
