@@ -81,34 +81,27 @@ void Buffers::check_download(const char *received, size_t master_offset, size_t 
     require(memcmp(received, source + master_offset, size) == 0, "a download changed the bytes");
 }
 
-// When its workers get no CPU, our runtime falls back to the driver for some copies. Those count as
-// expected here, and show up in the timing.
-static unsigned long long count_of(const Contender &runtime, const std::string &counter) {
-    return runtime.counter(counter.c_str()) +
-           (counter == "ring.copies" ? runtime.counter("bypass.crowded") : 0);
-}
-
-ExpectCount::ExpectCount(const Contender &runtime, const char *counter, unsigned long long copies)
+ExpectCount::ExpectCount(const Contender &runtime, const char *counter, unsigned long long count)
     : runtime_(runtime), counter_(runtime.is_ours() ? counter : nullptr),
-      expected_(counter_ ? count_of(runtime, counter) + copies : 0) {
-    copies_made += copies;
-}
+      expected_(counter_ ? runtime.counter(counter) + count : 0) {}
 
 ExpectCount::~ExpectCount() {
     if (counter_)
-        require(count_of(runtime_, counter_) == expected_,
+        require(runtime_.counter(counter_) == expected_,
                 std::string("the path of ") + counter_ + " was not taken");
 }
 
-const char *route_of(size_t size) {
-    return size < 4 * MiB ? nullptr : allowed_cpus() > 1 ? "ring.copies" : "bypass.disabled";
+void expect_staging(size_t size, size_t copies) {
+    copies_made += copies;
+    staging_is_expected = size >= 4 * MiB;
 }
 
 void warm_up(const Contender &runtime) {
-    constexpr size_t SIZE = 4 * MiB;
+    constexpr size_t SIZE = 32 * MiB;
     const auto copy = FUNCTION(runtime, cudaMemcpy);
     std::vector<char> host(SIZE);
     char *device = device_memory(SIZE);
-    for (int i = 0; i < 32; i++)
-        MUST(copy(host.data(), device, SIZE, cudaMemcpyDeviceToHost));
+    for (int i = 0; i < 16; i++)
+        MUST(copy(device, host.data(), SIZE, cudaMemcpyHostToDevice) ||
+             copy(host.data(), device, SIZE, cudaMemcpyDeviceToHost));
 }

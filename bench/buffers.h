@@ -20,11 +20,11 @@ struct Buffers {
 const Buffers &buffers(size_t size);
 char *pinned_copy_of_source(size_t size);
 
-// Fails unless our runtime's counter rises by `copies` during this object's lifetime. Checks
+// Fails unless our runtime's counter rises by `count` during this object's lifetime. Checks
 // nothing on NVIDIA's runtime.
 class ExpectCount {
   public:
-    ExpectCount(const Contender &runtime, const char *counter, unsigned long long copies);
+    ExpectCount(const Contender &runtime, const char *counter, unsigned long long count);
     ExpectCount(const ExpectCount &) = delete;
     ExpectCount &operator=(const ExpectCount &) = delete;
     ~ExpectCount();
@@ -35,8 +35,8 @@ class ExpectCount {
     unsigned long long expected_;
 };
 
-// Returns the counter that this pageable copy must raise on our runtime, or NULL if there is none.
-const char *route_of(size_t size);
+// Announces copies on an idle machine. If they are large, they must be staged.
+void expect_staging(size_t size, size_t copies);
 // Copies enough for the runtime to set up its staging buffers.
 void warm_up(const Contender &runtime);
 

@@ -24,8 +24,6 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
     const size_t shift = Buffers::next_shift();
     const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
     const auto finish = FUNCTION(runtime, cudaStreamSynchronize);
-    const char *route = runtime.is_ours() ? route_of(size) : nullptr;
-    const unsigned long long before = route ? runtime.counter(route) : 0;
     b.clear_target(total);
     copies_made += static_cast<size_t>(COMPETITORS) * repeats;
     Timing timing = time_threads(COMPETITORS, [&](int index) {
@@ -36,8 +34,6 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
                  finish(streams[index]));
     });
     up ? b.check_target(0, shift, total) : b.check_download(b.destination, shift, total);
-    // Some copies may find no free slot.
-    require(!route || runtime.counter(route) > before, "no copy was staged");
     timing.seconds /= repeats;
     return timing;
 }
@@ -48,7 +44,7 @@ Timing time_singly(const Contender &runtime, cudaMemcpyKind kind, size_t size, i
     const bool up = kind == cudaMemcpyHostToDevice;
     const size_t shift = Buffers::next_shift();
     const auto copy = FUNCTION(runtime, cudaMemcpy);
-    const ExpectCount route(runtime, route_of(size), repeats);
+    copies_made += repeats;
     Timing timing;
     for (int i = 0; i < repeats; i++) {
         const double start = wall_seconds();

@@ -58,7 +58,7 @@ Timing on_runtime(const Contender &runtime, cudaMemcpyKind kind, Shape shape, bo
                        stream = objects().stream](void *to, const void *from, size_t size) {
         return async ? queued(to, from, size, kind, stream) : blocking(to, from, size, kind);
     };
-    const ExpectCount route(runtime, route_of(shape.size), shape.repeats());
+    expect_staging(shape.size, shape.repeats());
     return kind == cudaMemcpyHostToDevice
                ? upload(copy, b.source, shape)
                : download(copy, b.destination, shape, Buffers::next_shift());

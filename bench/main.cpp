@@ -13,6 +13,8 @@
 
 namespace {
 
+constexpr int SKIPPED = 77;
+
 // A runtime reads its settings once, so each setting gets its own instance.
 const Contender &ours_with(const std::string &setting) {
     static std::map<std::string, Contender> instances;
@@ -46,11 +48,15 @@ Timing on_ours(const Workload &work, const Contender &ours) {
 
 Timings measure(const Workload &work, const std::array<const Contender *, LIMIT> &runtimes) {
     Timings timings;
-    // Round 0 is a warm-up, unless the work is too long to need one. The order is shuffled, so that
-    // no runtime always runs after the same other one.
+    staging_is_expected = false;
+    // Rounds up to 0 are a warm-up, unless the work is too long to need one. The order is shuffled,
+    // so that no runtime always runs after the same other one.
     static std::mt19937 random; // NOLINT(bugprone-random-generator-seed): runs should repeat
     std::array<Seat, SEATS> order = {VENDOR, OURS, CONTROL, LIMIT};
-    for (int round = work.bytes >= GiB; round <= work.rounds; round++) {
+    for (int round = work.bytes >= GiB        ? 1
+                     : work.bytes >= 16 * MiB ? 0
+                                              : -2;
+         round <= work.rounds; round++) {
         std::shuffle(order.begin(), order.end(), random);
         for (const Seat seat : order) {
             if (seat == LIMIT && !work.limit)
@@ -65,20 +71,24 @@ Timings measure(const Workload &work, const std::array<const Contender *, LIMIT>
     return timings;
 }
 
-void run(const std::regex &wanted, const Contender &vendor) {
+// Returns false if a row skipped its fast path.
+bool run(const std::regex &wanted, const Contender &vendor) {
     const char *rival = getenv("BENCHMARK_RIVAL");
     const Contender control(private_copy_of(rival ? rival : VENDOR_LIBRARY));
     require(!vendor.is_ours() && (rival || !control.is_ours()), "the wrong runtime answered");
     if (control.is_ours())
         warm_up(control);
     print_heading(vendor, rival ? "The rival's speed-up" : "NVIDIA's against itself");
+    bool complete = true;
     for (const Workloads &group :
          {call_workloads(), copy_workloads(), run_workloads(), special_copy_workloads(),
           pinning_workloads(), opt_in_workloads(), contended_workloads(),
           shared_stream_workloads()})
         for (const Workload &work : group)
             if (std::regex_search(work.name, wanted))
-                print_row(work, measure(work, {&vendor, &ours_with(work.setting), &control}));
+                complete &=
+                    print_row(work, measure(work, {&vendor, &ours_with(work.setting), &control}));
+    return complete;
 }
 
 } // namespace
@@ -87,7 +97,7 @@ int main(int argc, char **argv) try {
     const Contender vendor(VENDOR_LIBRARY);
     if (argc == 3 && argv[1] == std::string("--neighbour"))
         serve_as_neighbour(vendor, ours_with(""), std::stoi(argv[2]));
-    run(std::regex(argc > 1 ? argv[1] : ""), vendor);
+    return run(std::regex(argc > 1 ? argv[1] : ""), vendor) ? EXIT_SUCCESS : SKIPPED;
 } catch (const std::exception &error) {
     fail(error.what());
 }

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <numeric>
 
 namespace {
+
+constexpr double LEAST_STAGED = 0.9;
 
 using Samples = std::vector<double>;
 using Rounds = std::vector<Timing>;
@@ -69,7 +72,7 @@ void print_heading(const Contender &vendor, const char *third_seat) {
     puts("|---|---:|---:|---:|---|---|---:|---:|---|");
 }
 
-void print_row(const Workload &work, const Timings &timings) {
+bool print_row(const Workload &work, const Timings &timings) {
     printf("| %s |", work.name.c_str());
     for (const Seat seat : {VENDOR, OURS, LIMIT})
         print_figure(work, timings.at(seat));
@@ -79,8 +82,12 @@ void print_row(const Workload &work, const Timings &timings) {
         printf(" %.0f%%", 100 * median(timings[OURS], &Timing::cpu_seconds) /
                               median(timings[VENDOR], &Timing::cpu_seconds));
     printf(" |");
-    if (work.bytes > 0)
-        printf(" %.0f%%", 100 * median(timings[OURS], &Timing::staged));
+    const Samples shares = field_of(timings[OURS], &Timing::staged);
+    const double staged =
+        std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(shares.size());
+    const bool took_its_path = !staging_is_expected || staged >= LEAST_STAGED;
+    if (work.bytes > 0 || staged > 0)
+        printf(" %.0f%%%s", 100 * staged, took_its_path ? "" : ": SKIPPED the fast path");
     printf(" |");
     if (!timings[OURS][0].each.empty()) {
         print_time(tail(timings[VENDOR]));
@@ -89,4 +96,5 @@ void print_row(const Workload &work, const Timings &timings) {
     }
     puts(" |");
     fflush(stdout);
+    return took_its_path;
 }

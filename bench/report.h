@@ -15,4 +15,5 @@ enum Seat {
 using Timings = std::array<std::vector<Timing>, SEATS>;
 
 void print_heading(const Contender &vendor, const char *third_seat);
-void print_row(const Workload &work, const Timings &timings);
+// Returns false if the row should have timed staged copies, and too many fell back to the driver.
+bool print_row(const Workload &work, const Timings &timings);

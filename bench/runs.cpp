@@ -92,7 +92,7 @@ Workloads run_workloads() {
             all.push_back(workload("a lone copy", {kind, size, 1}));
             // The worst length: its last copy wakes the workers, too late for any gain.
             all.push_back(
-                workload("a short run", {kind, size, static_cast<int>(8 * MiB / size) + 1}));
+                workload("a short run", {kind, size, static_cast<int>(2 * MiB / size) + 1}));
         }
     }
     return all;

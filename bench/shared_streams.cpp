@@ -42,7 +42,7 @@ Timing copy_behind_kernels(const Contender &runtime, cudaMemcpyKind kind) {
     const Buffers &b = buffers(SIZE);
     const bool up = kind == cudaMemcpyHostToDevice;
     const size_t shift = Buffers::next_shift();
-    const ExpectCount route(runtime, route_of(SIZE), 1);
+    expect_staging(SIZE, 1);
     Timing timing = beside(
         [&] {
             return time_each(1, [&] {
@@ -82,7 +82,7 @@ Timing other_streams_beside_uploads(const Contender &runtime) {
         return timing;
     };
     return beside(small_uploads, [&] {
-        const ExpectCount route(runtime, route_of(SIZE), 1);
+        expect_staging(SIZE, 1);
         MUST(copy(b.target, b.source, SIZE, cudaMemcpyHostToDevice, objects().stream));
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     });

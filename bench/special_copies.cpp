@@ -13,7 +13,7 @@ namespace {
 Timing into_untouched_pages(const Contender &runtime, size_t size) {
     const Buffers &b = buffers(size);
     const auto copy = FUNCTION(runtime, cudaMemcpy);
-    const ExpectCount route(runtime, route_of(size), 1);
+    expect_staging(size, 1);
     char *pages = untouched_pages(size);
     Timing timing =
         time_copies(1, [&] { MUST(copy(pages, b.master, size, cudaMemcpyDeviceToHost)); });
@@ -37,7 +37,7 @@ Timing from_mapped_file(const Contender &runtime, bool cold, size_t part) {
     static const int file = file_of_source();
     const Buffers &b = buffers(FILE_SIZE);
     const auto copy = FUNCTION(runtime, cudaMemcpy);
-    const ExpectCount route(runtime, route_of(part), FILE_SIZE / part);
+    expect_staging(part, FILE_SIZE / part);
     if (cold)
         MUST(posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED));
     char *mapped = static_cast<char *>(mmap(nullptr, FILE_SIZE, PROT_READ, MAP_PRIVATE, file, 0));
@@ -72,7 +72,7 @@ Timing pitched(const Contender &runtime, cudaMemcpyKind kind, cudaExtent box) {
     copy.kind = kind;
     const auto copy_2d = FUNCTION(runtime, cudaMemcpy2D);
     const auto copy_3d = FUNCTION(runtime, cudaMemcpy3D);
-    const ExpectCount route(runtime, route_of(span), 1);
+    expect_staging(span, 1);
     b.clear_target(span);
     Timing timing = time_copies(1, [&] {
         MUST(box.depth > 1 ? copy_3d(&copy)

@@ -1,6 +1,6 @@
 """Times whole programs on NVIDIA's runtime and on ours, in processes that take turns.
 
-usage: whole_programs.py BUILD [front | native | pytorch | registration | soak | waits]...
+usage: whole_programs.py BUILD [first | front | native | pytorch | registration | soak | waits]...
 """
 
 import importlib.util
@@ -15,8 +15,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-# NVIDIA's runtime runs twice, the second time as a control.
-SEATS = ["vendor", "lite", "vendor"]
+# NVIDIA's runtime runs twice, the second time as a control. Another build of our library can take
+# that seat in the groups native, first and pytorch.
+RIVAL = os.environ.get("BENCHMARK_RIVAL")
+SEATS = ["vendor", "lite", "rival" if RIVAL else "vendor"]
 # Memory layout alone changes a process's speed by a few percent, so each runtime gets several
 # processes.
 WORKERS_PER_SEAT = 3
@@ -42,9 +44,10 @@ class Bench:
         self.build = build
 
     def environment(self, runtime: str, settings: dict[str, str]) -> dict[str, str]:
-        library = self.build / "lib/cudart-lite/13/libcudart.so.13"
-        ours = {"LD_PRELOAD": str(library), **settings} if runtime == "lite" else {}
-        return {**os.environ, "EXPECT_RUNTIME": runtime, **ours}
+        if runtime == "vendor":
+            return {**os.environ, "EXPECT_RUNTIME": runtime}
+        library = RIVAL if runtime == "rival" else self.build / "lib/cudart-lite/13/libcudart.so.13"
+        return {**os.environ, "EXPECT_RUNTIME": "lite", "LD_PRELOAD": str(library), **settings}
 
     def row(
         self, name: str, rounds: int, turn: Callable[[int, int], float], unit: str = "s"
@@ -75,6 +78,11 @@ class Bench:
         command = ["one_copy", str(mebibytes)]
         name = f"a process that makes one copy of {mebibytes} MiB"
         self.row(name, 9, lambda seat, _: self.run(seat, command, {})[0])
+
+    def first_copy(self, mebibytes: int, *down: str) -> None:
+        command = ["one_copy", str(mebibytes), *down]
+        name = f"a process's only copy, {mebibytes} MiB {'down' if down else 'up'}"
+        self.row(name, 3, lambda seat, _: float(self.run(seat, command, {})[1]))
 
     def thrust(self) -> None:
         name = "cache, a Thrust loop that sorts 1 MiB"
@@ -128,11 +136,8 @@ class Worker:
         assert self.process.stdout
         return self.process.stdout.readline() or sys.exit("benchmark failed: a worker ended")
 
-    def ask(self, work: str) -> None:
-        print(work, file=self.process.stdin, flush=True)
-
     def do(self, work: str) -> float:
-        self.ask(work)
+        print(work, file=self.process.stdin, flush=True)
         return float(self.answer())
 
 
@@ -147,11 +152,9 @@ class Crew:
             worker.answer()
 
     def row(self, name: str, work: str, turns_each: int, warm_up: bool = True) -> None:
-        if warm_up:
-            for worker in self.everyone:
-                worker.ask(work)
-            for worker in self.everyone:
-                worker.answer()
+        # One at a time, because copies that fight for the CPUs would not be staged.
+        for worker in self.everyone if warm_up else []:
+            worker.do(work)
         rounds = turns_each * WORKERS_PER_SEAT
         self.bench.row(
             name, rounds, lambda seat, n: self.seats[seat][n % WORKERS_PER_SEAT].do(work)
@@ -227,14 +230,19 @@ def ratio(baseline: list[float], other: list[float]) -> str:
 
 def main() -> None:
     bench = Bench(Path(sys.argv[1]).resolve())
-    groups = sys.argv[2:] or ["native", "registration", "pytorch", "front", "waits"]
+    groups = sys.argv[2:] or ["native", "first", "registration", "pytorch", "front", "waits"]
     if set(groups) - {"soak", "waits"}:
-        print("| Work | NVIDIA's | Ours | Speed-up | NVIDIA's against itself |")
+        third = "The rival's speed-up" if RIVAL else "NVIDIA's against itself"
+        print(f"| Work | NVIDIA's | Ours | Speed-up | {third} |")
         print("|---|---:|---:|---|---|")
     if "native" in groups:
         bench.one_copy(4)
         bench.one_copy(128)
         bench.thrust()
+    if "first" in groups:
+        for mebibytes in (256, 4096):
+            bench.first_copy(mebibytes)
+            bench.first_copy(mebibytes, "down")
     if "registration" in groups:
         for unit in ("s", "B"):
             bench.registration(450, unit)

@@ -42,6 +42,7 @@ void serve_as_neighbour(const Contender &vendor, const Contender &ours, int mail
 
 // Each workload adds the pageable copies that it asks a runtime for.
 inline unsigned long long copies_made;
+inline bool staging_is_expected;
 
 std::string amount(size_t bytes);
 double wall_seconds();

@@ -86,14 +86,14 @@ class Worker:
         assert tokens.shape[1] == prompt.shape[1] + TOKENS
         return seconds / TOKENS
 
-    def upload(self) -> float:
-        seconds, uploaded = timed(self.host.cuda, True)
+    def upload(self, by_ring: bool = True) -> float:
+        seconds, uploaded = timed(self.host.cuda, by_ring)
         assert torch.equal(uploaded[::4099].cpu(), self.host[::4099])
         return seconds
 
     def upload_after_cpu_work(self) -> float:
         self.host.add_(1)
-        return self.upload()
+        return self.upload(by_ring=False)
 
     def download(self) -> float:
         seconds, downloaded = timed(self.host.cuda().cpu, True)
