@@ -25,7 +25,7 @@ Timing copy_in_threads(const Contender &runtime, cudaMemcpyKind kind, size_t siz
     const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
     const auto finish = FUNCTION(runtime, cudaStreamSynchronize);
     b.clear_target(total);
-    copies_made += static_cast<size_t>(COMPETITORS) * repeats;
+    expect_staging(size, static_cast<size_t>(COMPETITORS) * repeats);
     Timing timing = time_threads(COMPETITORS, [&](int index) {
         const size_t at = index * size;
         for (int i = 0; i < repeats; i++)

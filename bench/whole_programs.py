@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 # NVIDIA's runtime runs twice, the second time as a control. Another build of our library can take
-# that seat in the groups native, first and pytorch.
+# that seat.
 RIVAL = os.environ.get("BENCHMARK_RIVAL")
 SEATS = ["vendor", "lite", "rival" if RIVAL else "vendor"]
 # Memory layout alone changes a process's speed by a few percent, so each runtime gets several
@@ -231,6 +231,8 @@ def ratio(baseline: list[float], other: list[float]) -> str:
 def main() -> None:
     bench = Bench(Path(sys.argv[1]).resolve())
     groups = sys.argv[2:] or ["native", "first", "registration", "pytorch", "front", "waits"]
+    if RIVAL and "front" in groups:
+        sys.exit("BENCHMARK_RIVAL is a runtime, which the group front cannot use. Name the others.")
     if set(groups) - {"soak", "waits"}:
         third = "The rival's speed-up" if RIVAL else "NVIDIA's against itself"
         print(f"| Work | NVIDIA's | Ours | Speed-up | {third} |")
