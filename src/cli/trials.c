@@ -132,8 +132,10 @@ static cudaError_t copy_and_see(void *to, const void *from, Counter *route) {
     for (Counter counter = RING_COPIES; counter <= BYPASS_SELF_TEST; counter++)
         before[counter] = count_of(counter);
     TRY(cudaMemcpy, to, from, PATTERN_BYTES, cudaMemcpyDefault);
-    for (*route = RING_COPIES; *route < BYPASS_SELF_TEST && count_of(*route) == before[*route];)
-        ++*route;
+    *route = BYPASS_UNAVAILABLE;
+    for (Counter counter = RING_COPIES; counter <= BYPASS_SELF_TEST; counter++)
+        if (counter != RING_BYTES && count_of(counter) != before[counter])
+            *route = counter;
     return cudaSuccess;
 }
 

@@ -166,7 +166,8 @@ CASE(a_context_at_an_old_address_is_a_new_one) {
            cudaFree(device));
         OK(cuCtxDestroy(previous = own));
     }
-    TRUE(counter("small.downloads") > 1 && counter("cache.misses") == 1000);
+    /* Contexts that end unseen lose their graphs, so staging stops before the last one. */
+    TRUE(counter("small.downloads") > 250 && counter("cache.misses") == 1000);
     EQUAL(sim_calls("cuMemHostRegister"), counter("small.downloads"));
     EQUAL(sim_live_allocations(), 0);
 }
