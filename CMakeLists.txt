@@ -8,41 +8,30 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(cmake/layers.cmake)
 include(cmake/linking.cmake)
 include(cmake/runtime.cmake)
-include(cmake/preload.cmake)
 include(cmake/toolkit.cmake)
 find_package(Threads REQUIRED)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${CUDART_LITE_WERROR}>:-Werror>)
-# The product gets more warnings than the tests do.
-set(WARNINGS -Wpedantic -Wshadow -Wmissing-prototypes)
-set(SETTINGS_SOURCES src/os/settings.c src/os/setting_syntax.c src/os/watchers.c)
 
 # A wheel's data is laid out under the environment's prefix, as any installation is.
 if(SKBUILD)
   set(INSTALL_ROOT ${SKBUILD_DATA_DIR}/)
 endif()
 
+# Every library that the command needs.
+add_custom_target(libraries)
+foreach(folder src/os src/driver src/observe src/staging src/hooks src/runtime compat src/front
+    src/recorder src/preload src/cli)
+  add_subdirectory(${folder})
+endforeach()
 add_runtime(cudart_lite 13)
 add_runtime(cudart_lite_12 12)
-
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/*/*.c src/launch/*.c)
-add_executable(cudart_lite_command ${command_sources} ${SETTINGS_SOURCES} src/observe/counters.c)
-target_include_directories(cudart_lite_command PRIVATE include src)
-target_compile_definitions(cudart_lite_command PRIVATE _GNU_SOURCE VERSION="${PROJECT_VERSION}")
-target_compile_options(cudart_lite_command PRIVATE -O2 ${WARNINGS} -fPIE -ffunction-sections)
-target_link_libraries(cudart_lite_command PRIVATE ${CMAKE_DL_LIBS})
-# The unused settings would need libpthread on an old glibc.
-target_link_options(cudart_lite_command PRIVATE -pie LINKER:--gc-sections ${HARDENED})
-set_target_properties(cudart_lite_command PROPERTIES
-  OUTPUT_NAME cudart-lite RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(cudart_lite_command cudart_lite cudart_lite_12)
-add_preload(12)
-add_preload(13)
-include(cmake/front.cmake)
+add_dependencies(libraries cudart_lite cudart_lite_12)
 
 include(packaging/packages.cmake)
 

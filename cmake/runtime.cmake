@@ -4,54 +4,10 @@
 include(${CMAKE_CURRENT_LIST_DIR}/enum_names.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 
-# Only these are optimised for speed; everything else is optimised for size.
-set(HOT_SOURCES
-  "src/api/(entry|device/device|misc/error|kernel/launch|kernel/nvcc_hooks|stream/event|stream/stream)"
-  "src/api/(copy/memcpy|copy/memset|memory/memory|memory/stream_ordered)"
-  "src/convert/(copy_request|staged_copy)|src/kernels/[a-z_]+|cuda1./kernel_rules"
-  "src/staging/(cost_model|feed|geometry|host_side|staging)"
-  "src/cache/(cache|block_table)|src/runtime/(context|primary|thread_state|waits)")
-list(JOIN HOT_SOURCES | HOT_SOURCES)
-
-# Compiles the sources once for both libraries, and lists the objects in `objects`.
-function(add_objects target major generated)
-  file(GLOB_RECURSE common CONFIGURE_DEPENDS src/*.c)
-  list(FILTER common EXCLUDE REGEX "/src/(cli|cli/[a-z]+|launch)/[^/]*$")
-  file(GLOB own CONFIGURE_DEPENDS compat/cuda${major}/*.c)
-  add_library(${target}_common OBJECT ${common})
-  add_library(${target}_own OBJECT ${own})
-  add_library(${target}_archive_only OBJECT compat/static/unload.c ${generated}/hidden.c)
-  foreach(part ${target}_common ${target}_own ${target}_archive_only)
-    target_include_directories(${part} PRIVATE include src compat/cuda${major} ${generated})
-    target_include_directories(${part} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-    target_compile_definitions(${part} PRIVATE _GNU_SOURCE CUDA_COMPAT_MAJOR=${major}
-      VERSION="${PROJECT_VERSION}")
-    target_compile_options(${part} PRIVATE
-      -Os ${WARNINGS} -fno-semantic-interposition -fno-plt
-      -ffunction-sections
-      # Runtime and driver types share layouts, and are cast to each other.
-      -fno-strict-aliasing
-      # objcopy cannot hide the archive's internal names in link-time code.
-      -fno-lto)
-    set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  endforeach()
-  foreach(source IN LISTS common own)
-    if(source MATCHES "/(${HOT_SOURCES})[.]c$")
-      set(options -O2 $<$<C_COMPILER_ID:GNU>:-fno-align-jumps>)
-    else()
-      # A frame pointer costs less code than it saves in the unwind tables.
-      set(options -fno-omit-frame-pointer -momit-leaf-frame-pointer -fdata-sections)
-    endif()
-    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}")
-  endforeach()
-  if(major EQUAL 12)
-    # The functions that only CUDA 13 declares are compiled too, and the linker drops them.
-    target_compile_options(${target}_common PRIVATE -Wno-missing-prototypes
-      "SHELL:-include cuda_runtime_compat.h" "SHELL:-include names_of_13.h")
-    set_target_properties(${target}_common ${target}_archive_only PROPERTIES
-      EXPORT_COMPILE_COMMANDS OFF)
-  endif()
-  set(objects $<TARGET_OBJECTS:${target}_common> $<TARGET_OBJECTS:${target}_own> PARENT_SCOPE)
+function(layers_of_runtime result major)
+  set(own compat hot_api api runtime hooks staging call_log driver)
+  list(TRANSFORM own APPEND _${major})
+  set(${result} ${own} counters log settings os PARENT_SCOPE)
 endfunction()
 
 function(add_shared_library target major map_file)
@@ -70,14 +26,15 @@ endfunction()
 # call. Our internal names are made local. The API is hidden, so that each plug-in calls its own copy.
 function(add_archive runtime names_file)
   set(target ${runtime}_static)
-  set(objects ${ARGN} $<TARGET_OBJECTS:${runtime}_archive_only>)
+  objects_of(objects ${ARGN})
+  list(TRANSFORM ARGN PREPEND lite_ OUTPUT_VARIABLE layers)
   separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
   list(FILTER flags EXCLUDE REGEX sanitize)
   # libgcc goes in too, because Rust links without it.
   add_custom_command(OUTPUT ${target}.o
     COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib -o ${target}.o ${objects} -lgcc
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${names_file} ${target}.o
-    DEPENDS ${runtime}_common ${runtime}_own ${runtime}_archive_only ${objects} ${names_file}
+    DEPENDS ${layers} ${objects} ${names_file}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${target} STATIC ${PROJECT_BINARY_DIR}/${target}.o)
   target_link_libraries(${target} INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
@@ -95,9 +52,12 @@ function(add_runtime target major)
   set(generated ${PROJECT_BINARY_DIR}/generated/${major})
   write_exports(${major} ${generated})
   write_enum_names(${generated})
-  add_objects(${target} ${major} ${generated})
+  layers_of_runtime(layers ${major})
+  objects_of(objects ${layers})
   add_shared_library(${target} ${major} ${generated}/exports.map ${objects})
-  add_archive(${target} ${generated}/exports.names ${objects})
+  add_layer(hidden_${major} ${generated}/hidden.c)
+  set_target_properties(lite_hidden_${major} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_archive(${target} ${generated}/exports.names ${layers} unload_${major} hidden_${major})
   foreach(library ${target} ${target}_static)
     target_include_directories(${library} INTERFACE
       $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

@@ -1,5 +1,5 @@
 /* The deprecated device calls. */
-#include "api/forward.h"
+#include "runtime/api/forward.h"
 
 /* Unlike cudaDeviceReset, it also unbinds the context that it destroys. */
 cudaError_t cudaThreadExit(void) {

@@ -1,4 +1,4 @@
-#include "api/entry.h"
+#include "runtime/api/entry.h"
 
 /* Unlike the later form, it also reports an earlier fault. */
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {

@@ -1,6 +1,6 @@
 /* The forms of the graph and capture calls that have no edge data. */
-#include "api/forward.h"
-#include "convert/node_parameters.h"
+#include "runtime/api/forward.h"
+#include "runtime/convert/node_parameters.h"
 
 cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph,
                              const cudaGraphNode_t *dependencies, size_t count,

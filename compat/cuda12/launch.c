@@ -1,7 +1,7 @@
 /* One cooperative kernel across several devices. */
-#include "api/entry.h"
 #include "driver/streams.h"
-#include "kernels/kernel_rules.h"
+#include "runtime/api/entry.h"
+#include "runtime/kernels/kernel_rules.h"
 
 #include <stdlib.h>
 

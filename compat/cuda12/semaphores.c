@@ -1,5 +1,5 @@
 /* External semaphores, with the first form of their parameters. */
-#include "api/variants.h"
+#include "runtime/api/variants.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
-#include "kernels/kernel_rules.h"
-#include "api/entry.h"
+#include "runtime/kernels/kernel_rules.h"
+#include "runtime/api/entry.h"
 
 Status enter_for_code(void) {
     return runtime_init();

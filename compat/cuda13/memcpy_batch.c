@@ -1,5 +1,5 @@
 /* Batches of copies. */
-#include "api/forward.h"
+#include "runtime/api/forward.h"
 
 FORWARD(cudaMemcpyBatchAsync, NEEDS_CONTEXT, cuMemcpyBatchAsync_v13000,
         (void *const *, destinations, CUdeviceptr *), (const void *const *, sources, CUdeviceptr *),

@@ -1,7 +1,7 @@
 /* dlclose on a plug-in that links the runtime statically unloads the runtime too, so it must clean
    up first. The shared library is never unloaded and does not need this. */
-#include "cache/cache.h"
 #include "os/exit_hook.h"
+#include "runtime/cache/cache.h"
 
 #include <link.h>
 #include <sys/auxv.h>

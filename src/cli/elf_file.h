@@ -3,7 +3,7 @@
 #ifndef CLI_ELF_FILE_H
 #define CLI_ELF_FILE_H
 
-#include "text.h"
+#include "cli/text.h"
 
 #include <elf.h>
 

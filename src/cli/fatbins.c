@@ -1,7 +1,7 @@
-#include "fatbins.h"
+#include "cli/fatbins.h"
 
 #include "driver/fatbin.h"
-#include "launch/runtime_name.h"
+#include "preload/runtime_name.h"
 
 enum {
     FOR_ONE_ARCHITECTURE = 1 << 20,

@@ -2,7 +2,7 @@
 #ifndef CLI_FATBINS_H
 #define CLI_FATBINS_H
 
-#include "elf_file.h"
+#include "cli/elf_file.h"
 
 typedef struct {
     int capability;     /* such as 90 */

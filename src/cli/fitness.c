@@ -1,6 +1,6 @@
-#include "fitness.h"
+#include "cli/fitness.h"
 
-#include "installation.h"
+#include "cli/installation.h"
 
 #include <string.h>
 

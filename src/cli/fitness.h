@@ -2,7 +2,7 @@
 #ifndef CLI_FITNESS_H
 #define CLI_FITNESS_H
 
-#include "survey.h"
+#include "cli/survey.h"
 
 typedef struct {
     const char *code;   /* for scripts; NULL if there is no obstacle */

@@ -1,4 +1,4 @@
-#include "installation.h"
+#include "cli/installation.h"
 
 #include <stdlib.h>
 #include <sys/auxv.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_INSTALLATION_H
 #define CLI_INSTALLATION_H
 
-#include "elf_file.h"
+#include "cli/elf_file.h"
 
 const char *own_file(void);
 /* Each returns NULL if that library is not installed. */

@@ -1,9 +1,9 @@
 /* Reads the command line, and calls the subcommand that it names. */
-#include "options.h"
+#include "cli/options.h"
+#include "cli/status.h"
+#include "cli/text.h"
 #include "os/setting_list.h"
 #include "os/setting_syntax.h"
-#include "status.h"
-#include "text.h"
 
 #include <stddef.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "text.h"
+#include "cli/text.h"
 
 typedef enum {
     FOR_SHELL,

@@ -2,7 +2,7 @@
 #ifndef CLI_PROCESS_H
 #define CLI_PROCESS_H
 
-#include "text.h"
+#include "cli/text.h"
 
 /* Searches as execvp does. Returns NULL if the program is not found. */
 const char *find_program(const char *name);

@@ -1,7 +1,9 @@
-#include "python.h"
+#include "cli/python.h"
+#include "cli/known_packages.h"
+#include <stddef.h>
 
-#include "launch/runtime_name.h"
-#include "process.h"
+#include "cli/process.h"
+#include "preload/runtime_name.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -92,3 +94,9 @@ void survey_packages(List folders, Survey *survey) {
         survey_file(format("%s/torch/lib/libc10_cuda.so", folders.items[i]), survey);
     }
 }
+
+const KnownPackage KNOWN_PACKAGES[] = {{"torch", "torch/lib/libc10_cuda.so", false, NULL},
+                                       {"cupy", "cupy", true, "asarray"},
+                                       {"numba", "numba", true, NULL},
+                                       {"cuda-bindings", "cuda/bindings", true, NULL},
+                                       {"jax", "jax_plugins/xla_cuda*", true, "every copy"}};

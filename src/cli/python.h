@@ -3,7 +3,7 @@
 #ifndef CLI_PYTHON_H
 #define CLI_PYTHON_H
 
-#include "survey.h"
+#include "cli/survey.h"
 
 /* Returns the program if it is a Python interpreter, or the one that its shebang names, or NULL. */
 const char *python_behind(const char *program);

@@ -1,6 +1,6 @@
-#include "quoting.h"
+#include "cli/quoting.h"
 
-#include "text.h"
+#include "cli/text.h"
 
 #include <string.h>
 

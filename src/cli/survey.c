@@ -1,7 +1,7 @@
-#include "survey.h"
+#include "cli/survey.h"
 
-#include "installation.h"
-#include "process.h"
+#include "cli/installation.h"
+#include "cli/process.h"
 
 #include <stdlib.h>
 #include <string.h>

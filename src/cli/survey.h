@@ -2,9 +2,9 @@
 #ifndef CLI_SURVEY_H
 #define CLI_SURVEY_H
 
-#include "elf_file.h"
-#include "known_packages.h"
-#include "launch/runtime_name.h"
+#include "cli/elf_file.h"
+#include "cli/known_packages.h"
+#include "preload/runtime_name.h"
 
 typedef struct {
     bool wanted;

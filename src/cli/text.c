@@ -1,6 +1,6 @@
-#include "text.h"
+#include "cli/text.h"
 
-#include "status.h"
+#include "cli/status.h"
 
 #include <stdarg.h>
 #include <stdio.h>

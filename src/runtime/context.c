@@ -1,8 +1,8 @@
 #include "runtime/context.h"
 
+#include "hooks/sleeping.h"
 #include "os/settings.h"
 #include "runtime/primary.h"
-#include "wait/sleeping.h"
 
 _Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
 

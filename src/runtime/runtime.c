@@ -1,7 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "driver/quiet_probes.h"
-#include "lean/lean.h"
+#include "hooks/lean.h"
 #include "observe/log.h"
 #include "os/watchers.h"
 #include "runtime/device_properties.h"

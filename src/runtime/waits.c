@@ -1,8 +1,8 @@
 #include "runtime/waits.h"
 
+#include "hooks/sleeping.h"
 #include "observe/counters.h"
 #include "os/settings.h"
-#include "wait/sleeping.h"
 
 bool setting_makes_context_sleep(void) {
     return settings.wait != WAIT_SPIN && sleeps_by_our_flag(NULL);

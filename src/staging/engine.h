@@ -3,9 +3,9 @@
 #define STAGING_ENGINE_H
 
 #include "observe/counters.h"
+#include "staging/pace.h"
 #include "staging/pool.h"
 #include "staging/workers.h"
-#include "wait/pace.h"
 
 enum {
     CONTEXTS_PER_DEVICE = 4,

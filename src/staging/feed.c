@@ -2,7 +2,7 @@
 
 #include "os/clock.h"
 #include "os/device_barrier.h"
-#include "wait/pace.h"
+#include "staging/pace.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 #include "staging/helper.h"
 
 #include "os/clock.h"
-#include "wait/pace.h"
+#include "staging/pace.h"
 
 enum {
     USUAL_WISH_NS = 500000 /* Most are granted sooner than a thread could sleep and wake again. */

@@ -2,7 +2,7 @@
 
 #include "os/clock.h"
 #include "os/numa.h"
-#include "wait/pace.h"
+#include "staging/pace.h"
 
 enum {
     CROWD = 6, /* With this many workers, memory bandwidth is the limit. */

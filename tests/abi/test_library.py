@@ -44,9 +44,9 @@ def test_everything_that_pytorch_imports_is_there(ours, release):
     assert {ours.get(name) for name in imports} == {NODE}
 
 
-def test_is_under_256_kib(either, tmp_path):
+def test_is_under_half_the_size_of_nvidias(either, tmp_path):
     output_of("strip", "-o", tmp_path / "stripped", either.library)
-    assert (tmp_path / "stripped").stat().st_size < 256 << 10
+    assert (tmp_path / "stripped").stat().st_size < either.vendor_library.stat().st_size / 2
 
 
 def test_has_the_vendors_soname_and_needs_only_glibc(either):

@@ -5,29 +5,15 @@ import re
 import pytest
 from tools import exports
 
-LAYERS = [
-    "cli",
-    "launch",
-    "api",
-    "convert",
-    "kernels",
-    "cache",
-    "runtime",
-    "lean",
-    "pinning",
-    "staging",
-    "wait",
-    "observe",
-    "driver",
-    "os",
-]
+LAYERS = "cli preload recorder front runtime hooks staging observe driver os"
 
 
 def test_includes_point_down_the_layers(source):
-    assert sorted(folder.name for folder in (source / "src").iterdir()) == sorted(LAYERS)
+    layers = LAYERS.split()
+    assert sorted(folder.name for folder in (source / "src").iterdir()) == sorted(layers)
     for path in (source / "src").rglob("*.[ch]"):
         for layer in re.findall(r'#include "(\w+)/', path.read_text()):
-            assert LAYERS.index(layer) >= LAYERS.index(path.relative_to(source).parts[1]), path
+            assert layers.index(layer) >= layers.index(path.relative_to(source).parts[1]), path
 
 
 def test_every_listed_driver_function_is_used(source):
@@ -68,7 +54,10 @@ def test_no_source_is_compiled_for_one_major_alone(source):
 
 
 def test_grep_finds_every_export(either, source):
-    files = [*source.glob("src/api/**/*.c"), *source.glob(f"compat/cuda{either.major}/*.[ch]")]
+    files = [
+        *source.glob("src/runtime/api/**/*.c"),
+        *source.glob(f"compat/cuda{either.major}/*.[ch]"),
+    ]
     files += source.glob(f"include/cuda_runtime_compat/cuda{either.major}.h")
     words = set(re.findall(r"\w+", " ".join(path.read_text() for path in files)))
     assert exports(either.library).keys() - words == set()
@@ -76,7 +65,7 @@ def test_grep_finds_every_export(either, source):
 
 def test_each_hand_written_entry_point_logs_itself_with_its_own_parameters(source):
     unlogged, count = set(), 0
-    for path in [*source.glob("src/api/**/*.c"), *source.glob("compat/cuda1?/*.c")]:
+    for path in [*source.glob("src/runtime/api/**/*.c"), *source.glob("compat/cuda1?/*.c")]:
         definition = r"(?m)^cudaError_t\s+(_*cuda[A-Z]\w+)\(([^()]*)\) \{\s+([^;]*);"
         for name, parameters, first in re.findall(definition, path.read_text()):
             words = [

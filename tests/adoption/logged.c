@@ -1,7 +1,7 @@
 /* Makes calls for the log to describe, and exits with 0 if they came out as they should. */
 #include "program.h"
 
-#include <api/kernel/nvcc_hooks.h>
+#include <runtime/api/kernel/nvcc_hooks.h>
 #include <errno.h>
 #include <sys/wait.h>
 #include <unistd.h>

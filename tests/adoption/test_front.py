@@ -220,7 +220,7 @@ def test_doctor_names_each_packages_route(build, environment, add_wheel, on):
 
 def test_exports_only_names_of_the_driver_and_needs_only_glibc(build, source):
     front = build.root / "lib/cudart-lite/driver/libcuda.so.1"
-    lists = [source / "compat/libcuda/override_list.h", source / "compat/interpose/overrides.h"]
+    lists = [source / "src/front/own/override_list.h", source / "src/front/overrides.h"]
     listed = re.findall(r"X\((cu\w+),", "".join(path.read_text() for path in lists))
     assert set(exports(front)) == {*listed, "cudartLiteFrontIsOn", "cudartLiteGetFrontCounter"}
     for needed in dynamic_entries(front, "NEEDED"):
@@ -231,7 +231,7 @@ def test_each_override_has_a_signature_that_nvidias_header_names(build, source):
     header = (build.vendor_include / "cudaTypedefs.h").read_text()
     rows = re.findall(
         r"X\(cu\w+?(_ptds|_ptsz)?, (\w+), (\d+), (.*?)\)",
-        (source / "compat/libcuda/override_list.h").read_text(),
+        (source / "src/front/own/override_list.h").read_text(),
     )
     assert len(rows) > 40
     for suffix, name, version, flags in rows:

@@ -1,8 +1,8 @@
-#include "archive.h"
+#include "cli/image/archive.h"
 
-#include "../process.h"
-#include "../quoting.h"
-#include "workspace.h"
+#include "cli/image/workspace.h"
+#include "cli/process.h"
+#include "cli/quoting.h"
 
 #include <stdlib.h>
 #include <string.h>

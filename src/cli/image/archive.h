@@ -1,8 +1,8 @@
 /* Writes an OCI image archive, with GNU tar and sha256sum. */
-#ifndef CLI_IMAGE_ARCHIVE_H
-#define CLI_IMAGE_ARCHIVE_H
+#ifndef IMAGE_ARCHIVE_H
+#define IMAGE_ARCHIVE_H
 
-#include "contents.h"
+#include "cli/image/contents.h"
 
 #define ARCHIVE_NAME "image.tar"
 

@@ -1,10 +1,10 @@
-#include "contents.h"
+#include "cli/image/contents.h"
 
-#include "../fitness.h"
-#include "../installation.h"
-#include "launch/runtime_name.h"
-#include "needs.h"
-#include "workspace.h"
+#include "cli/fitness.h"
+#include "cli/image/needs.h"
+#include "cli/image/workspace.h"
+#include "cli/installation.h"
+#include "preload/runtime_name.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Decides what an image holds, and how it starts. */
-#ifndef CLI_IMAGE_CONTENTS_H
-#define CLI_IMAGE_CONTENTS_H
+#ifndef IMAGE_CONTENTS_H
+#define IMAGE_CONTENTS_H
 
-#include "../options.h"
-#include "parts.h"
+#include "cli/image/parts.h"
+#include "cli/options.h"
 
 typedef struct {
     Part *parts;

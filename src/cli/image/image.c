@@ -1,10 +1,10 @@
 /* cudart-lite image: writes a container image of one program, or its root file system. */
-#include "../process.h"
-#include "../quoting.h"
-#include "../status.h"
-#include "archive.h"
-#include "launch/runtime_name.h"
-#include "workspace.h"
+#include "cli/image/archive.h"
+#include "cli/image/workspace.h"
+#include "cli/process.h"
+#include "cli/quoting.h"
+#include "cli/status.h"
+#include "preload/runtime_name.h"
 
 #include <ctype.h>
 #include <dirent.h>

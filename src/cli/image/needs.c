@@ -1,11 +1,11 @@
-#include "needs.h"
+#include "cli/image/needs.h"
 
-#include "../process.h"
-#include "../quoting.h"
-#include "launch/entries.h"
-#include "launch/runtime_name.h"
-#include "trial_run.h"
-#include "workspace.h"
+#include "cli/image/trial_run.h"
+#include "cli/image/workspace.h"
+#include "cli/process.h"
+#include "cli/quoting.h"
+#include "preload/entries.h"
+#include "preload/runtime_name.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* Finds the files that a program needs in an image, other than the driver. */
-#ifndef CLI_IMAGE_NEEDS_H
-#define CLI_IMAGE_NEEDS_H
+#ifndef IMAGE_NEEDS_H
+#define IMAGE_NEEDS_H
 
-#include "../options.h"
-#include "../survey.h"
+#include "cli/options.h"
+#include "cli/survey.h"
 
 typedef struct {
     const char *program, *loader;

@@ -1,8 +1,8 @@
-#include "parts.h"
+#include "cli/image/parts.h"
 
-#include "../quoting.h"
-#include "../text.h"
-#include "workspace.h"
+#include "cli/image/workspace.h"
+#include "cli/quoting.h"
+#include "cli/text.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,6 +1,6 @@
 /* The files and links of an image, and how they are laid out in a folder. */
-#ifndef CLI_IMAGE_PARTS_H
-#define CLI_IMAGE_PARTS_H
+#ifndef IMAGE_PARTS_H
+#define IMAGE_PARTS_H
 
 #include <stdbool.h>
 

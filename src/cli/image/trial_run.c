@@ -1,7 +1,7 @@
-#include "trial_run.h"
+#include "cli/image/trial_run.h"
 
-#include "launch/runtime_name.h"
-#include "workspace.h"
+#include "cli/image/workspace.h"
+#include "preload/runtime_name.h"
 
 #include <stdio.h>
 #include <stdlib.h>

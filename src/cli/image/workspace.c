@@ -1,8 +1,8 @@
-#include "workspace.h"
+#include "cli/image/workspace.h"
 
-#include "../process.h"
-#include "../quoting.h"
-#include "../status.h"
+#include "cli/process.h"
+#include "cli/quoting.h"
+#include "cli/status.h"
 
 #include <errno.h>
 #include <ftw.h>

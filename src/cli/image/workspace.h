@@ -1,7 +1,7 @@
 /* A folder beside the output, in which the image is built. It is removed however the command ends.
  */
-#ifndef CLI_IMAGE_WORKSPACE_H
-#define CLI_IMAGE_WORKSPACE_H
+#ifndef IMAGE_WORKSPACE_H
+#define IMAGE_WORKSPACE_H
 
 /* Returns its absolute path. */
 const char *open_workspace(const char *output);

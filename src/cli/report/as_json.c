@@ -1,7 +1,7 @@
 /* The report for programs. docs/report.md describes the keys. */
-#include "../quoting.h"
-#include "places.h"
-#include "writers.h"
+#include "cli/quoting.h"
+#include "cli/report/places.h"
+#include "cli/report/writers.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>

@@ -1,8 +1,8 @@
 /* The report for people: about a screen, findings first. */
-#include "../quoting.h"
-#include "lean/fault_hint.h"
-#include "places.h"
-#include "writers.h"
+#include "cli/quoting.h"
+#include "cli/report/places.h"
+#include "cli/report/writers.h"
+#include "hooks/fault_hint.h"
 
 #include <inttypes.h>
 #include <string.h>

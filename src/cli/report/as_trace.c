@@ -1,8 +1,8 @@
 /* The calls on a timeline, in the Chrome trace format. */
-#include "../quoting.h"
-#include "places.h"
-#include "symbols.h"
-#include "writers.h"
+#include "cli/quoting.h"
+#include "cli/report/places.h"
+#include "cli/report/symbols.h"
+#include "cli/report/writers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "output.h"
+#include "cli/report/output.h"
 
-#include "../process.h"
-#include "../quoting.h"
+#include "cli/process.h"
+#include "cli/quoting.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* The files that a report writes. None of them may cost the user anything that they already have.
  */
-#ifndef CLI_REPORT_OUTPUT_H
-#define CLI_REPORT_OUTPUT_H
+#ifndef REPORT_OUTPUT_H
+#define REPORT_OUTPUT_H
 
-#include "writers.h"
+#include "cli/report/writers.h"
 
 typedef struct {
     const char *path; /* NULL if it was not asked for */

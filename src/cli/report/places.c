@@ -1,8 +1,8 @@
-#include "places.h"
+#include "cli/report/places.h"
 
-#include "../fatbins.h"
-#include "launch/runtime_name.h"
-#include "symbols.h"
+#include "cli/fatbins.h"
+#include "cli/report/symbols.h"
+#include "preload/runtime_name.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Finds the user's own line in a call site's stack. */
-#ifndef CLI_REPORT_PLACES_H
-#define CLI_REPORT_PLACES_H
+#ifndef REPORT_PLACES_H
+#define REPORT_PLACES_H
 
 #include "observe/process_record.h"
 

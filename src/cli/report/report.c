@@ -1,9 +1,9 @@
 /* cudart-lite report: runs a program with the recorder, and then explains what it recorded. */
-#include "../process.h"
-#include "../run.h"
-#include "../status.h"
-#include "launch/entries.h"
-#include "output.h"
+#include "cli/process.h"
+#include "cli/report/output.h"
+#include "cli/run/run.h"
+#include "cli/status.h"
+#include "preload/entries.h"
 
 #include <unistd.h>
 

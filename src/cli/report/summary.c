@@ -1,7 +1,7 @@
-#include "summary.h"
+#include "cli/report/summary.h"
 
-#include "places.h"
-#include "symbols.h"
+#include "cli/report/places.h"
+#include "cli/report/symbols.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* What a report says about one process. */
-#ifndef CLI_REPORT_SUMMARY_H
-#define CLI_REPORT_SUMMARY_H
+#ifndef REPORT_SUMMARY_H
+#define REPORT_SUMMARY_H
 
-#include "../fatbins.h"
-#include "supervise.h"
+#include "cli/fatbins.h"
+#include "cli/report/supervise.h"
 
 /* The sites that share a place and a kind of call or resource. */
 typedef struct {

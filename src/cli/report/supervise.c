@@ -1,6 +1,6 @@
-#include "supervise.h"
+#include "cli/report/supervise.h"
 
-#include "../run.h"
+#include "cli/run/run.h"
 #include "os/clock.h"
 
 #include <poll.h>

@@ -1,8 +1,8 @@
 /* Runs the program as a child, and collects the record of each process that uses CUDA. */
-#ifndef CLI_REPORT_SUPERVISE_H
-#define CLI_REPORT_SUPERVISE_H
+#ifndef REPORT_SUPERVISE_H
+#define REPORT_SUPERVISE_H
 
-#include "../text.h"
+#include "cli/text.h"
 #include "observe/process_record.h"
 
 typedef struct {

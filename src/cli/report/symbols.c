@@ -1,6 +1,6 @@
-#include "symbols.h"
+#include "cli/report/symbols.h"
 
-#include "../process.h"
+#include "cli/process.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Names and source lines, from binutils. Without them, offsets and mangled names remain. */
-#ifndef CLI_REPORT_SYMBOLS_H
-#define CLI_REPORT_SYMBOLS_H
+#ifndef REPORT_SYMBOLS_H
+#define REPORT_SYMBOLS_H
 
-#include "../text.h"
+#include "cli/text.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 /* The three forms of a report. */
-#ifndef CLI_REPORT_WRITERS_H
-#define CLI_REPORT_WRITERS_H
+#ifndef REPORT_WRITERS_H
+#define REPORT_WRITERS_H
 
-#include "summary.h"
+#include "cli/report/summary.h"
 
 #include <stdio.h>
 

@@ -76,10 +76,10 @@ add_simulated_test(unloading test_unloading${TAG} $<TARGET_FILE:cudart_lite${TAG
 
 # The archive's code with its names in view, which an instrumented build can check too.
 if(MAJOR EQUAL 13)
-  add_library(closable MODULE ${PROJECT_SOURCE_DIR}/compat/static/unload.c)
-  target_include_directories(closable PRIVATE ${PROJECT_SOURCE_DIR}/compat/cuda13)
-  target_include_directories(closable SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
-  target_link_libraries(closable PRIVATE cudart_lite_common cudart_lite_own test_support)
+  layers_of_runtime(layers 13)
+  objects_of(objects ${layers} unload_13)
+  add_library(closable MODULE ${objects})
+  target_link_libraries(closable PRIVATE test_support)
   target_link_options(closable PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/generated/13/exports.map)
   add_simulated_test(unloading_for_good test_unloading $<TARGET_FILE:closable> unloads)
 endif()

@@ -2,7 +2,7 @@
 #ifndef TESTS_FAKE_UNIT_H
 #define TESTS_FAKE_UNIT_H
 
-#include "api/kernel/nvcc_hooks.h"
+#include "runtime/api/kernel/nvcc_hooks.h"
 
 typedef struct {
     int magic, version;

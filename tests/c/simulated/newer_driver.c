@@ -1,6 +1,6 @@
 /* What the minors after 13.0 added, on a driver that is new enough. */
-#include "api/misc/undocumented.h"
 #include "fake_unit.h"
+#include "runtime/api/misc/undocumented.h"
 #include "unmodelled.h"
 
 static Wrapper wrapper = WRAPPER(1);

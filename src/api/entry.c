@@ -1,8 +1,0 @@
-#include "api/entry.h"
-
-/* Not inline: a copy in each of some 300 entry points would add a sixth to the library. */
-Status enter_context(void) {
-    TRY(context_bind());
-    preload_fatbins();
-    return cudaSuccess;
-}

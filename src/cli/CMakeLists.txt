@@ -1,0 +1,16 @@
+objects_of(shared settings counters launch)
+add_executable(cudart_lite_command ${shared} elf_file.c fatbins.c fitness.c installation.c main.c
+  process.c python.c quoting.c survey.c text.c
+  run/env.c run/front_links.c run/launch.c run/private_folder.c run/run.c run/variables.c
+  doctor/as_json.c doctor/as_text.c doctor/doctor.c doctor/machine.c doctor/trials.c
+  report/as_json.c report/as_text.c report/as_trace.c report/output.c report/places.c
+  report/report.c report/summary.c report/supervise.c report/symbols.c
+  image/archive.c image/contents.c image/image.c image/needs.c image/parts.c image/trial_run.c
+  image/workspace.c)
+compile_as_product(cudart_lite_command)
+target_link_libraries(cudart_lite_command PRIVATE ${CMAKE_DL_LIBS})
+# The unused settings would need libpthread on an old glibc.
+target_link_options(cudart_lite_command PRIVATE -pie LINKER:--gc-sections ${HARDENED})
+set_target_properties(cudart_lite_command PROPERTIES
+  OUTPUT_NAME cudart-lite RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(cudart_lite_command libraries)

@@ -1,0 +1,115 @@
+/* cudart-lite doctor: gathers the findings. */
+#include "cli/doctor/findings.h"
+#include "cli/fatbins.h"
+#include "cli/installation.h"
+#include "cli/options.h"
+#include "cli/process.h"
+#include "cli/python.h"
+#include "cli/run/front_links.h"
+#include "cli/status.h"
+#include "os/settings.h"
+#include "preload/entries.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void add_problem(Report *report, const char *code, const char *message) {
+    append(&report->problem_codes, code);
+    append(&report->problems, message);
+}
+
+/* Returns the CUDA major version to check the machine with, or 0. */
+static int judge_file(Report *report, int major) {
+    const Survey *survey = &report->survey;
+    major = major ? major : only_major(survey);
+    report->majors = wanted_majors(survey);
+    if (our_library(major))
+        report->missing_imports = names_we_lack(major, &survey->needs[major].imports);
+    const Obstacle obstacle = find_obstacle(survey, major);
+    report->runtime_serves =
+        !obstacle.code && (survey->needs[major].wanted || survey->carried == STATIC_OURS);
+    /* Nobody can relink cuBLAS, and its own runtime works beside ours. */
+    const bool is_as_shipped = survey->carried == STATIC_VENDOR && is_nvidias_library(report->file);
+    if (obstacle.code && !is_as_shipped && (report->front_reason || !front_overcomes(obstacle)))
+        add_problem(report, obstacle.code, format("%s %s", report->file, obstacle.reason));
+    major = major ? major : survey->carried_major;
+    return our_library(major) ? major : 0;
+}
+
+static void judge_machine(Report *report) {
+    const Machine *machine = &report->machine;
+    if (machine->obstacle.code)
+        add_problem(report, machine->obstacle.code, machine->obstacle.reason);
+    for (int i = 0; i < machine->device_count; i++)
+        if (machine->devices[i].obstacle.code)
+            add_problem(report, machine->devices[i].obstacle.code,
+                        machine->devices[i].obstacle.reason);
+    for (int i = 0; i < machine->link_count; i++) {
+        const Link *link = &machine->links[i];
+        const char *copies = format("copies from device %d to device %d", link->from, link->to);
+        if (link->error)
+            add_problem(
+                report, "peer_failed",
+                format("%s fail with %s; check that both are free to use", copies, link->error));
+        else if (link->wrong_bytes)
+            add_problem(report, "peer_corrupt",
+                        format("%s report success but deliver wrong bytes; a common cause is the "
+                               "IOMMU or ACS on "
+                               "their PCIe path. Avoid peer copies between them until it is mended",
+                               copies));
+    }
+}
+
+static void judge_kernels(Report *report) {
+    const Machine *machine = &report->machine;
+    ElfFile file;
+    if (elf_open(report->file, &file) != ELF_READ)
+        return;
+    for (int i = 0; i < machine->device_count; i++) {
+        const DeviceFacts *device = &machine->devices[i];
+        const Target target = {device->major * 10 + device->minor, machine->driver_version};
+        const KernelFit fit = fit_of_kernels(&file, target);
+        if (!fit.fits)
+            add_problem(
+                report, fit.ptx_needs ? "ptx_too_new" : "no_kernel_image",
+                format("on device %d, %s %s", i, report->file, explain_misfit(fit, target)));
+    }
+}
+
+static void judge_front(Report *report) {
+    report->front_reason = driver_front_setting()
+                               ? make_front_links(report->file, false, false).reason
+                               : "CUDART_LITE_DRIVER_FRONT turns it off";
+}
+
+int doctor(const Options *options) {
+    static Report report;
+    const char *name = options->operands[0];
+    int major = options->major;
+    /* An enclosing launcher would hide the runtime that the file ships with. */
+    remove_launcher_entries(environ);
+    if (name) {
+        const char *on_path = access(name, F_OK) == 0 ? NULL : find_program(name);
+        report.file = on_path ? on_path : name;
+        const char *python = python_behind(report.file);
+        const ElfResult result = survey_file(report.file, &report.survey);
+        if (python && result != ELF_UNREADABLE && result != ELF_DAMAGED) {
+            survey_packages(guess_search_path(python), &report.survey);
+        } else if (result != ELF_READ) {
+            const char *complaint = elf_complaint(result);
+            fprintf(stderr, "cudart-lite: %s %s\n", name, complaint);
+            return STATUS_BAD_INPUT;
+        }
+    }
+    judge_front(&report);
+    if (name)
+        major = judge_file(&report, major);
+    report.machine = examine_machine(major, options->peers);
+    judge_machine(&report);
+    if (name)
+        judge_kernels(&report);
+    (options->json ? print_as_json : print_as_text)(&report);
+    if (options->peers && !options->json && report.machine.device_count == 1)
+        puts("With one device there is no pair to try.");
+    return report.problems.count ? STATUS_UNHEALTHY : STATUS_HEALTHY;
+}

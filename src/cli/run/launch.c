@@ -1,0 +1,52 @@
+#include "cli/run/launch.h"
+
+#include "cli/fitness.h"
+#include "cli/python.h"
+#include "cli/run/variables.h"
+#include "os/settings.h"
+#include "preload/entries.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool changes_identity(const char *program) {
+    struct stat facts;
+    return stat(program, &facts) == 0 && ((facts.st_mode & S_ISUID && facts.st_uid != getuid()) ||
+                                          (facts.st_mode & S_ISGID && facts.st_gid != getgid()));
+}
+
+/* Returns NULL on success, or the reason why the environment must stay as it is. */
+static const char *survey_program(const char *program, Survey *survey) {
+    const char *python = python_behind(program);
+    const ElfResult result = survey_file(python ? python : program, survey);
+    if (result == ELF_FOREIGN)
+        return elf_complaint(result);
+    if (changes_identity(program))
+        return "is set-uid or set-gid, so the loader would ignore cudart-lite";
+    if (python)
+        survey_packages(ask_for_search_path(python), survey);
+    return NULL;
+}
+
+Launch prepare_launch(const char *program, int major, bool lasting) {
+    static Survey survey;
+    const int inherited = inherited_major();
+    remove_launcher_entries(environ);
+    if (disable_setting())
+        return (Launch){.disabled = true};
+    Launch launch = {.reason = program ? survey_program(program, &survey) : NULL};
+    if (launch.reason)
+        return launch;
+    major = major ? major : only_major(&survey);
+    major = major ? major : inherited;
+    const Obstacle obstacle = find_obstacle(&survey, major);
+    launch.front_reason = driver_front_setting() ? add_front(program, lasting)
+                                                 : "CUDART_LITE_DRIVER_FRONT turns it off";
+    const bool has_front = !launch.front_reason;
+    const bool tries_runtime = major != 0 && spares_children(obstacle);
+    const char *failure = tries_runtime ? add_runtime(major, &survey) : NULL;
+    launch.serves_children = has_front || (tries_runtime && !failure);
+    if (!has_front || !front_overcomes(obstacle))
+        launch.reason = obstacle.code ? obstacle.reason : failure;
+    return launch;
+}

@@ -1,0 +1,18 @@
+/* Decides what a program gets, and sets the environment up for it. */
+#ifndef RUN_LAUNCH_H
+#define RUN_LAUNCH_H
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *reason;       /* why nothing serves the program itself, or NULL */
+    const char *front_reason; /* why the driver front is left out, or NULL */
+    bool serves_children;
+    bool disabled; /* by the setting */
+} Launch;
+
+/* `program` may be NULL, and `major` 0. It replaces the entries of an enclosing launcher.
+   `lasting` means that the variables may be stored, and used after a reboot. */
+Launch prepare_launch(const char *program, int major, bool lasting);
+
+#endif

@@ -1,0 +1,1 @@
+add_layer_for_each_major(driver driver.c error_table.c platform.c quiet_probes.c ranges.c)

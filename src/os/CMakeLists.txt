@@ -1,0 +1,3 @@
+add_layer(settings setting_syntax.c settings.c watchers.c)
+add_layer(os cgroups.c cpu_budget.c cpu_quota.c exit_hook.c headroom.c memory_view.c numa.c pages.c
+  prefault.c threads.c)

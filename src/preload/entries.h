@@ -1,0 +1,17 @@
+/* The entries that the launcher adds to the environment. Each has a name that nothing else has, so
+   that it can be taken out again without touching the user's own. */
+#ifndef PRELOAD_ENTRIES_H
+#define PRELOAD_ENTRIES_H
+
+#include <stdbool.h>
+
+/* How the names of the preload library's file, and of the driver front's folder, begin. */
+#define PRELOAD_STEM "cudart-lite-preload-"
+#define FRONT_STEM "cudart-lite-front-"
+/* Users write this option with 0. */
+#define ASAN_ENTRY "verify_asan_link_order=no"
+
+/* Edits the strings and the array in place. Returns true if there was any such entry. */
+bool remove_launcher_entries(char **environment);
+
+#endif

@@ -1,0 +1,58 @@
+/* One watched call of the driver. */
+#ifndef RECORDER_CALL_H
+#define RECORDER_CALL_H
+
+#include "observe/process_record.h"
+#include "recorder/behind.h"
+
+typedef uint64_t Word;
+
+typedef enum {
+    MAY_FAIL,
+    LAUNCHES,
+    LAUNCHES_BY_CONFIG,
+    LAUNCHES_GRAPH,
+    INSTANTIATES,
+    DESTROYS_GRAPH,
+    ACQUIRES, /* through its first argument */
+    ACQUIRES_ROWS,
+    RELEASES, /* its first argument */
+    FREES,    /* the same, and it waits for the device */
+    DESTROYS_CONTEXT,
+    RESETS_DEVICE,
+    WAITS,
+    COPIES,
+    COPIES_2D,
+    COPIES_3D
+} Role;
+
+typedef struct {
+    const char *name;
+    bool per_thread;
+    Role role;
+    Resource resource;
+    unsigned char size, stream; /* which argument, counted from 1; 0 for none */
+} Watch;
+
+typedef struct {
+    Override override;
+    const Watch *watch;
+    const Word *words; /* the arguments; the upper half of a 32-bit one is undefined */
+    CUresult result;
+    int64_t start_ns, end_ns;
+    uint64_t bytes;
+    Text kernel;
+} Call;
+
+uint32_t this_thread_id(void);
+/* Resolves stream 0 as the call's variant does. */
+CUstream stream_named(const Call *call, CUstream stream);
+CUstream stream_of(const Call *call);
+
+/* Calls the driver, and times it. */
+void make_call(Call *call);
+uint32_t site_of(const Call *call, CallClass call_class);
+/* Adds the call to its site and to the trace, and records its failure. */
+void account_for(const Call *call, uint32_t site);
+
+#endif

@@ -1,0 +1,181 @@
+/* The watched functions, and what each kind of call adds to the record. */
+#include "recorder/call.h"
+#include "recorder/contexts.h"
+#include "recorder/failures.h"
+#include "recorder/holdings.h"
+#include "recorder/kernel_names.h"
+#include "recorder/launches.h"
+#include "recorder/record.h"
+
+enum {
+    SMALLEST_COUNTED_COPY = 256 << 10
+};
+
+/* Most such calls are only polled for failures, so they get no site. */
+static void watch_failure(Call *call) {
+    make_call(call);
+    if (is_explained(call->result) || is_tracing())
+        account_for(call, site_of(call, OTHER_CALL));
+}
+
+static Suspect describe_launch(const Call *call) {
+    const Word *w = call->words;
+    const CUlaunchConfig *config = (const CUlaunchConfig *)w[0];
+    if (call->watch->role == LAUNCHES_GRAPH)
+        return (Suspect){.kernels = kernels_of_graph((CUgraphExec)w[0]),
+                         .is_graph = true,
+                         .stream = (uintptr_t)stream_of(call)};
+    if (call->watch->role == LAUNCHES)
+        return (Suspect){.kernels = name_of_kernel((CUfunction)w[0]),
+                         .grid = {(uint32_t)w[1], (uint32_t)w[2], (uint32_t)w[3]},
+                         .block = {(uint32_t)w[4], (uint32_t)w[5], (uint32_t)w[6]},
+                         .shared_bytes = (uint32_t)w[7],
+                         .stream = (uintptr_t)stream_of(call)};
+    return (Suspect){.kernels = name_of_kernel((CUfunction)w[1]),
+                     .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                     .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
+                     .shared_bytes = config->sharedMemBytes,
+                     .stream = (uintptr_t)stream_named(call, config->hStream)};
+}
+
+/* A captured launch gets no mark, which would become a node of the program's graph. */
+static void watch_launch(Call *call) {
+    Suspect launch = describe_launch(call);
+    CUstream stream = (CUstream)launch.stream;
+    launch.site = site_of(call, LAUNCH_CALL);
+    const Mark mark =
+        is_capturing(stream) ? (Mark){0} : claim_mark(&launch, stream, this_thread_id());
+    make_call(call);
+    const CUresult marked = call->result == CUDA_SUCCESS ? queue_mark(mark, stream) : CUDA_SUCCESS;
+    if (call->result != CUDA_SUCCESS || (marked != CUDA_SUCCESS && !is_fault(marked)))
+        cancel_mark(mark);
+    if (marked != CUDA_SUCCESS && !is_fault(marked))
+        record->lost_launches = true;
+    call->kernel = launch.is_graph ? 0 : launch.kernels;
+    const bool was_refused = call->result != CUDA_SUCCESS && !is_fault(call->result);
+    account_for(call, was_refused ? site_of(call, LAUNCH_CALL) : launch.site);
+    if (is_fault(call->result) && mark.word)
+        blame_if_alone(&launch);
+}
+
+/* Memory that is allocated during a capture belongs to the graph. */
+static void watch_acquisition(Call *call) {
+    const Word *w = call->words;
+    make_call(call);
+    const bool acquired = call->result == CUDA_SUCCESS && *(const Word *)w[0] != 0;
+    if (call->watch->role == ACQUIRES_ROWS)
+        call->bytes = (acquired ? *(const size_t *)w[1] : w[2]) * w[3];
+    const uint32_t site = site_of(call, ALLOCATING_CALL);
+    if (acquired && !(call->watch->stream && is_capturing(stream_of(call))))
+        hold((Holding){*(const Word *)w[0], call->bytes, site, context_index(NULL)});
+    if (acquired && call->bytes > 0)
+        note_allocated(call->bytes);
+    account_for(call, site);
+}
+
+/* It is let go first, since another thread may be given the same handle as soon as it is free. */
+static void watch_release(Call *call) {
+    const Holding holding = let_go(call->words[0]);
+    if (call->watch->role == FREES && holding.handle) {
+        make_call(call);
+        call->bytes = holding.bytes;
+        account_for(call, site_of(call, FREEING_CALL));
+    } else {
+        watch_failure(call);
+    }
+    if (holding.handle && call->result != CUDA_SUCCESS && call->result != CUDA_ERROR_DEINITIALIZED)
+        hold(holding);
+}
+
+static bool is_pageable(Word address) {
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
+    unsigned type = 0;
+    return address &&
+           behind.cuPointerGetAttributes(1, &attribute, &(void *){&type}, address) == 0 &&
+           type == 0;
+}
+
+#define ADDRESS_OF(box, end)                                                    \
+    ((box)->end##MemoryType == CU_MEMORYTYPE_HOST      ? (Word)(box)->end##Host \
+     : (box)->end##MemoryType == CU_MEMORYTYPE_UNIFIED ? (box)->end##Device     \
+                                                       : 0)
+
+typedef struct {
+    Word to, from, bytes;
+} Ends;
+
+static Ends ends_of(const Call *call) {
+    const CUDA_MEMCPY2D *rows = (const CUDA_MEMCPY2D *)call->words[0];
+    const CUDA_MEMCPY3D *box = (const CUDA_MEMCPY3D *)call->words[0];
+    if (call->watch->role == COPIES_2D)
+        return (Ends){ADDRESS_OF(rows, dst), ADDRESS_OF(rows, src),
+                      rows->WidthInBytes * rows->Height};
+    if (call->watch->role == COPIES_3D)
+        return (Ends){ADDRESS_OF(box, dst), ADDRESS_OF(box, src),
+                      box->WidthInBytes * box->Height * box->Depth};
+    return (Ends){call->words[0], call->words[1], call->bytes};
+}
+
+static void watch_copy(Call *call) {
+    make_call(call);
+    const Ends ends = call->result == CUDA_SUCCESS ? ends_of(call) : (Ends){0};
+    call->bytes = ends.bytes;
+    const CallClass call_class = !call->watch->stream ? BLOCKING_COPY
+                                 : is_pageable(ends.to) || is_pageable(ends.from)
+                                     ? PAGEABLE_ASYNC_COPY
+                                     : ASYNC_COPY;
+    if (ends.bytes >= SMALLEST_COUNTED_COPY)
+        read_counters();
+    account_for(call, site_of(call, call_class));
+}
+
+static void note_success(const Call *call) {
+    const Word *w = call->words;
+    if (call->watch->role == INSTANTIATES)
+        note_instantiated(*(CUgraphExec *)w[0], (CUgraph)w[1]);
+    else if (call->watch->role == DESTROYS_CONTEXT)
+        note_context_destroyed((CUcontext)w[0]);
+    else if (call->watch->role == RESETS_DEVICE)
+        note_device_reset((int)w[0]);
+}
+
+static void watch(Call *call) {
+    const Role role = call->watch->role;
+    call->bytes = call->watch->size ? call->words[call->watch->size - 1] : 0;
+    if (role == DESTROYS_GRAPH)
+        note_graph_destroyed((CUgraphExec)call->words[0]);
+    if (role >= LAUNCHES && role <= LAUNCHES_GRAPH && call->words[0]) {
+        watch_launch(call);
+    } else if (role == ACQUIRES || role == ACQUIRES_ROWS) {
+        watch_acquisition(call);
+    } else if (role == RELEASES || role == FREES) {
+        watch_release(call);
+    } else if (role >= COPIES) {
+        watch_copy(call);
+    } else if (role == WAITS) {
+        make_call(call);
+        account_for(call, site_of(call, WAITING_CALL));
+    } else {
+        watch_failure(call);
+        if (call->result == CUDA_SUCCESS)
+            note_success(call);
+    }
+}
+
+static CUresult pass_on(Override override, const Watch *row, const Word *words) {
+    Call call = {.override = override, .watch = row, .words = words};
+    (is_recording() ? watch : make_call)(&call);
+    return call.result;
+}
+
+/* On x86-64 and aarch64, an integer or pointer is passed the same way whatever its type, and a
+   function ignores arguments beyond its own. So one signature serves them all. */
+#define WORDS Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k
+#define DEFINE(symbol, function, version, flags, ...)                                             \
+    CUresult watched_##symbol(WORDS) __asm__(#symbol);                                            \
+    CUresult watched_##symbol(WORDS) {                                                            \
+        static const Watch ROW = {.name = #function, .per_thread = (flags), .role = __VA_ARGS__}; \
+        return pass_on(OVERRIDE_##symbol, &ROW, (const Word[]){a, b, c, d, e, f, g, h, i, j, k}); \
+    }
+
+EVERY_WATCHED(DEFINE)

@@ -1,0 +1,41 @@
+#include "runtime/api/forward.h"
+#include "runtime/waits.h"
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
+    LOGGED(cudaEventCreateWithFlags, event, flags);
+    CHECK(enter_context());
+    REQUIRE((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
+            0);
+    /* A wait for an event follows the event's flags, and not the context's. */
+    if (setting_makes_context_sleep())
+        flags |= cudaEventBlockingSync;
+    return finish(driver.cuEventCreate(event, flags));
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    LOGGED(cudaEventCreate, event);
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+HOT_FORWARD(cudaEventDestroy, NEEDS_CONTEXT, cuEventDestroy, (cudaEvent_t, event))
+
+HOT_FORWARD_WITH_PTSZ(cudaEventRecord, cudaEventRecord_ptsz, NEEDS_CONTEXT, cuEventRecord,
+                      (cudaEvent_t, event), (cudaStream_t, stream))
+
+HOT_FORWARD_WITH_PTSZ(cudaEventRecordWithFlags, cudaEventRecordWithFlags_ptsz, NEEDS_CONTEXT,
+                      cuEventRecordWithFlags, (cudaEvent_t, event), (cudaStream_t, stream),
+                      (unsigned int, flags))
+
+HOT_FORWARD(cudaEventQuery, MAY_NEED_CONTEXT, cuEventQuery, (cudaEvent_t, event))
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    LOGGED(cudaEventSynchronize, event);
+    RETURN_WITH(MAY_NEED_CONTEXT, wait_for_event(event));
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    LOGGED(cudaEventElapsedTime, milliseconds, start, end);
+    CHECK(runtime_init());
+    REQUIRE(milliseconds);
+    RETURN_WITH(MAY_NEED_CONTEXT, driver.cuEventElapsedTime(milliseconds, start, end));
+}
