@@ -35,11 +35,11 @@ FORWARD_WITH_PTSZ(cudaStreamUpdateCaptureDependencies, cudaStreamUpdateCaptureDe
                   NEEDS_CONTEXT, cuStreamUpdateCaptureDependencies_v11030, (cudaStream_t, stream),
                   (cudaGraphNode_t *, dependencies), (size_t, count), (unsigned int, flags))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamGetCaptureInfo_v2, cudaStreamGetCaptureInfo_v2_ptsz, NEEDS_CONTEXT,
-                      cuStreamGetCaptureInfo_v11030, (cudaStream_t, stream),
-                      (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *),
-                      (unsigned long long *, id, cuuint64_t *), (cudaGraph_t *, graph),
-                      (const cudaGraphNode_t **, dependencies), (size_t *, count))
+FORWARD_WITH_PTSZ(cudaStreamGetCaptureInfo_v2, cudaStreamGetCaptureInfo_v2_ptsz, NEEDS_CONTEXT,
+                  cuStreamGetCaptureInfo_v11030, (cudaStream_t, stream),
+                  (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *),
+                  (unsigned long long *, id, cuuint64_t *), (cudaGraph_t *, graph),
+                  (const cudaGraphNode_t **, dependencies), (size_t *, count))
 
 #undef cudaStreamGetCaptureInfo
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, enum cudaStreamCaptureStatus *,

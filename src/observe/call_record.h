@@ -51,8 +51,7 @@ enum {
 };
 
 #define IN_EACH_KIND(bits) ((bits) * 0x41041041041041ULL)
-#define HAS_STRUCTS(kinds) (((kinds) & IN_EACH_KIND(ARGUMENT_DIM3)) != 0)
-/* A wrapped call would pass such an argument wrongly. */
+/* The log would read such an argument wrongly. */
 #define REQUIRE_KNOWN_KINDS(kinds)                                                            \
     _Static_assert(                                                                           \
         !((ArgumentKinds)(kinds) & (ArgumentKinds)(kinds) * 2 & IN_EACH_KIND(ARGUMENT_DIM3)), \

@@ -1,14 +1,12 @@
 #include "observe/counters.h"
 
-#include "os/string_list.h"
-
 #include <stdatomic.h>
 #include <string.h>
 
-#define NAME(id, name, meaning) name "\0"
-static const char NAMES[] = EVERY_COUNTER(NAME);
-#define MEANING(id, name, meaning) meaning "\0"
-static const char MEANINGS[] = EVERY_COUNTER(MEANING);
+#define NAME(id, name, meaning) name,
+static const char *const NAMES[] = {EVERY_COUNTER(NAME)};
+#define MEANING(id, name, meaning) meaning,
+static const char *const MEANINGS[] = {EVERY_COUNTER(MEANING)};
 
 static atomic_ullong values[COUNTER_COUNT];
 
@@ -31,9 +29,9 @@ unsigned long long counter_value(Counter counter) {
 }
 
 const char *counter_name(Counter counter) {
-    return nth_string(NAMES, counter);
+    return NAMES[counter];
 }
 
 const char *counter_meaning(Counter counter) {
-    return nth_string(MEANINGS, counter);
+    return MEANINGS[counter];
 }

@@ -2,7 +2,6 @@
 
 #include "os/setting_list.h"
 #include "os/setting_syntax.h"
-#include "os/string_list.h"
 #include "os/watchers.h"
 
 #include <pthread.h>
@@ -28,31 +27,25 @@ typedef struct {
         KIND_PATH
     } kind;
     int when_on;
+    const char *name, *words, *takes;
 } Rule;
 
-#define RULE(name, kind, words, when_on, ...) {KIND_##kind, when_on},
+#define RULE(name, kind, words, when_on, takes, ...) \
+    {KIND_##kind, when_on, "CUDART_LITE_" #name, words, takes},
 static const Rule RULES[] = {EVERY_SETTING(RULE)};
-
-#define NAME(name, ...) "CUDART_LITE_" #name "\0"
-#define WORDS(name, kind, words, ...) words "\0"
-#define TAKES(name, kind, words, when_on, takes, ...) takes "\0"
-
-static const char *name_of(Setting setting) {
-    return nth_string(EVERY_SETTING(NAME), setting);
-}
 
 static bool parse_by_kind(Setting setting, const Value *value, size_t *number) {
     if (RULES[setting].kind == KIND_COUNT)
         return parse_count(value, number) && *number <= MAX_COPY_THREADS;
     if (RULES[setting].kind == KIND_SIZE)
         return parse_size(value, number);
-    return parse_word(value, nth_string(EVERY_SETTING(WORDS), setting), number);
+    return parse_word(value, RULES[setting].words, number);
 }
 
 /* `number` holds the default, which stays if the variable is unset or cannot be read. Returns false
    if it cannot be read. */
 static bool read_setting(Setting setting, size_t *number) {
-    const char *text = secure_getenv(name_of(setting));
+    const char *text = secure_getenv(RULES[setting].name);
     Value value;
     size_t parsed = 0;
     bool on = false;
@@ -70,8 +63,8 @@ static bool read_setting(Setting setting, size_t *number) {
 }
 
 static void complain(Setting setting, const char *outcome) {
-    fprintf(stderr, "cudart-lite: %s takes %s; %s\n", name_of(setting),
-            nth_string(EVERY_SETTING(TAKES), setting), outcome);
+    fprintf(stderr, "cudart-lite: %s takes %s; %s\n", RULES[setting].name, RULES[setting].takes,
+            outcome);
 }
 
 static size_t value_or(Setting setting, size_t number) {
@@ -110,7 +103,7 @@ LogLevel log_setting(void) {
 }
 
 const char *log_file_setting(void) {
-    const char *path = secure_getenv(name_of(SETTING_LOG_FILE));
+    const char *path = secure_getenv(RULES[SETTING_LOG_FILE].name);
     return path && *path ? path : NULL;
 }
 

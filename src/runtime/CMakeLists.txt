@@ -14,7 +14,7 @@ add_layer_for_each_major(hot_api api/entry.c api/copy/memcpy.c api/copy/memset.c
 # The others are most of the library, so they are optimised for size.
 add_layer_for_each_major(api api/copy/memcpy_2d.c api/copy/memcpy_3d.c api/copy/memcpy_array.c
   api/copy/memcpy_peer.c api/copy/symbol.c api/device/execution.c api/device/limits.c
-  api/device/peer.c api/device/query.c api/device/set_up.c api/forward.c api/graph/copy_nodes.c
+  api/device/peer.c api/device/query.c api/device/set_up.c api/graph/copy_nodes.c
   api/graph/exec.c api/graph/general_nodes.c api/graph/graph.c api/graph/kernel_nodes.c
   api/graph/memory_nodes.c api/graph/plain_nodes.c api/interop/egl.c api/interop/external.c
   api/interop/graphics.c api/interop/opengl.c api/interop/vdpau.c api/kernel/function.c

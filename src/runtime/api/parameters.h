@@ -22,14 +22,12 @@
 #define DECLARATIONS(...) EACH(DECLARATION, __VA_ARGS__)
 #define NAMES_OF(...) EACH(NAME_OF, __VA_ARGS__)
 #define DRIVER_ARGUMENTS(...) EACH(DRIVER_ARGUMENT, __VA_ARGS__)
-#define WORDS_OF(...) EACH(WORD_OF, __VA_ARGS__)
 
 #define FIRST(first, ...) first
 #define SECOND(first, second, ...) second
 #define DECLARATION(type, ...) type FIRST(__VA_ARGS__, unused)
 #define NAME_OF(type, ...) FIRST(__VA_ARGS__, unused)
 #define DRIVER_ARGUMENT(type, ...) (SECOND(__VA_ARGS__, type, unused)) NAME_OF(type, __VA_ARGS__)
-#define WORD_OF(...) (Word) NAME_OF(__VA_ARGS__)
 
 #define AS_TEXT(...) AS_TEXT_EXPANDED(__VA_ARGS__)
 #define AS_TEXT_EXPANDED(...) #__VA_ARGS__

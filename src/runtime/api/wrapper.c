@@ -71,41 +71,19 @@ static void log_outcome(CallRecord *call) {
     errno = saved_errno;
 }
 
-int end_recorded_call(CallRecord *call) {
-    const int outcome = make_room_if_needed(call->result);
+int end_wrapped_call(cudaError_t result, ArgumentKinds kinds, const char *parameter_names, ...) {
+    const int outcome = make_room_if_needed(result);
     if (outcome == REPEAT_CALL)
         return outcome;
-    call->result = (cudaError_t)outcome;
-    if (current_call.logged)
-        log_outcome(call);
-    current_call.id = NO_CALL;
-    return outcome;
-}
-
-int end_wrapped_call(cudaError_t result, ArgumentKinds kinds, const char *parameter_names, ...) {
-    /* No initialiser: with only the cache on, the rest of the record is never read. */
-    CallRecord call;
-    call.result = result;
     if (current_call.logged) {
+        CallRecord call = {
+            .result = (cudaError_t)outcome, .kinds = kinds, .parameter_names = parameter_names};
         va_list arguments;
-        call.kinds = kinds;
-        call.parameter_names = parameter_names;
         va_start(arguments, parameter_names);
         record_arguments(&call, &arguments);
         va_end(arguments);
+        log_outcome(&call);
     }
-    return end_recorded_call(&call);
-}
-
-cudaError_t make_wrapped_call(AnyFunction function, ArgumentKinds kinds,
-                              const char *parameter_names, ...) {
-    CallRecord call = {.kinds = kinds, .parameter_names = parameter_names};
-    va_list arguments;
-    va_start(arguments, parameter_names);
-    record_arguments(&call, &arguments);
-    va_end(arguments);
-    do
-        call.result = (cudaError_t)call_with_words(function, call.words);
-    while (end_recorded_call(&call) == REPEAT_CALL);
-    return call.result;
+    current_call.id = NO_CALL;
+    return outcome;
 }

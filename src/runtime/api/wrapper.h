@@ -10,23 +10,19 @@
    off, it tests one flag. Otherwise the function calls itself and examines the result. The inner
    call is not wrapped again, and nor is any call that it makes. */
 #define LOGGED(name, ...) LOGGED_AS(name, name, __VA_ARGS__)
-#define LOGGED_AS(logged_name, function, ...)                                     \
-    WRAP(ID_OF(logged_name), function, function(__VA_ARGS__), KINDS(__VA_ARGS__), \
-         AS_TEXT(__VA_ARGS__), __VA_ARGS__)
-#define LOGGED_WITHOUT_ARGUMENTS(name) WRAP(ID_OF(name), name, name(), 0, "")
+#define LOGGED_AS(logged_name, function, ...)                                                 \
+    WRAP(ID_OF(logged_name), function(__VA_ARGS__), KINDS(__VA_ARGS__), AS_TEXT(__VA_ARGS__), \
+         __VA_ARGS__)
+#define LOGGED_WITHOUT_ARGUMENTS(name) WRAP(ID_OF(name), name(), 0, "")
 
-/* Shared code makes the inner call, which keeps entry points small. It cannot pass a struct by
-   value, so a function that takes one makes the call itself. */
-#define WRAP(id, function, call, kinds, ...)                                       \
-    REQUIRE_KNOWN_KINDS(kinds);                                                    \
-    if (WRAPS(id, __builtin_return_address(0))) {                                  \
-        if (!HAS_STRUCTS(kinds))                                                   \
-            return make_wrapped_call((AnyFunction)(function), kinds, __VA_ARGS__); \
-        int wrapped_result = REPEAT_CALL;                                          \
-        while (wrapped_result == REPEAT_CALL)                                      \
-            wrapped_result = end_wrapped_call(call, kinds, __VA_ARGS__);           \
-        return (cudaError_t)wrapped_result;                                        \
-    }                                                                              \
+#define WRAP(id, call, kinds, ...)                                       \
+    REQUIRE_KNOWN_KINDS(kinds);                                          \
+    if (WRAPS(id, __builtin_return_address(0))) {                        \
+        int wrapped_result = REPEAT_CALL;                                \
+        while (wrapped_result == REPEAT_CALL)                            \
+            wrapped_result = end_wrapped_call(call, kinds, __VA_ARGS__); \
+        return (cudaError_t)wrapped_result;                              \
+    }                                                                    \
     (void)0
 #define WRAPS(id, caller)                                                                   \
     (__builtin_expect(atomic_load_explicit(&calls_are_wrapped, memory_order_relaxed), 0) && \
@@ -70,22 +66,10 @@ enum {
     REPEAT_CALL = -1
 };
 
-/* On x86-64 and aarch64, an integer or pointer is passed the same way whatever its type, and a
-   function ignores arguments beyond its own. So one type of call serves all such functions. */
-static inline Status call_with_words(AnyFunction function, const Word *w) {
-    typedef Status TakesWords(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
-    return ((TakesWords *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9]);
-}
-
 /* Returns false if the thread is in a wrapped call already. */
 INTERNAL __attribute__((cold)) bool begin_wrapped_call(CallId id, const void *caller);
-/* Calls the function with the arguments that follow, and ends the wrapped call. */
-INTERNAL cudaError_t make_wrapped_call(AnyFunction function, ArgumentKinds kinds,
-                                       const char *parameter_names, ...);
-/* Both return the call's final result, or REPEAT_CALL. The first takes the call's arguments, and
-   the second a record that holds them and the result. */
+/* Takes the call's result and arguments. Returns its final result, or REPEAT_CALL. */
 INTERNAL int end_wrapped_call(cudaError_t result, ArgumentKinds kinds, const char *parameter_names,
                               ...);
-int end_recorded_call(CallRecord *call);
 
 #endif

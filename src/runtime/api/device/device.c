@@ -31,5 +31,5 @@ cudaError_t cudaDeviceSynchronize(void) {
     return finish(wait_for_context());
 }
 
-HOT_FORWARD(cudaDeviceGetAttribute, NEEDS_DRIVER, cuDeviceGetAttribute, (int *, value),
-            (enum cudaDeviceAttr, attribute, CUdevice_attribute), (int, device))
+FORWARD(cudaDeviceGetAttribute, NEEDS_DRIVER, cuDeviceGetAttribute, (int *, value),
+        (enum cudaDeviceAttr, attribute, CUdevice_attribute), (int, device))

@@ -12,8 +12,8 @@ FORWARD(cudaGraphExecDestroy, NEEDS_CONTEXT, cuGraphExecDestroy, (cudaGraphExec_
 FORWARD_WITH_PTSZ(cudaGraphUpload, cudaGraphUpload_ptsz, NEEDS_CONTEXT, cuGraphUpload,
                   (cudaGraphExec_t, exec), (cudaStream_t, stream))
 
-HOT_FORWARD_WITH_PTSZ(cudaGraphLaunch, cudaGraphLaunch_ptsz, NEEDS_CONTEXT, cuGraphLaunch,
-                      (cudaGraphExec_t, exec), (cudaStream_t, stream))
+FORWARD_WITH_PTSZ(cudaGraphLaunch, cudaGraphLaunch_ptsz, NEEDS_CONTEXT, cuGraphLaunch,
+                  (cudaGraphExec_t, exec), (cudaStream_t, stream))
 
 FORWARD(cudaGraphInstantiateWithParams, NEEDS_CONTEXT, cuGraphInstantiateWithParams,
         (cudaGraphExec_t *, exec), (cudaGraph_t, graph),

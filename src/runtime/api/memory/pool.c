@@ -76,12 +76,12 @@ FORWARD(cudaMemPoolImportPointer, MAY_NEED_CONTEXT, cuMemPoolImportPointer,
         (void **, memory, CUdeviceptr *), (cudaMemPool_t, pool),
         (struct cudaMemPoolPtrExportData *, exported, CUmemPoolPtrExportData *))
 
-HOT_FORWARD_WITH_PTSZ(cudaMallocAsync, cudaMallocAsync_ptsz, MAY_NEED_CONTEXT, cuMemAllocAsync,
-                      (void **, memory, CUdeviceptr *), (size_t, size), (cudaStream_t, stream))
+FORWARD_WITH_PTSZ(cudaMallocAsync, cudaMallocAsync_ptsz, MAY_NEED_CONTEXT, cuMemAllocAsync,
+                  (void **, memory, CUdeviceptr *), (size_t, size), (cudaStream_t, stream))
 
-HOT_FORWARD_WITH_PTSZ(cudaMallocFromPoolAsync, cudaMallocFromPoolAsync_ptsz, MAY_NEED_CONTEXT,
-                      cuMemAllocFromPoolAsync, (void **, memory, CUdeviceptr *), (size_t, size),
-                      (cudaMemPool_t, pool), (cudaStream_t, stream))
+FORWARD_WITH_PTSZ(cudaMallocFromPoolAsync, cudaMallocFromPoolAsync_ptsz, MAY_NEED_CONTEXT,
+                  cuMemAllocFromPoolAsync, (void **, memory, CUdeviceptr *), (size_t, size),
+                  (cudaMemPool_t, pool), (cudaStream_t, stream))
 
 DEFINE_WITH_PTSZ(cudaFreeAsync, cudaFreeAsync_ptsz, (void *, memory), (cudaStream_t, stream)) {
     CHECK(runtime_init());

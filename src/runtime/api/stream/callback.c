@@ -45,8 +45,8 @@ cudaError_t cudaStreamAddCallback_ptsz(cudaStream_t stream, cudaStreamCallback_t
     return finish(add_callback(per_thread(stream), (Callback){function, data, stream}, flags));
 }
 
-HOT_FORWARD_WITH_PTSZ(cudaLaunchHostFunc, cudaLaunchHostFunc_ptsz, NEEDS_CONTEXT, cuLaunchHostFunc,
-                      (cudaStream_t, stream), (cudaHostFn_t, function), (void *, data))
+FORWARD_WITH_PTSZ(cudaLaunchHostFunc, cudaLaunchHostFunc_ptsz, NEEDS_CONTEXT, cuLaunchHostFunc,
+                  (cudaStream_t, stream), (cudaHostFn_t, function), (void *, data))
 
 FORWARD_WITH_PTSZ(cudaLaunchHostFunc_v2, cudaLaunchHostFunc_v2_ptsz, NEEDS_CONTEXT,
                   cuLaunchHostFunc_v13010, (cudaStream_t, stream), (cudaHostFn_t, function),

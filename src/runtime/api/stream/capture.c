@@ -15,17 +15,16 @@ FORWARD_WITH_PTSZ(cudaStreamBeginCaptureToGraph, cudaStreamBeginCaptureToGraph_p
 FORWARD_WITH_PTSZ(cudaStreamEndCapture, cudaStreamEndCapture_ptsz, NEEDS_CONTEXT,
                   cuStreamEndCapture, (cudaStream_t, stream), (cudaGraph_t *, graph))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamIsCapturing, cudaStreamIsCapturing_ptsz, NEEDS_CONTEXT,
-                      cuStreamIsCapturing, (cudaStream_t, stream),
-                      (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *))
+FORWARD_WITH_PTSZ(cudaStreamIsCapturing, cudaStreamIsCapturing_ptsz, NEEDS_CONTEXT,
+                  cuStreamIsCapturing, (cudaStream_t, stream),
+                  (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamGetCaptureInfo, cudaStreamGetCaptureInfo_ptsz, NEEDS_CONTEXT,
-                      cuStreamGetCaptureInfo, (cudaStream_t, stream),
-                      (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *),
-                      (unsigned long long *, id, cuuint64_t *), (cudaGraph_t *, graph),
-                      (const cudaGraphNode_t **, dependencies),
-                      (const cudaGraphEdgeData **, edges, const CUgraphEdgeData **),
-                      (size_t *, count))
+FORWARD_WITH_PTSZ(cudaStreamGetCaptureInfo, cudaStreamGetCaptureInfo_ptsz, NEEDS_CONTEXT,
+                  cuStreamGetCaptureInfo, (cudaStream_t, stream),
+                  (enum cudaStreamCaptureStatus *, status, CUstreamCaptureStatus *),
+                  (unsigned long long *, id, cuuint64_t *), (cudaGraph_t *, graph),
+                  (const cudaGraphNode_t **, dependencies),
+                  (const cudaGraphEdgeData **, edges, const CUgraphEdgeData **), (size_t *, count))
 
 FORWARD_WITH_PTSZ(cudaStreamUpdateCaptureDependencies, cudaStreamUpdateCaptureDependencies_ptsz,
                   NEEDS_CONTEXT, cuStreamUpdateCaptureDependencies, (cudaStream_t, stream),

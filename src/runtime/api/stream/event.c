@@ -17,16 +17,16 @@ cudaError_t cudaEventCreate(cudaEvent_t *event) {
     return cudaEventCreateWithFlags(event, cudaEventDefault);
 }
 
-HOT_FORWARD(cudaEventDestroy, NEEDS_CONTEXT, cuEventDestroy, (cudaEvent_t, event))
+FORWARD(cudaEventDestroy, NEEDS_CONTEXT, cuEventDestroy, (cudaEvent_t, event))
 
-HOT_FORWARD_WITH_PTSZ(cudaEventRecord, cudaEventRecord_ptsz, NEEDS_CONTEXT, cuEventRecord,
-                      (cudaEvent_t, event), (cudaStream_t, stream))
+FORWARD_WITH_PTSZ(cudaEventRecord, cudaEventRecord_ptsz, NEEDS_CONTEXT, cuEventRecord,
+                  (cudaEvent_t, event), (cudaStream_t, stream))
 
-HOT_FORWARD_WITH_PTSZ(cudaEventRecordWithFlags, cudaEventRecordWithFlags_ptsz, NEEDS_CONTEXT,
-                      cuEventRecordWithFlags, (cudaEvent_t, event), (cudaStream_t, stream),
-                      (unsigned int, flags))
+FORWARD_WITH_PTSZ(cudaEventRecordWithFlags, cudaEventRecordWithFlags_ptsz, NEEDS_CONTEXT,
+                  cuEventRecordWithFlags, (cudaEvent_t, event), (cudaStream_t, stream),
+                  (unsigned int, flags))
 
-HOT_FORWARD(cudaEventQuery, MAY_NEED_CONTEXT, cuEventQuery, (cudaEvent_t, event))
+FORWARD(cudaEventQuery, MAY_NEED_CONTEXT, cuEventQuery, (cudaEvent_t, event))
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     LOGGED(cudaEventSynchronize, event);

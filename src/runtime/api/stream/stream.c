@@ -20,25 +20,24 @@ DEFINE_WITH_PTSZ(cudaStreamSynchronize, cudaStreamSynchronize_ptsz, (cudaStream_
     return finish(wait_for_stream(stream));
 }
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamQuery, cudaStreamQuery_ptsz, NEEDS_CONTEXT, cuStreamQuery,
-                      (cudaStream_t, stream))
+FORWARD_WITH_PTSZ(cudaStreamQuery, cudaStreamQuery_ptsz, NEEDS_CONTEXT, cuStreamQuery,
+                  (cudaStream_t, stream))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamWaitEvent, cudaStreamWaitEvent_ptsz, NEEDS_CONTEXT,
-                      cuStreamWaitEvent, (cudaStream_t, stream), (cudaEvent_t, event),
-                      (unsigned int, flags))
+FORWARD_WITH_PTSZ(cudaStreamWaitEvent, cudaStreamWaitEvent_ptsz, NEEDS_CONTEXT, cuStreamWaitEvent,
+                  (cudaStream_t, stream), (cudaEvent_t, event), (unsigned int, flags))
 
 FORWARD_WITH_PTSZ(cudaStreamAttachMemAsync, cudaStreamAttachMemAsync_ptsz, NEEDS_CONTEXT,
                   cuStreamAttachMemAsync, (cudaStream_t, stream), (void *, memory, CUdeviceptr),
                   (size_t, size), (unsigned int, flags))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamGetFlags, cudaStreamGetFlags_ptsz, NEEDS_CONTEXT, cuStreamGetFlags,
-                      (cudaStream_t, stream), (unsigned int *, flags))
+FORWARD_WITH_PTSZ(cudaStreamGetFlags, cudaStreamGetFlags_ptsz, NEEDS_CONTEXT, cuStreamGetFlags,
+                  (cudaStream_t, stream), (unsigned int *, flags))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamGetPriority, cudaStreamGetPriority_ptsz, NEEDS_CONTEXT,
-                      cuStreamGetPriority, (cudaStream_t, stream), (int *, priority))
+FORWARD_WITH_PTSZ(cudaStreamGetPriority, cudaStreamGetPriority_ptsz, NEEDS_CONTEXT,
+                  cuStreamGetPriority, (cudaStream_t, stream), (int *, priority))
 
-HOT_FORWARD_WITH_PTSZ(cudaStreamGetId, cudaStreamGetId_ptsz, NEEDS_CONTEXT, cuStreamGetId,
-                      (cudaStream_t, stream), (unsigned long long *, id))
+FORWARD_WITH_PTSZ(cudaStreamGetId, cudaStreamGetId_ptsz, NEEDS_CONTEXT, cuStreamGetId,
+                  (cudaStream_t, stream), (unsigned long long *, id))
 
 DEFINE_WITH_PTSZ(cudaStreamGetDevice, cudaStreamGetDevice_ptsz, (cudaStream_t, stream),
                  (int *, device)) {
