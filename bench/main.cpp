@@ -33,8 +33,7 @@ const Contender &ours_with(const std::string &setting) {
 }
 
 unsigned long long copies_staged(const Contender &ours) {
-    return ours.counter("ring.copies") + ours.counter("medium.copies") +
-           ours.counter("small.downloads");
+    return ours.counter("ring.copies") + ours.counter("medium.copies");
 }
 
 Timing on_ours(const Workload &work, const Contender &ours) {

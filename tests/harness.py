@@ -140,14 +140,14 @@ class Build:
 
 
 class Root:
-    """A program in a root of its own, as packaging/make-root lays it out."""
+    """A program in a root of its own, as `cudart-lite image --root` lays it out."""
 
     ENTER = ("unshare", "--mount", *(() if os.geteuid() == 0 else ("--map-root-user",)))
 
     def __init__(self, build, path, program, *options):
         self.build, self.path, self.program = build, Path(path), f"/bin/{program.name}"
-        script = Path(__file__).parents[1] / "packaging/make-root"
-        build.run([script, *options, build.library.parent, program, path], "vendor")
+        major = f"--cuda={build.major}"
+        build.run([build.command, "image", major, *options, "--root", path, program], "vendor")
 
     @classmethod
     def can_enter(cls):

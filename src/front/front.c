@@ -94,9 +94,7 @@ bool front_makes_waits_sleep(void) {
 static void create_staging(void) {
     int count = 0;
     if (driver.cuDeviceGetCount(&count) == CUDA_SUCCESS)
-        staging =
-            staging_create(count, (WorkerSettings){copy_threads_setting, early_copy_threads_setting,
-                                                   settings.lean});
+        staging = staging_create(count);
 }
 
 /* Without a live context the driver has an error to report. */

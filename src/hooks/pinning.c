@@ -53,8 +53,7 @@ static Registering how_registering_works(void) {
 }
 
 static int helpers_allowed(void) {
-    const int setting = early_copy_threads_setting();
-    return setting == SETTING_UNSET ? usable_cpus() - 1 : setting;
+    return settings.copy_threads == SETTING_UNSET ? usable_cpus() - 1 : settings.copy_threads;
 }
 
 /* Only anonymous memory is touched. The driver may refuse to pin a file, whose pages we would then

@@ -34,9 +34,7 @@
     X(BYPASS_SELF_TEST, "bypass.self_test", \
       "fell back to the driver: staging failed its self-test on this driver and device") \
     X(MEDIUM_COPIES, "medium.copies", "medium copies that worker threads helped with") \
-    X(SMALL_DOWNLOADS, "small.downloads", "staged downloads of 256 KiB") \
-    X(WAITS_PARKED, "wait.parked", "waits that slept, with CUDART_LITE_WAIT=park") \
-    X(WAITS_BLOCKED, "wait.blocked", "waits that slept, with CUDART_LITE_WAIT=block") \
+    X(WAITS_PARKED, "wait.parked", "waits that slept, because of CUDART_LITE_WAIT") \
     X(CACHE_HITS, "cache.hits", "allocations from the cache") \
     X(CACHE_MISSES, "cache.misses", "allocations that the cache could not serve") \
     X(PIN_PREFAULTED, "pin.prefaulted", "ranges that several threads faulted in before pinning") \

@@ -4,7 +4,6 @@
 #include "os/setting_syntax.h"
 #include "os/watchers.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -74,6 +73,9 @@ static size_t value_or(Setting setting, size_t number) {
 }
 
 void read_settings(void) {
+    /* compute-sanitizer would report our pinned memory as the program's leak. */
+    settings.copy_threads =
+        (int)value_or(SETTING_COPY_THREADS, under_compute_sanitizer() ? 0 : (size_t)SETTING_UNSET);
     settings.wait = (WaitManner)value_or(SETTING_WAIT, WAIT_SPIN);
     settings.malloc_cache = value_or(SETTING_MALLOC_CACHE, 0);
     settings.fast_pinning = value_or(SETTING_FAST_PINNING, false);
@@ -105,33 +107,4 @@ LogLevel log_setting(void) {
 const char *log_file_setting(void) {
     const char *path = secure_getenv(RULES[SETTING_LOG_FILE].name);
     return path && *path ? path : NULL;
-}
-
-/* compute-sanitizer would report our pinned memory as the program's leak. */
-static size_t default_copy_threads(void) {
-    return under_compute_sanitizer() ? 0 : (size_t)SETTING_UNSET;
-}
-
-static int copy_threads, early_copy_threads;
-
-static void read_copy_threads(void) {
-    copy_threads = (int)value_or(SETTING_COPY_THREADS, default_copy_threads());
-}
-
-static void read_early_copy_threads(void) {
-    size_t count = default_copy_threads();
-    read_setting(SETTING_COPY_THREADS, &count);
-    early_copy_threads = (int)count;
-}
-
-int copy_threads_setting(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_copy_threads);
-    return copy_threads;
-}
-
-int early_copy_threads_setting(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, read_early_copy_threads);
-    return early_copy_threads;
 }

@@ -24,12 +24,13 @@ typedef enum {
 } LogLevel;
 
 typedef struct {
+    int copy_threads; /* or SETTING_UNSET */
     WaitManner wait;
     size_t malloc_cache; /* in bytes; 0 is off */
     bool fast_pinning, lean;
 } Settings;
 
-/* Filled when the runtime starts. */
+/* Filled when the runtime or the front starts. */
 extern Settings settings;
 void read_settings(void);
 
@@ -40,10 +41,5 @@ bool early_lean_setting(void);
 LogLevel log_setting(void);
 /* Returns NULL if it is not set. */
 const char *log_file_setting(void);
-
-/* CUDART_LITE_COPY_THREADS, which a program may set as late as its first large pageable copy. */
-int copy_threads_setting(void);
-/* The same variable, read at this function's first call. That does not fix the other's value. */
-int early_copy_threads_setting(void);
 
 #endif

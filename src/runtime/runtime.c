@@ -12,10 +12,6 @@
 
 Runtime runtime;
 
-_Static_assert((int)SETTING_UNSET == (int)AUTOMATIC_WORKERS &&
-                   (int)MAX_COPY_THREADS == (int)MOST_WORKERS,
-               "the setting is passed on as it is");
-
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static atomic_bool started;
 static Status start_status;
@@ -73,9 +69,7 @@ static Status initialise(void) {
     }
     if (settings.lean)
         lean_wrap_driver();
-    runtime.staging = staging_create(
-        runtime.device_count,
-        (WorkerSettings){copy_threads_setting, early_copy_threads_setting, settings.lean});
+    runtime.staging = staging_create(runtime.device_count);
     return runtime.staging ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 

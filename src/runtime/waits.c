@@ -27,7 +27,7 @@ static long begin_wait(CUstream stream) {
 
 static Status end_wait(long sleeps_before, Status status) {
     if (sleeps_before >= 0 && status == 0 && sleeps_of_this_thread() > sleeps_before)
-        counter_add(settings.wait == WAIT_PARK ? WAITS_PARKED : WAITS_BLOCKED, 1);
+        counter_add(WAITS_PARKED, 1);
     return status;
 }
 

@@ -35,7 +35,7 @@ static bool is_buffered_if_upload(const Copy *copy) {
 }
 
 bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback) {
-    const int setting = staging->settings.for_medium_copies();
+    const int setting = settings.copy_threads;
     int ordinal = 0;
     if (setting == 0)
         return false;
@@ -43,7 +43,7 @@ bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback
                         may_be_pageable(staging, copy->from.start);
     if (!upload && (copy->direction == UPLOAD || !may_be_pageable(staging, copy->to.start)))
         return false;
-    if (setting != AUTOMATIC_WORKERS)
+    if (setting != SETTING_UNSET)
         return true;
     if (driver.cuCtxGetDevice(&ordinal) != 0)
         return false;
@@ -135,11 +135,11 @@ static int workers_to_wake(const Transfer *transfer) {
 }
 
 /* Each calling thread spins in the driver, so by default they may take half of the CPUs. */
-static void share_out_cpus(const Staging *staging, Transfer *transfer) {
-    const int setting = staging->settings.for_large_copies();
-    transfer->automatic = setting == AUTOMATIC_WORKERS;
+static void share_out_cpus(Transfer *transfer) {
+    const int setting = settings.copy_threads;
+    transfer->automatic = setting == SETTING_UNSET;
     const int cpus = transfer->automatic ? usable_cpus() : 0;
-    const int most = staging->settings.lean ? LEAN_WORKERS : DEFAULT_WORKERS;
+    const int most = settings.lean ? LEAN_WORKERS : DEFAULT_WORKERS;
     transfer->workers = transfer->automatic ? (int)smaller(cpus - 1, most) : setting;
     transfer->most_copies = transfer->automatic ? cpus / 2 : setting;
 }
@@ -148,7 +148,7 @@ Route admit(Staging *staging, const Copy *copy, Transfer *transfer) {
     if (!find_host_side(transfer, copy) || (transfer->plan.upload && is_buffered_if_upload(copy)))
         return BYPASS_HOST_RANGE;
     const bool upload = transfer->plan.upload;
-    share_out_cpus(staging, transfer);
+    share_out_cpus(transfer);
     Route route = transfer->workers > 0 ? locate(staging, transfer) : BYPASS_DISABLED;
     if (route == RING_COPIES)
         route = fitness_of(transfer->device, transfer->automatic);

@@ -29,7 +29,6 @@ struct StagingDevice {
 };
 
 struct Staging {
-    WorkerSettings settings;
     _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* addresses that need no staging */
     Threads threads;
     pthread_mutex_t lock;     /* held to hand out a pool or workers */

@@ -33,7 +33,7 @@ static bool take_over(Pool *pool, StagingDevice *device, CUcontext context, Cont
     const bool is_free = !pool->helper.pending && is_vacant(pool);
     if (!pool->device) {
         pool->device = device;
-        pool->slots.shape = device->staging->settings.lean ? LEAN_RING : RING;
+        pool->slots.shape = settings.lean ? LEAN_RING : RING;
         helper_init(&pool->helper);
         pthread_mutex_init(&pool->chains.lock, NULL);
     }

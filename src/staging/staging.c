@@ -14,7 +14,7 @@ enum {
 __attribute__((weak)) void __lsan_register_root_region(const void *start, size_t size);
 
 /* Uses mmap, so that the many pages a program never touches cost nothing. */
-Staging *staging_create(int device_count, WorkerSettings settings) {
+Staging *staging_create(int device_count) {
     const size_t size = sizeof(Staging) + (size_t)device_count * sizeof(StagingDevice);
     Staging *staging = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (staging == MAP_FAILED)
@@ -22,7 +22,6 @@ Staging *staging_create(int device_count, WorkerSettings settings) {
     /* LeakSanitizer does not scan mappings, and would report what this one points to as leaks. */
     if (__lsan_register_root_region)
         __lsan_register_root_region(staging, size);
-    staging->settings = settings;
     staging->device_count = device_count;
     threads_init(&staging->threads);
     pthread_mutex_init(&staging->lock, NULL);
@@ -36,11 +35,10 @@ Staging *staging_create(int device_count, WorkerSettings settings) {
 /* No counter records why a medium copy fell back. */
 static void count(const Transfer *transfer, Route route) {
     const size_t size = volume_of(transfer->box);
-    const bool small = !transfer->plan.upload && size == SMALLEST_MEDIUM_COPY;
     if (size >= SMALLEST_RING_COPY)
         counter_add(route, 1);
     if (route == RING_COPIES && size < SMALLEST_RING_COPY)
-        counter_add(small ? SMALL_DOWNLOADS : MEDIUM_COPIES, 1);
+        counter_add(MEDIUM_COPIES, 1);
     else if (route == RING_COPIES && transfer->status == 0)
         counter_add(RING_BYTES, size);
 }

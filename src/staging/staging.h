@@ -5,13 +5,13 @@
 #define STAGING_STAGING_H
 
 #include "driver/ordering.h"
+#include "os/settings.h"
 #include "staging/cost_model.h"
 #include "staging/geometry.h"
 
 enum {
     SMALLEST_MEDIUM_COPY = 256 << 10,
-    MOST_WORKERS = 64,
-    AUTOMATIC_WORKERS = -1
+    MOST_WORKERS = MAX_COPY_THREADS
 };
 
 typedef enum {
@@ -35,18 +35,10 @@ typedef struct {
     Job job;
 } Outcome;
 
-/* Each returns a number of worker threads (0 disables that path) or AUTOMATIC_WORKERS. They are
-   functions so that a setting can be read as late as the path's first copy. */
-typedef struct {
-    int (*for_large_copies)(void);
-    int (*for_medium_copies)(void);
-    bool lean; /* a smaller staging buffer, and fewer workers unless a number is set */
-} WorkerSettings;
-
 typedef struct Staging Staging;
 
 /* Returns NULL if out of memory. Pins no memory and starts no threads until copies need them. */
-Staging *staging_create(int device_count, WorkerSettings settings);
+Staging *staging_create(int device_count);
 /* Needs a current context. It counts the way that the copy goes. After it returns, a staged copy no
    longer touches source or destination. */
 Outcome staging_copy(Staging *staging, const Copy *copy);

@@ -1,4 +1,4 @@
-"""packaging/make-root. Whole programs run from a root in tests/c/programs."""
+"""cudart-lite image --root. Whole programs run from a root in tests/c/programs."""
 
 import os
 
@@ -38,8 +38,8 @@ int main(void) {
     assert root(compile_c("opener", text, "-ldl"), "--with", late).run(None).returncode == 0
 
 
-def test_refusals(build, source, fake_runtime, caller_of, tmp_path):
-    make = [source / "packaging/make-root", build.library.parent]
+def test_refusals(build, fake_runtime, caller_of, tmp_path):
+    make = [build.command, "image", "--cuda=13", "--root"]
     other = caller_of(fake_runtime("libcudart.so.11.0", "v", "cudaFree"), "cudaFree")
     lost = fake_runtime("liblost.so", "v", "lost")
     needy = caller_of(lost, "lost", name="needy")
@@ -49,6 +49,6 @@ def test_refusals(build, source, fake_runtime, caller_of, tmp_path):
         (needy, "liblost.so was not found"),
         (os.devnull, "not a dynamically"),
     ):
-        done = build.attempt([*make, program, tmp_path / f"root{len(complaint)}"])
+        done = build.attempt([*make, tmp_path / f"root{len(complaint)}", program])
         assert done.returncode == 1 and complaint in done.stderr
-    assert "is not empty" in build.attempt([*make, build.root / "examples/demo", tmp_path]).stderr
+    assert "is not empty" in build.attempt([*make, tmp_path, build.root / "examples/demo"]).stderr

@@ -219,8 +219,7 @@ CASE(threaded_calls, PORTABLE) {
         accesses += buffer.history.size() - 1;
     }
     printf("operations %zu\n", accesses);
-    for (const char *name :
-         {"ring.copies", "medium.copies", "small.downloads", "bypass.disabled", "bypass.crowded"})
+    for (const char *name : {"ring.copies", "medium.copies", "bypass.disabled", "bypass.crowded"})
         printf("%s %llu\n", name, read_counter(name));
 }
 

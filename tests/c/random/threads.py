@@ -7,7 +7,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from harness import GPU_RUNS, SETTINGS, Build, add_settings_option, require_gpu, skip
 
-PATHS = ["ring.copies", "medium.copies", "small.downloads"]
+PATHS = ["ring.copies", "medium.copies"]
 
 
 def main():

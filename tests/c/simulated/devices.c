@@ -167,8 +167,8 @@ CASE(a_context_at_an_old_address_is_a_new_one) {
         OK(cuCtxDestroy(previous = own));
     }
     /* Contexts that end unseen lose their graphs, so staging stops before the last one. */
-    TRUE(counter("small.downloads") > 250 && counter("cache.misses") == 1000);
-    EQUAL(sim_calls("cuMemHostRegister"), counter("small.downloads"));
+    TRUE(counter("medium.copies") > 250 && counter("cache.misses") == 1000);
+    EQUAL(sim_calls("cuMemHostRegister"), counter("medium.copies"));
     EQUAL(sim_live_allocations(), 0);
 }
 

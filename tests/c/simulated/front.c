@@ -73,7 +73,7 @@ CASE(a_driver_that_finds_itself_by_name_does_not_loop) {
     EQUAL(staged_of_round_trip(memory), 2);
     OK(cuMemcpyDtoH(bytes, memory, sizeof bytes));
     OK(cuStreamSynchronize(NULL));
-    EQUAL(front_counter("small.downloads"), 1);
+    EQUAL(front_counter("medium.copies"), 1);
 }
 
 CASE(switched_off_it_only_forwards) {

@@ -225,5 +225,5 @@ CASE(downloads_are_staged_from_256_kib) {
     OK(cuMemcpyHtoD(device, "abc", 4));
     OK(cuMemcpyDtoH(word, device, sizeof word - 1) || cuMemcpyDtoH(word, device, sizeof word));
     OK(strcmp(word, "abc"));
-    EQUAL(front_counter("small.downloads"), 1);
+    EQUAL(front_counter("medium.copies"), 1);
 }

@@ -191,7 +191,7 @@ CASE(nothing_is_taken_from_a_limit_that_is_nearly_used_up) {
         OK(cudaMemcpy(host, device, MIB / 4, cudaMemcpyDeviceToHost));
         OK(setrlimit(limits[i].resource, &before));
         EQUAL(counter("bypass.unavailable"), i + 1);
-        EQUAL(counter("small.downloads"), 0);
+        EQUAL(counter("medium.copies"), 0);
         EQUAL(for_each_thread_of_ours(NULL), 0);
     }
     ROUND_TRIP_BY("ring.copies");

@@ -85,8 +85,7 @@ CASE(the_driver_has_downloads_under_256_kib) {
         round_trip(MIB / 4 - 1, i);
     EQUAL(sim_calls("cuMemHostRegister"), 0);
     round_trip(MIB / 4, 1);
-    EQUAL(counter("small.downloads"), 1);
-    EQUAL(counter("medium.copies"), 0);
+    EQUAL(counter("medium.copies"), 1);
 }
 
 /* Downloads move on through the staging buffer, and these go round it several times. */

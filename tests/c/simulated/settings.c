@@ -146,13 +146,6 @@ CASE(the_most_threads_are_accepted) {
     ROUND_TRIP_BY("ring.copies");
 }
 
-CASE(the_number_of_threads_may_be_set_after_small_copies) {
-    OK(unsetenv("CUDART_LITE_COPY_THREADS"));
-    round_trip(1, 1);
-    set_number("CUDART_LITE_COPY_THREADS", 2);
-    ROUND_TRIP_BY("ring.copies");
-}
-
 static void require_active_primary(void) {
     TRUE(sim_primary_active(0));
 }

@@ -71,36 +71,35 @@ static cudaError_t wait_for_gated_work(int which) {
     return result;
 }
 
-static void expect_every_wait_to_sleep(const char *setting, const char *counted) {
+static void expect_every_wait_to_sleep(const char *setting) {
     unsigned flags = 0;
     OK(setenv("CUDART_LITE_WAIT", setting, 1));
     for (int i = 0; i < WAIT_COUNT; i++)
         OK(wait_for_gated_work(i));
     EQUAL(sim_spinning_waits(), 0);
-    EQUAL(counter(counted), SYNCHRONISES);
-    EQUAL(counter("wait.parked") + counter("wait.blocked"), SYNCHRONISES);
+    EQUAL(counter("wait.parked"), SYNCHRONISES);
     EQUAL(sim_calls("cuEventRecord"), WAIT_COUNT); /* the test's own, so nothing new is ordered */
     OK(cudaGetDeviceFlags(&flags));
     EQUAL(flags & cudaDeviceScheduleMask, cudaDeviceScheduleAuto);
 }
 
 CASE(every_wait_sleeps_when_parked) {
-    expect_every_wait_to_sleep("park", "wait.parked");
+    expect_every_wait_to_sleep("park");
 }
 
 CASE(every_wait_sleeps_when_blocked) {
-    expect_every_wait_to_sleep("block", "wait.blocked");
+    expect_every_wait_to_sleep("block");
 }
 
 CASE(every_wait_sleeps_in_a_context_of_the_programs_own) {
     CUcontext own = NULL;
     OK(cuInit(0) || cuCtxCreate(&own, NULL, 0, 0));
-    expect_every_wait_to_sleep("park", "wait.parked");
+    expect_every_wait_to_sleep("park");
 }
 
 CASE(every_wait_sleeps_on_a_driver_that_sets_flags_only_for_a_device) {
     OK(setenv("SIM_MISSING", "cuCtxSetFlags", 1));
-    expect_every_wait_to_sleep("park", "wait.parked");
+    expect_every_wait_to_sleep("park");
     EQUAL(sim_calls("cuDevicePrimaryCtxSetFlags"), 1);
 }
 
@@ -110,7 +109,7 @@ static void expect_every_wait_to_spin(void) {
         OK(wait_for_gated_work(i));
         TRUE(sim_spinning_waits() > before);
     }
-    EQUAL(counter("wait.parked") + counter("wait.blocked"), 0);
+    EQUAL(counter("wait.parked"), 0);
     OK(cudaGetLastError());
 }
 

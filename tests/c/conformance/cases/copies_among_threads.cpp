@@ -35,7 +35,7 @@ class HeldCopy {
         MUST(copy(way, stream, blocking) || cudaStreamSynchronize(stream));
         std::fill(host.begin(), host.end(), 1);
         write_to(device, Bytes(2 * way.size, 2));
-        route_.emplace(way.size == SMALL ? "small.downloads" : "ring.copies");
+        route_.emplace(way.size == SMALL ? "medium.copies" : "ring.copies");
         gate_.emplace(stream, Gate::BRIEF_MS);
         const auto queued_work =
             reinterpret_cast<unsigned (*)()>(simulator_control("sim_queued_work"));

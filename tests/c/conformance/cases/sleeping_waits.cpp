@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr const char *SLEPT = "wait.slept";
+constexpr const char *SLEPT = "wait.parked";
 
 int record_and_wait(cudaStream_t stream, unsigned flags = cudaEventDefault) {
     cudaEvent_t event = new_event(flags);

@@ -9,7 +9,7 @@
 namespace {
 
 const auto DOWN = cudaMemcpyDeviceToHost;
-constexpr const char *SMALL_ROUTE = "small.downloads";
+constexpr const char *SMALL_ROUTE = "medium.copies";
 constexpr size_t SIZE = 256 * KiB;
 
 char *device_pattern(size_t size) {
@@ -26,7 +26,7 @@ CASE(small_download_bytes, PER_THREAD) {
     char *device = device_pattern(TOTAL);
     cudaStream_t stream = new_stream(cudaStreamNonBlocking);
     for (const size_t size : {size_t{1}, size_t{4099}, 256 * KiB, 256 * KiB + 1}) {
-        const ExpectRoute route(SMALL_ROUTE, size == SIZE ? 2 : 0);
+        const ExpectRoute route(SMALL_ROUTE, size >= SIZE ? 2 : 0);
         Bytes expected(TOTAL, 0xee);
         Bytes blocking = expected;
         Bytes queued = expected;

@@ -13,8 +13,6 @@ extern "C" {
 
 unsigned long long read_counter(const std::string &name) {
     unsigned long long value = 0;
-    if (name == "wait.slept")
-        return read_counter("wait.parked") + read_counter("wait.blocked");
     if (our_counters())
         MUST(our_counters()(name.c_str(), &value));
     return value;
@@ -31,7 +29,7 @@ static bool is_asked_for(const std::string &counter) {
     if ((family == "wait" || family == "cache") && which_runtime() != std::string("lite"))
         return false;
     // By default a medium copy is staged only if the workers happen to be awake.
-    if (family == "medium" || family == "small")
+    if (family == "medium")
         return is_set("CUDART_LITE_COPY_THREADS");
     return family == "wait"    ? is_set("CUDART_LITE_WAIT")
            : family == "cache" ? is_set("CUDART_LITE_MALLOC_CACHE")

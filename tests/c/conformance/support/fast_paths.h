@@ -22,7 +22,7 @@ void pay_for_staging();
 void note_missed_path();
 
 // Ends the case unless the named counter rose by exactly `count` during this object's life. A copy
-// that the default settings declined is a missed path. "wait.slept" stands for the sum of the wait
+// that the default settings declined is a missed path. "wait.parked" stands for the sum of the wait
 // counters.
 class ExpectRoute {
   public:
