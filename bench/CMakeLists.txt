@@ -20,7 +20,7 @@ if(MAJOR EQUAL 13)
   target_include_directories(unit_library SYSTEM PRIVATE ${VENDOR_INCLUDE_DIR})
   target_compile_definitions(registration PRIVATE UNIT_LIBRARY="$<TARGET_FILE:unit_library>")
   add_dependencies(registration unit_library)
-  add_dependencies(benchmark_programs registration soak benchmark cudart_lite_command driver_front)
+  add_dependencies(benchmark_programs registration soak benchmark cudart_lite_command)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

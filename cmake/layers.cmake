@@ -39,6 +39,13 @@ function(add_layer_for_each_major name)
   set_target_properties(lite_${name}_12 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
+# UCX hooks the functions that allocate and free by writing a jump over their first bytes, and can
+# move only the instructions that set up a frame.
+function(keep_prologues_movable source)
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS
+    "-fno-omit-frame-pointer;-fcf-protection=none;$<$<C_COMPILER_ID:GNU>:-fno-shrink-wrap;-fno-schedule-insns2>")
+endfunction()
+
 # Sets `result` to the objects of the layers that follow, for a target's sources.
 function(objects_of result)
   list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_OBJECTS:lite_\\0>" OUTPUT_VARIABLE objects)

@@ -11,6 +11,9 @@ function(need_by_name target name)
   # The last -soname wins, and libraries come last on the command line.
   linker_arguments(${target}_needs "-soname=${name}" arguments)
   target_link_libraries(${target}_needs PRIVATE ${arguments})
+  set_property(TARGET ${target}_needs PROPERTY LINK_DEPENDS
+    ${PROJECT_BINARY_DIR}/generated/${target}_needs.arguments)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS $<TARGET_FILE:${target}_needs>)
   add_dependencies(${target} ${target}_needs)
   target_link_options(${target} PRIVATE
     LINKER:--push-state,--no-as-needed,$<TARGET_FILE:${target}_needs>,--pop-state)

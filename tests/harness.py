@@ -50,6 +50,7 @@ class Build:
         self.vendor_library = Path(paths["vendor_library"])
         self.newest_toolkit = Path(paths["newest_toolkit"]) if paths["newest_toolkit"] else None
         self.library = self.top / f"lib/cudart-lite/{self.major}" / self.soname
+        self.front = self.top / "lib/cudart-lite/front"
         self.command = self.top / "bin/cudart-lite"
         self.archive = self.library.with_name("libcudart_static.a")
         # Their libraries must be the first that a program loads.
@@ -65,15 +66,11 @@ class Build:
             skip("the newest toolkit is not installed")
         return self.newest_toolkit / "lib/libcudart.so.13"
 
-    def put_before_real_driver(self, driver):
-        folder = self.drivers / driver
+    def split_real_driver(self):
+        folder = self.drivers / "real_split"
         folder.mkdir(exist_ok=True)
-        homes = {
-            "real_front": self.top / "lib/cudart-lite/driver",
-            "real_split": self.drivers / "split",
-        }
-        ours = homes[driver] / "libcuda.so.1"
-        for name, target in (("libcuda.so.1", ours), ("libcuda-behind.so.1", real_driver())):
+        split = self.drivers / "split/libcuda.so.1"
+        for name, target in (("libcuda.so.1", split), ("libcuda-behind.so.1", real_driver())):
             # Replaced in one step, since other tests are using the folder.
             fresh = folder / f"{name}.{os.getpid()}"
             fresh.symlink_to(target)
@@ -84,18 +81,18 @@ class Build:
         env = {k: v for k, v in os.environ.items() if not k.startswith(("CUDART_LITE_", "SIM_"))}
         searched = self.library if runtime == "lite" and not preload else self.library_of(runtime)
         folders = [searched.parent]
-        if driver.startswith("real_"):
-            self.put_before_real_driver(driver)
-        if driver != "real":
-            folders.append(self.drivers / driver)
+        if driver == "real_split":
+            self.split_real_driver()
+        if driver not in ("real", "real_front"):
+            folders.append(self.drivers / ("simulated" if driver == "front" else driver))
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
-        # The launcher keeps the driver front's links there.
-        env["XDG_CACHE_HOME"] = str(self.top)
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
+        preloaded = self.sanitizers + [str(self.library)] * preload
         if driver in ("front", "real_front"):
             env["EXPECT_DRIVER"] = "front"
-        if preloaded := self.sanitizers + [str(self.library)] * preload:
+            preloaded.append(str(self.front / "preload/cudart-lite-preload-front.so"))
+        if preloaded:
             env["LD_PRELOAD"] = ":".join(preloaded)
         return env
 

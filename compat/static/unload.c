@@ -1,5 +1,6 @@
 /* dlclose on a plug-in that links the runtime statically unloads the runtime too, so it must clean
    up first. The shared library is never unloaded and does not need this. */
+#include "hooks/hooks.h"
 #include "os/exit_hook.h"
 #include "runtime/cache/cache.h"
 
@@ -18,7 +19,6 @@ __attribute__((constructor(101))) static void note_plug_in(void) {
 __attribute__((destructor(101))) static void unload(void) {
     if (!runtime.ready || runtime.forked)
         return;
-    if (runtime.staging)
-        staging_close(runtime.staging);
+    hooks_close();
     cache_empty();
 }

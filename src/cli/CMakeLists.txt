@@ -1,7 +1,7 @@
 objects_of(shared settings counters launch)
 add_executable(cudart_lite_command ${shared} elf_file.c fatbins.c fitness.c installation.c main.c
-  process.c python.c quoting.c survey.c text.c
-  run/env.c run/front_links.c run/launch.c run/private_folder.c run/run.c run/variables.c
+  process.c python.c python_path.c quoting.c survey.c text.c
+  run/env.c run/launch.c run/run.c run/variables.c
   doctor/as_json.c doctor/as_text.c doctor/doctor.c doctor/machine.c doctor/trials.c
   report/as_json.c report/as_text.c report/as_trace.c report/output.c report/places.c
   report/report.c report/summary.c report/supervise.c report/symbols.c

@@ -21,12 +21,8 @@ const char *our_library(int major) {
     return installed(format("%d/libcudart_lite.so", major));
 }
 
-const char *our_front(void) {
-    return installed("driver/libcuda.so.1");
-}
-
-const char *our_recorder(void) {
-    return installed("recorder/libcuda.so.1");
+const char *our_front(const char *kind) {
+    return installed(format("front/cudart-lite-%s.so", kind));
 }
 
 List names_we_lack(int major, const List *names) {

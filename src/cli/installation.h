@@ -7,8 +7,8 @@
 const char *own_file(void);
 /* Each returns NULL if that library is not installed. */
 const char *our_library(int major);
-const char *our_front(void);
-const char *our_recorder(void);
+/* `kind` is "front" or "recorder". */
+const char *our_front(const char *kind);
 /* Returns those of `names` that our library for that major version does not export. */
 List names_we_lack(int major, const List *names);
 /* Returns the path of this command's dynamic loader. */

@@ -5,7 +5,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
-struct Driver driver;
+struct Driver bare, driver;
+
+static PFN_cuGetProcAddress_v12000 get_address;
 
 static Status missing_function(void) {
     return MISSING_FUNCTION;
@@ -18,13 +20,14 @@ static AnyFunction as_function(void *address) {
 }
 
 /* A driver that is asked for a version newer than its own may return an older signature. */
-static AnyFunction resolve(PFN_cuGetProcAddress_v12000 look_up, const char *name, int version,
-                           cuuint64_t flags) {
+AnyFunction driver_look_up(const char *name, int version, bool per_thread) {
     void *address = NULL;
-    if (version > driver.version || look_up(name, &address, version, flags, NULL) != CUDA_SUCCESS ||
-        !address)
-        return (AnyFunction)missing_function;
-    return as_function(address);
+    const cuuint64_t flags = per_thread ? CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM
+                                        : CU_GET_PROC_ADDRESS_LEGACY_STREAM;
+    return version <= bare.version &&
+                   get_address(name, &address, version, flags, NULL) == CUDA_SUCCESS
+               ? as_function(address)
+               : NULL;
 }
 
 /* One string, because a pointer to each name would need a relocation. */
@@ -72,20 +75,37 @@ Status driver_load(void *library) {
                                                            dlsym(library, "cuGetProcAddress_v2")));
 }
 
+enum {
+    FUNCTION_COUNT = sizeof VERSIONS / sizeof *VERSIONS
+};
+
+static void *entry_of(struct Driver *table, size_t index) {
+    return (char *)table + index * sizeof(AnyFunction);
+}
+
 Status driver_load_from(PFN_cuDriverGetVersion_v2020 get_version,
                         PFN_cuGetProcAddress_v12000 look_up) {
-    if (get_version && get_version(&driver.version) == CUDA_ERROR_STUB_LIBRARY)
+    if (get_version && get_version(&bare.version) == CUDA_ERROR_STUB_LIBRARY)
         return cudaErrorStubLibrary;
-    if (driver.version < FIRST_OF_MAJOR || !look_up)
+    if (bare.version < FIRST_OF_MAJOR || !look_up)
         return cudaErrorInsufficientDriver;
-
+    get_address = look_up;
     const char *name = NAMES;
-    for (size_t i = 0; i < sizeof VERSIONS / sizeof *VERSIONS; i++, name += strlen(name) + 1) {
-        const cuuint64_t flags = VERSIONS[i] & IS_PER_THREAD
-                                     ? CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM
-                                     : CU_GET_PROC_ADDRESS_LEGACY_STREAM;
-        const AnyFunction function = resolve(look_up, name, VERSIONS[i] & ~IS_PER_THREAD, flags);
-        memcpy((char *)&driver + i * sizeof function, (const void *)&function, sizeof function);
+    for (size_t i = 0; i < FUNCTION_COUNT; i++, name += strlen(name) + 1) {
+        AnyFunction function =
+            driver_look_up(name, VERSIONS[i] & ~IS_PER_THREAD, VERSIONS[i] & IS_PER_THREAD);
+        function = function ? function : (AnyFunction)missing_function;
+        memcpy(entry_of(&bare, i), (const void *)&function, sizeof function);
     }
     return cudaSuccess;
+}
+
+void driver_replace(AnyFunction (*choose)(const char *name, AnyFunction function)) {
+    const char *name = NAMES;
+    for (size_t i = 0; i < FUNCTION_COUNT; i++, name += strlen(name) + 1) {
+        AnyFunction function = NULL;
+        memcpy((void *)&function, entry_of(&driver, i), sizeof function);
+        function = choose(name, function);
+        memcpy(entry_of(&driver, i), (const void *)&function, sizeof function);
+    }
 }

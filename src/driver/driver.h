@@ -1,4 +1,4 @@
-/* The table of driver functions. */
+/* The tables of driver functions. */
 #ifndef DRIVER_DRIVER_H
 #define DRIVER_DRIVER_H
 
@@ -60,16 +60,22 @@ struct Driver {
     int version; /* 0 without a driver */
 };
 
-/* Once loaded, every entry can be called. One that the driver lacks returns MISSING_FUNCTION. */
-extern INTERNAL struct Driver driver;
+/* Once loaded, every entry can be called. One that the driver lacks returns MISSING_FUNCTION.
+   `bare` has no hooks, and is for our own work. `driver` is for the calls that the runtime makes
+   for the program. */
+extern INTERNAL struct Driver bare, driver;
 
 /* Returns NULL if there is no driver. */
 void *driver_open(void);
 /* Returns the driver's version, or 0. It does not initialise the driver, so fork stays safe. */
 int driver_peek_version(void);
-/* Each fills the table. */
+/* Each fills `bare`. */
 Status driver_load(void *library);
 Status driver_load_from(PFN_cuDriverGetVersion_v2020 get_version,
                         PFN_cuGetProcAddress_v12000 look_up);
+/* Returns NULL if the loaded driver has no such function. */
+AnyFunction driver_look_up(const char *name, int version, bool per_thread);
+/* Passes each entry of `driver` through `choose`. */
+void driver_replace(AnyFunction (*choose)(const char *name, AnyFunction function));
 
 #endif

@@ -1,15 +1,12 @@
-/* The driver front, as the runtime and the launcher see it. */
+/* What the driver front exports, besides the driver's names. */
 #ifndef DRIVER_FRONT_H
 #define DRIVER_FRONT_H
 
-#include <stdbool.h>
-
-/* The name by which the front needs the real driver. */
-#define DRIVER_BEHIND "libcuda-behind.so.1"
-
-/* The front exports this. It returns false if a setting switches the front off. */
-bool cudartLiteFrontIsOn(void);
-/* It exports this for programs that have no cudartLiteGetCounter, and it works in the same way. */
+/* For programs that have no cudartLiteGetCounter. It works in the same way. */
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value);
+
+/* The type of cudartLiteFrontFunction, through which a preloaded stub finds its function. Returns
+   NULL if the front has none. */
+typedef void *FrontFunction(const char *symbol);
 
 #endif

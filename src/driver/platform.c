@@ -13,7 +13,7 @@ enum {
 
 static bool has_attribute(CUdevice_attribute attribute, int device) {
     int value = 0;
-    return driver.cuDeviceGetAttribute(&value, attribute, device) == CUDA_SUCCESS && value == 1;
+    return bare.cuDeviceGetAttribute(&value, attribute, device) == CUDA_SUCCESS && value == 1;
 }
 
 static bool exists(const char *path) {
@@ -26,7 +26,7 @@ bool uses_host_page_tables(int device) {
 
 bool is_shared_by_mps(int device) {
     char control[PATH_MAX];
-    if (driver.version >= FIRST_TO_REPORT_MPS)
+    if (bare.version >= FIRST_TO_REPORT_MPS)
         return has_attribute(CU_DEVICE_ATTRIBUTE_MPS_ENABLED, device);
     const char *folder = secure_getenv("CUDA_MPS_PIPE_DIRECTORY");
     snprintf(control, sizeof control, "%s/control", folder ? folder : "/tmp/nvidia-mps");

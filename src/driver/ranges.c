@@ -16,7 +16,7 @@ static int memory_type(uintptr_t address) {
     size_t range_size = 0;
     unsigned managed = 0;
     void *outputs[] = {&type, &range_size, &managed};
-    if (driver.cuPointerGetAttributes(3, attributes, outputs, address) != CUDA_SUCCESS || managed)
+    if (bare.cuPointerGetAttributes(3, attributes, outputs, address) != CUDA_SUCCESS || managed)
         return UNUSABLE;
     return type == UNKNOWN_TO_DRIVER && range_size != 0 ? UNUSABLE : type;
 }
@@ -53,8 +53,8 @@ static bool locate(CUdeviceptr address, Placement *at) {
                        &at->access,          &at->device,     &at->range_start,
                        &at->mapping_start,   &at->range_size, &at->mapping_size};
     *at = (Placement){0};
-    return driver.cuPointerGetAttributes(sizeof outputs / sizeof *outputs, attributes, outputs,
-                                         address) == CUDA_SUCCESS;
+    return bare.cuPointerGetAttributes(sizeof outputs / sizeof *outputs, attributes, outputs,
+                                       address) == CUDA_SUCCESS;
 }
 
 /* The range size includes reserved but unmapped addresses, so each mapping is checked. */

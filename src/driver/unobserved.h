@@ -15,14 +15,14 @@ typedef struct {
 
 static inline Status begin_unobserved(Observed *saved) {
     saved->capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    TRY(driver.cuThreadExchangeStreamCaptureMode(&saved->capture_mode));
+    TRY(bare.cuThreadExchangeStreamCaptureMode(&saved->capture_mode));
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved->cancel_state);
     return CUDA_SUCCESS;
 }
 
 static inline void end_unobserved(Observed *saved) {
     pthread_setcancelstate(saved->cancel_state, NULL);
-    driver.cuThreadExchangeStreamCaptureMode(&saved->capture_mode);
+    bare.cuThreadExchangeStreamCaptureMode(&saved->capture_mode);
 }
 
 #endif

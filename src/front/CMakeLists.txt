@@ -1,18 +1,17 @@
-function(add_interposer target folder behind)
-  add_library(${target} MODULE ${PROJECT_SOURCE_DIR}/src/front/overrides.c ${ARGN})
-  compile_as_product(${target})
-  compile_for_major(${target} 12)
-  target_include_directories(${target} PRIVATE . own)
-  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-  target_link_options(${target} PRIVATE ${HARDENED}
-    LINKER:-soname,libcuda.so.1,--gc-sections,-Bsymbolic-functions,-z,defs,-z,nodelete
-    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-  need_by_name(${target} ${behind})
-  set_target_properties(${target} PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
-  place_library(${target} ${folder})
+# A front links the layers as built for CUDA 12, because those accept the oldest drivers.
+add_layer(front front.c)
+compile_for_major(lite_front 12)
+
+function(add_front name)
+  objects_of(objects ${ARGN} front hooks_12 staging_12 counters log driver_12 settings os)
+  add_library(${name} MODULE ${objects})
+  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  set(map ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  target_link_options(${name} PRIVATE ${HARDENED}
+    LINKER:--gc-sections,-Bsymbolic-functions,-z,defs "LINKER:--version-script=${map}")
+  set_target_properties(${name} PROPERTIES PREFIX cudart-lite- LINK_DEPENDS ${map})
+  need_by_name(${name} libcuda.so.1)
+  place_library(${name} front)
 endfunction()
 
-objects_of(shared hooks_12 staging_12 counters log driver_12 settings os)
-add_interposer(driver_front driver libcuda-behind.so.1 ${shared}
-  contexts.c copies.c front.c lean.c pinned_memory.c waits.c ../runtime/waits.c
-  ../runtime/convert/staged_copy.c)
+add_front(front)

@@ -1,24 +1,29 @@
+/* The library whose handle a program gets when it opens the driver. It exports the hooks, and needs
+   the driver, in which every other name is found. */
 #include "front/front.h"
 
 #include "driver/front.h"
 #include "driver/quiet_probes.h"
-#include "front/overrides.h"
-#include "hooks/lean.h"
 #include "observe/counters.h"
 #include "observe/log.h"
+#include "os/unhooked.h"
 #include "os/watchers.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-static PFN_cuDriverGetVersion_v2020 get_version;
-static atomic_bool started, on;
-static _Atomic(Staging *) staging;
+static atomic_bool is_on;
 
-static bool is_wanted(void) {
-    return !disable_setting() && driver_front_setting();
+void *driver_symbol(const char *symbol) {
+    /* Not a tail call, since RTLD_NEXT starts from the file that makes it. */
+    void *volatile found = UNHOOKED_DLSYM(RTLD_NEXT, symbol);
+    return found;
+}
+
+CUresult missing_function(void) {
+    return CUDA_ERROR_NOT_FOUND;
 }
 
 static bool real_file_of(const void *address, char path[PATH_MAX]) {
@@ -29,91 +34,78 @@ static bool real_file_of(const void *address, char path[PATH_MAX]) {
 __attribute__((constructor)) static void announce(void) {
     char front[PATH_MAX];
     char behind[PATH_MAX];
-    get_version = __extension__(PFN_cuDriverGetVersion_v2020) driver_symbol("cuDriverGetVersion");
-    if (logs(LOG_INFO) && is_wanted() && real_file_of(&on, front) &&
+    if (logs(LOG_INFO) && real_file_of(&is_on, front) &&
         real_file_of(driver_symbol("cuInit"), behind))
         log_line("driver front active: version " VERSION ", in %s; the driver is %s", front,
                  behind);
 }
 
-/* Now, because the front does not see cuInit. */
-__attribute__((constructor)) static void limit_queues(void) {
-    if (early_lean_setting() && is_wanted())
-        lean_limit_queues();
-}
-
 __attribute__((destructor)) static void finish_log(void) {
-    if (on)
+    if (is_on)
         log_totals(true);
 }
 
-static void note_fork(void) {
-    on = false;
+/* A program may keep a function after it has closed the handle, and our threads run on. */
+static bool stay_loaded(void) {
+    Dl_info own;
+    return dladdr(&is_on, &own) && dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 }
 
+#define IN_DRIVER(type, symbol) (__extension__(type) driver_symbol(symbol))
+
+static bool switch_on(void) {
+    if (driver_load_from(IN_DRIVER(PFN_cuDriverGetVersion_v2020, "cuDriverGetVersion"),
+                         IN_DRIVER(PFN_cuGetProcAddress_v12000, "cuGetProcAddress_v2")) != 0 ||
+        !stay_loaded())
+        return false;
+    read_settings();
+    if (driver_errors_are_watched())
+        quieten_probes();
+    if (!hooks_start(driver_symbol))
+        return false;
+    if (add_recording_layer)
+        add_recording_layer();
+    return true;
+}
+
+/* This runs inside dlsym, so it always takes our lock after the loader's. A driver that looks up
+   its own names meanwhile comes back here, and gets its own functions. */
 static void start(void) {
-    if (is_wanted() && driver_load_from(get_version, look_up_real) == 0 &&
-        pthread_atfork(NULL, NULL, note_fork) == 0) {
-        read_settings();
-        if (driver_errors_are_watched())
-            quieten_probes();
-        if (settings.lean)
-            lean_wrap_driver();
-        on = true;
+    static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    static bool begun;
+    if (is_on)
+        return;
+    pthread_mutex_lock(&lock);
+    if (!begun) {
+        begun = true;
+        is_on = switch_on();
     }
-    started = true;
+    pthread_mutex_unlock(&lock);
 }
 
-bool front_is_on(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!started && get_version)
-        pthread_once(&once, start);
-    return on;
+/* Never NULL, which would be a failure of dlsym with no message. That crashes Python. */
+AnyFunction offered_function(Row row) {
+    start();
+    const AnyFunction function =
+        is_on ? offered_functions[row] : IN_DRIVER(AnyFunction, symbol_of_row(row));
+    return function ? function : (AnyFunction)missing_function;
 }
 
-bool front_has_started(void) {
-    return started;
+HOOKED_FUNCTIONS(EXPORT)
+
+static void *function_by_symbol(const char *symbol) {
+    for (Row row = 0; is_on && row < ROW_COUNT; row++)
+        if (strcmp(symbol, symbol_of_row(row)) == 0)
+            return __extension__(void *) offered_functions[row];
+    return NULL;
 }
 
-/* It does not start the front for nothing, since a program may set the other variables later. */
-bool front_is_lean(void) {
-    return (started || early_lean_setting()) && front_is_on() && settings.lean;
+__attribute__((used)) static FrontFunction *choose_function_by_symbol(void) {
+    start();
+    return function_by_symbol;
 }
 
-bool override_is_on(int flags) {
-    if (!(flags & (FOR_LEAN | FOR_WAITS)))
-        return front_is_on();
-    return (flags & FOR_LEAN && front_is_lean()) ||
-           (flags & FOR_WAITS && front_makes_waits_sleep());
-}
-
-bool front_makes_waits_sleep(void) {
-    return front_is_on() && settings.wait != WAIT_SPIN;
-}
-
-static void create_staging(void) {
-    int count = 0;
-    if (driver.cuDeviceGetCount(&count) == CUDA_SUCCESS)
-        staging = staging_create(count);
-}
-
-/* Without a live context the driver has an error to report. */
-Staging *front_staging(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    ContextId context = 0;
-    if (!front_is_on() || driver.cuCtxGetId(NULL, &context) != CUDA_SUCCESS)
-        return NULL;
-    pthread_once(&once, create_staging);
-    return staging;
-}
-
-Staging *front_staging_if_started(void) {
-    return on ? staging : NULL;
-}
-
-bool cudartLiteFrontIsOn(void) {
-    return front_is_on();
-}
+FrontFunction cudartLiteFrontFunction __attribute__((ifunc("choose_function_by_symbol")));
 
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value) {
     return name && value && counter_read(name, value) ? cudaSuccess : cudaErrorInvalidValue;

@@ -1,19 +1,24 @@
-/* The front's state. It starts at the first call that needs it, and never calls cuInit itself. */
+/* What the front shares with the recorder, which is a front with one more layer. */
 #ifndef FRONT_FRONT_H
 #define FRONT_FRONT_H
 
-#include "staging/staging.h"
+#include "hooks/hook.h"
 
-/* False if a setting switches the front off, and in a forked child. */
-bool front_is_on(void);
-/* The others start it, which fixes the settings. */
-bool front_has_started(void);
-bool front_is_lean(void);
-bool front_makes_waits_sleep(void);
+/* Returns the driver's own export, or NULL. */
+void *driver_symbol(const char *symbol);
+/* Stands for a function that the driver lacks. */
+CUresult missing_function(void);
+/* Starts the front, and returns what programs are given for the row. */
+AnyFunction offered_function(Row row);
 
-/* Returns the staging engine, or NULL if the driver must make the copy. */
-Staging *front_staging(void);
-/* The same, but it neither creates the engine nor needs a context. */
-Staging *front_staging_if_started(void);
+/* The recorder defines this. It puts its layer into offered_functions. */
+__attribute__((weak)) INTERNAL void add_recording_layer(void);
+
+/* Exports a row. dlsym asks the chooser, so a hook that is off gives the driver's own function. */
+#define EXPORT(symbol, ...)                                             \
+    __attribute__((used)) static Type_##symbol *choose_##symbol(void) { \
+        return (Type_##symbol *)offered_function(ROW_##symbol);         \
+    }                                                                   \
+    Type_##symbol exported_##symbol __asm__(#symbol) __attribute__((ifunc("choose_" #symbol)));
 
 #endif

@@ -1,1 +1,3 @@
-add_layer_for_each_major(hooks lean.c pinning.c queues.c sleeping.c stack_need.c stacks.c)
+add_layer_for_each_major(hooks contexts.c copies.c hooks.c lean.c pinning.c sleeping.c stack_need.c
+  stacks.c waits.c)
+keep_prologues_movable(pinning.c)

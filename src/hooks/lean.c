@@ -1,6 +1,6 @@
-#include "hooks/lean.h"
-
+/* CUDART_LITE_LEAN: takes a new context's stack away, until code is loaded that may need it. */
 #include "hooks/fault_hint.h"
+#include "hooks/hook.h"
 #include "hooks/stack_need.h"
 #include "hooks/stacks.h"
 
@@ -8,88 +8,63 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct {
-    PFN_cuDevicePrimaryCtxRetain_v7000 retain;
-    PFN_cuCtxSetLimit_v3010 set_limit;
-    PFN_cuLibraryLoadData_v12000 load_data;
-    PFN_cuLibraryLoadFromFile_v12000 load_file;
-    PFN_cuGetErrorString_v6000 explain;
-} real;
-
-void lean_note_created(CUcontext context) {
-    lock_stacks();
-    trim_stack(context, real.set_limit);
-    unlock_stacks();
-}
-
-void lean_note_ending(CUcontext context) {
-    lock_stacks();
-    forget_stack(context);
-    unlock_stacks();
-}
-
-static Status restore_for(const char *reason) {
-    if (!reason)
-        return CUDA_SUCCESS;
-    lock_stacks();
-    const Status status = restore_stacks(reason, real.set_limit);
-    unlock_stacks();
-    return status;
-}
-
-Status lean_admit_code(const void *code) {
-    return restore_for(reason_for_stack(code));
-}
-
-Status lean_admit_file(const char *path) {
-    return restore_for(path);
-}
-
 /* A context that somebody else started may have a limit of theirs, and code that we have not seen.
  */
-static CUresult retain(CUcontext *context, CUdevice device) {
+HOOK(cuDevicePrimaryCtxRetain, CUcontext *context, CUdevice device) {
     unsigned flags = 0;
     int was_active = 1;
+    if (!settings.lean)
+        return NEXT(cuDevicePrimaryCtxRetain)(context, device);
     lock_stacks();
-    driver.cuDevicePrimaryCtxGetState(device, &flags, &was_active);
-    const CUresult result = real.retain(context, device);
+    bare.cuDevicePrimaryCtxGetState(device, &flags, &was_active);
+    const CUresult result = NEXT(cuDevicePrimaryCtxRetain)(context, device);
     if (result == CUDA_SUCCESS && !was_active)
-        trim_stack(*context, real.set_limit);
+        trim_stack(*context);
     unlock_stacks();
     return result;
 }
 
-static CUresult set_limit(CUlimit limit, size_t value) {
+HOOK(cuCtxSetLimit, CUlimit limit, size_t value) {
     CUcontext context = NULL;
+    if (!settings.lean || limit != CU_LIMIT_STACK_SIZE)
+        return NEXT(cuCtxSetLimit)(limit, value);
     lock_stacks();
-    const CUresult result = real.set_limit(limit, value);
-    if (result == CUDA_SUCCESS && limit == CU_LIMIT_STACK_SIZE &&
-        driver.cuCtxGetCurrent(&context) == CUDA_SUCCESS)
+    const CUresult result = NEXT(cuCtxSetLimit)(limit, value);
+    if (result == CUDA_SUCCESS && bare.cuCtxGetCurrent(&context) == CUDA_SUCCESS)
         forget_stack(context);
     unlock_stacks();
     return result;
 }
 
-static CUresult load_data(CUlibrary *library, const void *code, CUjit_option *jit_options,
-                          void **jit_values, unsigned jit_count, CUlibraryOption *options,
-                          void **values, unsigned count) {
-    TRY(lean_admit_code(code));
-    return real.load_data(library, code, jit_options, jit_values, jit_count, options, values,
-                          count);
+/* If this fails, the code must not be loaded. */
+static Status restore_for(const char *reason) {
+    if (!reason || !settings.lean)
+        return CUDA_SUCCESS;
+    lock_stacks();
+    const Status status = restore_stacks(reason);
+    unlock_stacks();
+    return status;
 }
 
-static CUresult load_file(CUlibrary *library, const char *path, CUjit_option *jit_options,
-                          void **jit_values, unsigned jit_count, CUlibraryOption *options,
-                          void **values, unsigned count) {
-    TRY(lean_admit_file(path));
-    return real.load_file(library, path, jit_options, jit_values, jit_count, options, values,
-                          count);
-}
+#define LOADS(symbol, reason, ...)                  \
+    HOOK(symbol, DECLARATIONS(__VA_ARGS__)) {       \
+        TRY(restore_for(reason));                   \
+        return NEXT(symbol)(NAMES_OF(__VA_ARGS__)); \
+    }
+
+LOADS(cuLibraryLoadData, reason_for_stack(code), (CUlibrary *, library), (const void *, code),
+      LIBRARY_OPTIONS)
+LOADS(cuLibraryLoadFromFile, path, (CUlibrary *, library), (const char *, path), LIBRARY_OPTIONS)
+LOADS(cuModuleLoad, path, (CUmodule *, module), (const char *, path))
+LOADS(cuModuleLoadData, reason_for_stack(code), (CUmodule *, module), (const void *, code))
+LOADS(cuModuleLoadFatBinary, reason_for_stack(code), (CUmodule *, module), (const void *, code))
+LOADS(cuModuleLoadDataEx, reason_for_stack(code), (CUmodule *, module), (const void *, code),
+      (unsigned, count), (CUjit_option *, options), (void **, values))
 
 /* The driver's wording stays at the start, since programs match on it. */
-static CUresult explain(CUresult error, const char **text) {
+HOOK(cuGetErrorString, CUresult error, const char **text) {
     static _Atomic(char *) kept[CUDA_ERROR_LAUNCH_FAILED - CUDA_ERROR_ILLEGAL_ADDRESS + 1];
-    TRY(real.explain(error, text));
+    TRY(NEXT(cuGetErrorString)(error, text));
     if (!may_be_stack_overflow(error) || !has_trimmed_stack())
         return CUDA_SUCCESS;
     _Atomic(char *) *longer = &kept[error - CUDA_ERROR_ILLEGAL_ADDRESS];
@@ -99,14 +74,4 @@ static CUresult explain(CUresult error, const char **text) {
         free(made);
     *text = *longer ? *longer : *text;
     return CUDA_SUCCESS;
-}
-
-#define WRAP(entry, wrapper) (real.wrapper = driver.entry, driver.entry = (wrapper))
-
-void lean_wrap_driver(void) {
-    WRAP(cuDevicePrimaryCtxRetain, retain);
-    WRAP(cuCtxSetLimit, set_limit);
-    WRAP(cuLibraryLoadData, load_data);
-    WRAP(cuLibraryLoadFromFile, load_file);
-    WRAP(cuGetErrorString, explain);
 }

@@ -1,11 +1,10 @@
-#include "hooks/pinning.h"
-
+/* Makes pinning host memory faster. */
 #include "driver/ranges.h"
+#include "hooks/hook.h"
 #include "observe/counters.h"
 #include "os/cpu_budget.h"
 #include "os/pages.h"
 #include "os/prefault.h"
-#include "os/settings.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -42,12 +41,12 @@ static Registering how_registering_works(void) {
     char *page = known == UNKNOWN ? map_for_pinning(1) : NULL;
     if (!page)
         return known;
-    const Status status = driver.cuMemHostRegister(page, 1, CU_MEMHOSTREGISTER_DEVICEMAP);
+    const Status status = bare.cuMemHostRegister(page, 1, CU_MEMHOSTREGISTER_DEVICEMAP);
     if (status != CUDA_SUCCESS)
         munmap(page, 1);
     if (status == CUDA_ERROR_NOT_SUPPORTED)
         known = REFUSED;
-    if (status == CUDA_SUCCESS && driver.cuMemHostGetDevicePointer(&on_device, page, 0) == 0)
+    if (status == CUDA_SUCCESS && bare.cuMemHostGetDevicePointer(&on_device, page, 0) == 0)
         known = on_device == (CUdeviceptr)page ? SAME_ADDRESS : OTHER_ADDRESS;
     return known;
 }
@@ -65,7 +64,7 @@ static bool is_worth_prefaulting(uintptr_t start, size_t size) {
            how_registering_works() > REFUSED;
 }
 
-void pinning_prepare(void *memory, size_t size, unsigned flags) {
+static void prepare(void *memory, size_t size, unsigned flags) {
     int cancel_state = 0;
     if (size < SMALLEST_PREFAULTED || flags & ~PLAIN_FLAGS)
         return;
@@ -75,6 +74,11 @@ void pinning_prepare(void *memory, size_t size, unsigned flags) {
         prefault(memory, size, helpers))
         counter_add(PIN_PREFAULTED, 1);
     pthread_setcancelstate(cancel_state, NULL);
+}
+
+HOOK(cuMemHostRegister_v2, void *memory, size_t size, unsigned flags) {
+    prepare(memory, size, flags);
+    return NEXT(cuMemHostRegister_v2)(memory, size, flags);
 }
 
 static void discard(Allocation *allocation) {
@@ -98,27 +102,37 @@ static bool map_and_pin(Allocation *allocation, unsigned flags) {
     allocation->memory = fits ? map_for_pinning(allocation->size) : NULL;
     if (!allocation->memory)
         return false;
-    pinning_prepare(allocation->memory, allocation->size, flags);
-    return driver.cuMemHostRegister(allocation->memory, allocation->size, flags) == CUDA_SUCCESS;
+    prepare(allocation->memory, allocation->size, flags);
+    return bare.cuMemHostRegister(allocation->memory, allocation->size, flags) == CUDA_SUCCESS;
 }
 
-void *pinning_allocate(size_t size, unsigned flags) {
-    if (!settings.fast_pinning || size < SMALLEST_ALLOCATED || flags & ~PLAIN_FLAGS ||
+/* With CUDART_LITE_FAST_PINNING, large allocations are our own mappings, registered with the
+   driver. Returns false for one that is left to the driver. */
+static bool allocate(void **memory, size_t size, unsigned flags) {
+    if (!memory || !settings.fast_pinning || size < SMALLEST_ALLOCATED || flags & ~PLAIN_FLAGS ||
         how_registering_works() != SAME_ADDRESS)
-        return NULL;
-    pinning_collect();
+        return false;
+    collect_pinned_allocations();
     Allocation *allocation = calloc(1, sizeof *allocation);
     if (!allocation)
-        return NULL;
+        return false;
     allocation->size = size;
     if (!map_and_pin(allocation, flags)) {
         discard(allocation);
-        return NULL;
+        return false;
     }
-    void *memory = allocation->memory;
+    *memory = allocation->memory;
     keep(allocation);
     counter_add(PIN_ALLOCATED, 1);
-    return memory;
+    return true;
+}
+
+HOOK(cuMemHostAlloc, void **memory, size_t size, unsigned flags) {
+    return allocate(memory, size, flags) ? CUDA_SUCCESS : NEXT(cuMemHostAlloc)(memory, size, flags);
+}
+
+HOOK(cuMemAllocHost_v2, void **memory, size_t size) {
+    return allocate(memory, size, 0) ? CUDA_SUCCESS : NEXT(cuMemAllocHost_v2)(memory, size);
 }
 
 static Allocation *find(const void *memory, bool take_out) {
@@ -135,26 +149,24 @@ static Allocation *find(const void *memory, bool take_out) {
     return found;
 }
 
-bool pinning_owns(const void *memory) {
-    return find(memory, false) != NULL;
+HOOK(cuMemHostUnregister, void *memory) {
+    return find(memory, false) ? CUDA_ERROR_INVALID_VALUE : NEXT(cuMemHostUnregister)(memory);
 }
 
-bool pinning_free(void *memory, Status *status) {
+HOOK(cuMemFreeHost, void *memory) {
     Allocation *allocation = find(memory, true);
     if (!allocation)
-        return false;
-    *status = driver.cuMemHostUnregister(memory);
-    if (*status == CUDA_SUCCESS || *status == CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED)
+        return NEXT(cuMemFreeHost)(memory);
+    const CUresult result = bare.cuMemHostUnregister(memory);
+    if (result == CUDA_SUCCESS || result == CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED)
         discard(allocation);
     else
         keep(allocation);
     /* Its context has ended, and the driver's own allocation would have gone with it. */
-    if (*status == CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED)
-        *status = CUDA_ERROR_INVALID_VALUE;
-    return true;
+    return result == CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED ? CUDA_ERROR_INVALID_VALUE : result;
 }
 
-void pinning_collect(void) {
+void collect_pinned_allocations(void) {
     if (!settings.fast_pinning)
         return;
     pthread_mutex_lock(&lock);

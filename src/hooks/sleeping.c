@@ -27,16 +27,16 @@ static unsigned schedule_of_device(int device) {
     unsigned flags = 0;
     int active = 0;
     if (device >= 0)
-        driver.cuDevicePrimaryCtxGetState(device, &flags, &active);
+        bare.cuDevicePrimaryCtxGetState(device, &flags, &active);
     return flags & CU_CTX_SCHED_MASK;
 }
 
 static void set_flag(Flagged *record, ContextId context, unsigned flags) {
     flags |= CU_CTX_SCHED_BLOCKING_SYNC;
-    Status status = driver.cuCtxSetFlags(flags);
+    Status status = bare.cuCtxSetFlags(flags);
     record->on_device = status == MISSING_FUNCTION && record->primary_of >= 0;
     if (record->on_device)
-        status = driver.cuDevicePrimaryCtxSetFlags(record->primary_of, flags & ~CU_CTX_MAP_HOST);
+        status = bare.cuDevicePrimaryCtxSetFlags(record->primary_of, flags & ~CU_CTX_MAP_HOST);
     record->context = status == 0 ? context : 0;
 }
 
@@ -58,7 +58,7 @@ void make_context_sleep(int primary_of) {
     ContextId context = 0;
     unsigned flags = 0;
     pthread_mutex_lock(&lock);
-    const bool open = driver.cuCtxGetId(NULL, &context) == 0 && driver.cuCtxGetFlags(&flags) == 0 &&
+    const bool open = bare.cuCtxGetId(NULL, &context) == 0 && bare.cuCtxGetFlags(&flags) == 0 &&
                       (flags & CU_CTX_SCHED_MASK) == CU_CTX_SCHED_AUTO;
     Flagged *record = open ? record_for(context) : NULL;
     if (record) {
@@ -71,7 +71,7 @@ void make_context_sleep(int primary_of) {
 void forget_sleeping_flag(void) {
     ContextId context = 0;
     pthread_mutex_lock(&lock);
-    Flagged *record = driver.cuCtxGetId(NULL, &context) == 0 ? find(context) : NULL;
+    Flagged *record = bare.cuCtxGetId(NULL, &context) == 0 ? find(context) : NULL;
     if (record)
         *record = (Flagged){.next = record->next};
     pthread_mutex_unlock(&lock);
@@ -81,7 +81,7 @@ void forget_sleeping_flag(void) {
 static bool current_sleeps_by_our_flag(void) {
     ContextId context = 0;
     unsigned flags = 0;
-    if (driver.cuCtxGetId(NULL, &context) != 0 || driver.cuCtxGetFlags(&flags) != 0 ||
+    if (bare.cuCtxGetId(NULL, &context) != 0 || bare.cuCtxGetFlags(&flags) != 0 ||
         (flags & CU_CTX_SCHED_MASK) != CU_CTX_SCHED_BLOCKING_SYNC)
         return false;
     pthread_mutex_lock(&lock);
@@ -92,7 +92,7 @@ static bool current_sleeps_by_our_flag(void) {
 }
 
 bool sleeps_by_our_flag(CUcontext context) {
-    if (context && driver.cuCtxPushCurrent(context) != 0)
+    if (context && bare.cuCtxPushCurrent(context) != 0)
         return false;
     const bool ours = current_sleeps_by_our_flag();
     if (context)

@@ -29,14 +29,14 @@ void unlock_stacks(void) {
 
 /* Never lowers a limit but to 0, since the driver raises it for a kernel with a large frame.
    Relaxed mode keeps this from invalidating a capture. */
-static Status resize_stack(CUcontext context, size_t size, size_t *before, SetLimit set_limit) {
+static Status resize_stack(CUcontext context, size_t size, size_t *before) {
     CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    TRY(driver.cuCtxPushCurrent(context));
-    driver.cuThreadExchangeStreamCaptureMode(&mode);
-    Status status = driver.cuCtxGetLimit(before, CU_LIMIT_STACK_SIZE);
+    TRY(bare.cuCtxPushCurrent(context));
+    bare.cuThreadExchangeStreamCaptureMode(&mode);
+    Status status = bare.cuCtxGetLimit(before, CU_LIMIT_STACK_SIZE);
     if (status == 0 && (size == 0 || size > *before))
-        status = set_limit(CU_LIMIT_STACK_SIZE, size);
-    driver.cuThreadExchangeStreamCaptureMode(&mode);
+        status = bare.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, size);
+    bare.cuThreadExchangeStreamCaptureMode(&mode);
     pop_context();
     return status;
 }
@@ -53,11 +53,11 @@ void forget_stack(CUcontext context) {
     free(found);
 }
 
-void trim_stack(CUcontext context, SetLimit set_limit) {
+void trim_stack(CUcontext context) {
     forget_stack(context);
     Trimmed *record = stack_is_needed ? NULL : malloc(sizeof *record);
-    if (!record || driver.cuCtxGetId(context, &record->id) != 0 ||
-        resize_stack(context, 0, &record->default_size, set_limit) != 0) {
+    if (!record || bare.cuCtxGetId(context, &record->id) != 0 ||
+        resize_stack(context, 0, &record->default_size) != 0) {
         free(record);
         return;
     }
@@ -69,16 +69,16 @@ void trim_stack(CUcontext context, SetLimit set_limit) {
 }
 
 /* After a failure the context stays listed, so that the next load tries again. */
-Status restore_stacks(const char *reason, SetLimit set_limit) {
+Status restore_stacks(const char *reason) {
     if (!stack_is_needed && logs(LOG_INFO))
         log_line("lean mode keeps the default stack from now on, because of %.200s", reason);
     stack_is_needed = true;
     for (; trimmed; forget_stack(trimmed->context)) {
         ContextId id = 0;
         size_t before = 0;
-        if (driver.cuCtxGetId(trimmed->context, &id) != 0 || id != trimmed->id)
+        if (bare.cuCtxGetId(trimmed->context, &id) != 0 || id != trimmed->id)
             continue;
-        TRY(resize_stack(trimmed->context, trimmed->default_size, &before, set_limit));
+        TRY(resize_stack(trimmed->context, trimmed->default_size, &before));
         counter_add(LEAN_RESTORED, 1);
     }
     return CUDA_SUCCESS;

@@ -5,19 +5,16 @@
 
 #include "driver/driver.h"
 
-/* The driver's own function, since the one in the table takes the lock. */
-typedef PFN_cuCtxSetLimit_v3010 SetLimit;
-
 /* Serialises the three functions below with whatever creates a context or sets its limit. */
 void lock_stacks(void);
 void unlock_stacks(void);
 
 /* For a context that was just created. Does nothing once code has needed the stack. */
-void trim_stack(CUcontext context, SetLimit set_limit);
+void trim_stack(CUcontext context);
 /* Call it when the program ends the context, or sets its stack limit itself. */
 void forget_stack(CUcontext context);
 /* Gives every trimmed context the driver's default. `reason` is for the log. */
-Status restore_stacks(const char *reason, SetLimit set_limit);
+Status restore_stacks(const char *reason);
 
 /* Needs no lock. */
 bool has_trimmed_stack(void);

@@ -11,8 +11,6 @@
 #define REPORT_VARIABLE "CUDART_LITE_REPORT_TO"
 /* How that name ends if a trace is wanted. */
 #define TRACE_SUFFIX "-trace"
-/* The name by which the recorder needs the driver front. */
-#define FRONT_BEHIND "libcuda-front.so.1"
 
 enum {
     MOST_FRAMES = 32,

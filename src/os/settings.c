@@ -4,8 +4,11 @@
 #include "os/setting_syntax.h"
 #include "os/watchers.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 Settings settings;
 
@@ -62,6 +65,9 @@ static bool read_setting(Setting setting, size_t *number) {
 }
 
 static void complain(Setting setting, const char *outcome) {
+    if (&cudartLiteComplaints &&
+        atomic_fetch_or(&cudartLiteComplaints, 1U << setting) & 1U << setting)
+        return;
     fprintf(stderr, "cudart-lite: %s takes %s; %s\n", RULES[setting].name, RULES[setting].takes,
             outcome);
 }
@@ -91,13 +97,33 @@ bool disable_setting(void) {
     return true;
 }
 
+bool front_is_wanted(void) {
+    size_t disabled = 0;
+    size_t wanted = 1;
+    read_setting(SETTING_DRIVER_FRONT, &wanted);
+    return wanted && read_setting(SETTING_DISABLE, &disabled) && !disabled;
+}
+
 bool driver_front_setting(void) {
     return value_or(SETTING_DRIVER_FRONT, true);
 }
 
-bool early_lean_setting(void) {
+/* setenv would free the old array, which another thread's getenv may be reading. The new one holds
+   its own text, since this code may be unloaded. */
+void limit_queues_if_lean(void) {
+    static const char ONE_QUEUE[] = "CUDA_DEVICE_MAX_CONNECTIONS=1";
     size_t lean = 0;
-    return read_setting(SETTING_LEAN, &lean) && lean;
+    size_t count = 0;
+    if (!read_setting(SETTING_LEAN, &lean) || !lean || getenv("CUDA_DEVICE_MAX_CONNECTIONS"))
+        return;
+    while (environ[count])
+        count++;
+    char **extended = (char **)calloc(1, (count + 2) * sizeof *extended + sizeof ONE_QUEUE);
+    if (!extended)
+        return;
+    memcpy((void *)extended, (void *)environ, count * sizeof *extended);
+    extended[count] = memcpy((void *)&extended[count + 2], ONE_QUEUE, sizeof ONE_QUEUE);
+    __atomic_store_n(&environ, extended, __ATOMIC_RELEASE);
 }
 
 LogLevel log_setting(void) {

@@ -2,6 +2,7 @@
 #ifndef OS_SETTINGS_H
 #define OS_SETTINGS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -30,14 +31,21 @@ typedef struct {
     bool fast_pinning, lean;
 } Settings;
 
+/* The front's preload library defines this: a bit for each variable that has had its line, since
+   the runtime and the front both read them. */
+extern atomic_uint cudartLiteComplaints __attribute__((weak, visibility("default")));
+
 /* Filled when the runtime or the front starts. */
 extern Settings settings;
 void read_settings(void);
 
 bool disable_setting(void);
 bool driver_front_setting(void);
-/* For use before read_settings, which is what reports a value that cannot be read. */
-bool early_lean_setting(void);
+/* The two above in one, for the launched program. The launcher has made any complaint. */
+bool front_is_wanted(void);
+/* In lean mode, asks for one hardware queue unless the user has chosen a number. Call it before
+   cuInit. */
+void limit_queues_if_lean(void);
 LogLevel log_setting(void);
 /* Returns NULL if it is not set. */
 const char *log_file_setting(void);

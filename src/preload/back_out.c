@@ -1,7 +1,11 @@
-/* With CUDART_LITE_DISABLE, a child of a launched program starts again without the launcher's
-   entries. The loader has bound it to our runtime by now, and only exec can undo that. */
+/* A child of a launched program starts again without the launcher's entries if CUDART_LITE_DISABLE
+   is set, or if it needs a function that we lack. The loader has bound it to our runtime by now,
+   and only exec can undo that. */
 #include "os/settings.h"
+#include "os/unhooked.h"
 #include "preload/entries.h"
+#include "preload/relocations.h"
+#include "preload/replaced.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -28,6 +32,34 @@ static void start_again(char **arguments, char **environment) {
         execve(program, arguments, environment);
 }
 
+static bool needs_our_runtime(const Dynamic *dynamic) {
+    for (const Elf64_Dyn *entry = dynamic->entries; entry->d_tag; entry++)
+        if (entry->d_tag == DT_NEEDED && begins(dynamic->names + entry->d_un.d_val, SONAME))
+            return true;
+    return false;
+}
+
+static bool calls_unknown_function(const Dynamic *dynamic) {
+    for (const Elf64_Rela *call = dynamic->of_calls.start; call < dynamic->of_calls.end; call++) {
+        const Elf64_Sym *symbol = symbol_of(dynamic, call);
+        const char *name = dynamic->names + symbol->st_name;
+        if (ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL &&
+            (begins(name, "cuda") || begins(name, "__cuda")) && !UNHOOKED_DLSYM(RTLD_DEFAULT, name))
+            return true;
+    }
+    return false;
+}
+
+/* The loader would end the process at that call. No other thread exists yet. */
+static bool needs_later_runtime(void) {
+    for (const struct link_map *file = _r_debug.r_map; file; file = file->l_next) {
+        const Dynamic dynamic = read_dynamic(file->l_ld, file->l_addr);
+        if (needs_our_runtime(&dynamic) && calls_unknown_function(&dynamic))
+            return true;
+    }
+    return false;
+}
+
 /* Linked with -z initfirst, so that no other constructor runs twice. Even glibc's has not run, so
    `environ` is not set yet. */
 __attribute__((constructor)) static void back_out(int count, char **arguments, char **environment) {
@@ -35,7 +67,8 @@ __attribute__((constructor)) static void back_out(int count, char **arguments, c
     (void)count;
     environ = environment;
     /* Without AT_BASE the loader was run as the program, and has consumed some arguments. */
-    if (secure_getenv("CUDART_LITE_DISABLE") && getauxval(AT_BASE) && disable_setting() &&
+    if (getauxval(AT_BASE) &&
+        ((secure_getenv("CUDART_LITE_DISABLE") && disable_setting()) || needs_later_runtime()) &&
         remove_launcher_entries(environment))
         start_again(arguments, environment);
     environ = before;

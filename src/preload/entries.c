@@ -11,7 +11,7 @@ static const Variable VARIABLES[] = {
     {"LD_PRELOAD=", ": ", {PRELOAD_STEM}},
     {"LD_LIBRARY_PATH=",
      ":;",
-     {"/" FRONT_STEM, "/cudart-lite/12/preload/", "/cudart-lite/13/preload/"}},
+     {"/cudart-lite/front/preload/", "/cudart-lite/12/preload/", "/cudart-lite/13/preload/"}},
     {"ASAN_OPTIONS=", ": ,", {ASAN_ENTRY}}};
 
 static bool is_ours(const Variable *variable, const char *entry, size_t length) {

@@ -5,9 +5,8 @@
 
 #include <stdbool.h>
 
-/* How the names of the preload library's file, and of the driver front's folder, begin. */
+/* How the names of the preload libraries begin. */
 #define PRELOAD_STEM "cudart-lite-preload-"
-#define FRONT_STEM "cudart-lite-front-"
 /* Users write this option with 0. */
 #define ASAN_ENTRY "verify_asan_link_order=no"
 

@@ -1,6 +1,7 @@
 #include "preload/loader.h"
 
 #include "os/unhooked.h"
+#include "preload/relocations.h"
 #include "preload/runtime_name.h"
 
 #include <link.h>
@@ -25,82 +26,86 @@ void *file_at(const void *address) {
                : next_dlopen()(NULL, RTLD_LAZY);
 }
 
-static bool find_on_search_path(const char *name, void *requester, char path[PATH_MAX]) {
+bool is_in_driver(const void *address) {
+    Dl_info info;
+    return address && dladdr(address, &info) && is_driver_name(info.dli_fname);
+}
+
+/* The caller frees it. */
+static Dl_serinfo *search_path_of(void *file) {
     Dl_serinfo size;
-    if (dlinfo(requester, RTLD_DI_SERINFOSIZE, &size) != 0)
-        return false;
-    Dl_serinfo *folders = malloc(sizeof size + size.dls_size);
+    Dl_serinfo *folders =
+        dlinfo(file, RTLD_DI_SERINFOSIZE, &size) == 0 ? malloc(sizeof size + size.dls_size) : NULL;
     if (!folders)
-        return false;
+        return NULL;
     *folders = size;
-    bool found = false;
-    if (dlinfo(requester, RTLD_DI_SERINFO, folders) == 0)
-        for (unsigned i = 0; i < folders->dls_cnt && !found; i++) {
-            snprintf(path, PATH_MAX, "%s/%s", folders->dls_serpath[i].dls_name, name);
-            found = access(path, R_OK) == 0;
-        }
+    if (dlinfo(file, RTLD_DI_SERINFO, folders) != 0)
+        folders->dls_cnt = 0;
+    return folders;
+}
+
+static bool find_among(const Dl_serpath *folders, unsigned count, const char *name,
+                       char path[PATH_MAX]) {
+    for (unsigned i = 0; i < count; i++) {
+        snprintf(path, PATH_MAX, "%s/%s", folders[i].dls_name, name);
+        if (access(path, R_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool find_on_search_path(const char *name, void *requester, char path[PATH_MAX]) {
+    Dl_serinfo *folders = search_path_of(requester);
+    const bool found = folders && find_among(folders->dls_serpath, folders->dls_cnt, name, path);
     free(folders);
     return found;
 }
 
-/* SONAME itself would match this library. ld.so.cache compares numbers by value, so it finds the
-   same entry when the number has a leading zero. */
-static bool find_in_cache(const char *name, char path[PATH_MAX]) {
-    const char *spelling = strcmp(name, SONAME) == 0 ? WITH_NUMBER("libcudart.so.0", MAJOR) : name;
-    void *library = next_dlopen()(spelling, RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return false;
-    snprintf(path, PATH_MAX, "%s", ((struct link_map *)library)->l_name);
-    dlclose(library);
-    return true;
-}
-
-bool find_library(const char *name, void *requester, char path[PATH_MAX]) {
-    return find_on_search_path(name, requester, path) || find_in_cache(name, path);
-}
-
-/* A path does not count, because that is how this library needs the runtime. */
-static const char *needed_runtime(const Elf64_Dyn *entries, uintptr_t base) {
-    uintptr_t strings = 0;
-    for (const Elf64_Dyn *entry = entries; entry->d_tag; entry++)
-        if (entry->d_tag == DT_STRTAB)
-            strings = entry->d_un.d_ptr;
-    /* The loader leaves the address relative if the section is read-only. */
-    strings += strings < base ? base : 0;
-    for (const Elf64_Dyn *entry = entries; entry->d_tag; entry++) {
-        const char *name = (const char *)(strings + entry->d_un.d_val);
-        if (entry->d_tag == DT_NEEDED && runtime_major(name) == MAJOR && !strchr(name, '/'))
-            return name;
+/* The end that the caller's search path shares with ours is left to the loader, which reads its
+   cache before the last of those folders. */
+static bool find_by_callers_rpath(const char *name, const void *caller, char path[PATH_MAX]) {
+    Dl_serinfo *theirs = search_path_of(file_at(caller));
+    Dl_serinfo *ours = search_path_of(file_at(""));
+    bool found = false;
+    if (theirs && ours) {
+        const Dl_serpath *their_end = theirs->dls_serpath + theirs->dls_cnt;
+        const Dl_serpath *our_end = ours->dls_serpath + ours->dls_cnt;
+        while (their_end > theirs->dls_serpath && our_end > ours->dls_serpath &&
+               strcmp(their_end[-1].dls_name, our_end[-1].dls_name) == 0)
+            their_end--, our_end--;
+        found = find_among(theirs->dls_serpath, (unsigned)(their_end - theirs->dls_serpath), name,
+                           path);
     }
-    return NULL;
+    free(theirs);
+    free(ours);
+    return found;
 }
 
-static int examine(struct dl_phdr_info *file, size_t size, void *data) {
-    Loaded *loaded = data;
-    const int major = runtime_major(file->dlpi_name);
+static int has_name(struct dl_phdr_info *file, size_t size, void *name) {
+    const Elf64_Phdr *part = segment_of(file, PT_DYNAMIC);
     (void)size;
-    loaded->has_other_major |= major != 0 && major != MAJOR;
-    for (int i = 0; i < file->dlpi_phnum && !loaded->first_user; i++) {
-        const Elf64_Dyn *entries = (void *)(file->dlpi_addr + file->dlpi_phdr[i].p_vaddr);
-        if (file->dlpi_phdr[i].p_type == PT_DYNAMIC)
-            loaded->needed = needed_runtime(entries, file->dlpi_addr);
-        if (loaded->needed)
-            loaded->first_user = entries;
-    }
-    return 0;
+    if (!part)
+        return false;
+    const Dynamic dynamic =
+        read_dynamic((const Elf64_Dyn *)(file->dlpi_addr + part->p_vaddr), file->dlpi_addr);
+    return strcmp(dynamic.names + dynamic_value(dynamic.entries, DT_SONAME), name) == 0;
 }
 
-Loaded examine_loaded_files(void) {
-    Loaded loaded = {0};
-    dl_iterate_phdr(examine, &loaded);
-    return loaded;
+static const char *with_origin_expanded(const char *file, const void *caller, char path[PATH_MAX]) {
+    char program[PATH_MAX] = "";
+    const char *own = ((struct link_map *)file_at(caller))->l_name;
+    if (!*own && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+        own = program;
+    snprintf(path, PATH_MAX, "%.*s.%s", (int)(base_name(own) - own), own, strchr(file, '/'));
+    return path;
 }
 
-/* It is ours, unless a child that the launcher did not examine links a renamed copy directly. */
-const char *answering_runtime(void) {
-    Dl_info info;
-    const void *function = dlvsym(RTLD_DEFAULT, "cudaGetErrorName", SONAME);
-    return function && dladdr(function, &info) && runtime_major(info.dli_fname) == MAJOR
-               ? info.dli_fname
-               : SONAME;
+const char *as_meant_by(const void *caller, const char *file, char path[PATH_MAX]) {
+    if (begins(file, "$ORIGIN/") || begins(file, "${ORIGIN}/"))
+        return with_origin_expanded(file, caller, path);
+    /* A loaded file of that name comes before any search. */
+    return !strchr(file, '/') && !dl_iterate_phdr(has_name, (void *)file) &&
+                   find_by_callers_rpath(file, caller, path)
+               ? path
+               : file;
 }

@@ -3,13 +3,72 @@
 #include "driver/replaced_runtime.h"
 #include "os/unhooked.h"
 #include "preload/loader.h"
+#include "preload/relocations.h"
+#include "preload/runtime_name.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static _Atomic(char *) opened_file;
 static _Atomic(const void *) opener;
+
+/* SONAME itself would match this library. ld.so.cache compares numbers by value, so it finds the
+   same entry when the number has a leading zero. */
+static bool find_in_cache(const char *name, char path[PATH_MAX]) {
+    const char *spelling = strcmp(name, SONAME) == 0 ? WITH_NUMBER("libcudart.so.0", MAJOR) : name;
+    void *library = next_dlopen()(spelling, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return false;
+    snprintf(path, PATH_MAX, "%s", ((struct link_map *)library)->l_name);
+    dlclose(library);
+    return true;
+}
+
+bool find_library(const char *name, void *requester, char path[PATH_MAX]) {
+    return find_on_search_path(name, requester, path) || find_in_cache(name, path);
+}
+
+/* A path does not count, because that is how this library needs the runtime. */
+static const char *needed_runtime(const Dynamic *dynamic) {
+    for (const Elf64_Dyn *entry = dynamic->entries; entry->d_tag; entry++) {
+        const char *name = entry->d_tag == DT_NEEDED ? dynamic->names + entry->d_un.d_val : "";
+        if (runtime_major(name) == MAJOR && !strchr(name, '/'))
+            return name;
+    }
+    return NULL;
+}
+
+static int examine(struct dl_phdr_info *file, size_t size, void *data) {
+    Loaded *loaded = data;
+    const int major = runtime_major(file->dlpi_name);
+    const Elf64_Phdr *part = segment_of(file, PT_DYNAMIC);
+    (void)size;
+    loaded->has_other_major |= major != 0 && major != MAJOR;
+    if (!part || loaded->first_user)
+        return 0;
+    const Dynamic dynamic =
+        read_dynamic((const Elf64_Dyn *)(file->dlpi_addr + part->p_vaddr), file->dlpi_addr);
+    loaded->needed = needed_runtime(&dynamic);
+    loaded->first_user = loaded->needed ? dynamic.entries : NULL;
+    return 0;
+}
+
+Loaded examine_loaded_files(void) {
+    Loaded loaded = {0};
+    dl_iterate_phdr(examine, &loaded);
+    return loaded;
+}
+
+/* It is ours, unless a child that the launcher did not examine links a renamed copy directly. */
+const char *answering_runtime(void) {
+    Dl_info info;
+    const void *function = dlvsym(RTLD_DEFAULT, "cudaGetErrorName", SONAME);
+    return function && dladdr(function, &info) && runtime_major(info.dli_fname) == MAJOR
+               ? info.dli_fname
+               : SONAME;
+}
 
 bool runtime_was_asked_for(void) {
     return opened_file || opener || examine_loaded_files().first_user;
@@ -77,5 +136,5 @@ void *cudartLiteOpenDriverOfReplaced(const void *asker) {
         return NULL;
     const bool found = find_library("libcuda.so.1", replaced, path);
     dlclose(replaced);
-    return found ? next_dlopen()(path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    return found ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
 }

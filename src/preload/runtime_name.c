@@ -17,3 +17,7 @@ int runtime_major(const char *path) {
     const long major = strtol(suffix + strlen(".so."), NULL, 10);
     return major > 0 && major < MAJORS ? (int)major : 0;
 }
+
+bool is_driver_name(const char *path) {
+    return strncmp(base_name(path), "libcuda.so", strlen("libcuda.so")) == 0;
+}

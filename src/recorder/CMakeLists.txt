@@ -1,6 +1,8 @@
-objects_of(shared counters settings)
-add_interposer(recorder recorder libcuda-front.so.1 ${shared} behind.c call.c contexts.c failures.c
-  find_object.c holdings.c kernel_names.c launches.c python_line.c record.c sites.c stack.c table.c
-  watch.c)
+add_layer(recorder behind.c call.c contexts.c failures.c find_object.c holdings.c kernel_names.c
+  launches.c layer.c python_line.c record.c sites.c stack.c table.c watch.c)
+compile_for_major(lite_recorder 12)
+keep_prologues_movable(layer.c)
+
+add_front(recorder recorder)
 # The unwinder is linked in, so that the library needs glibc alone.
 target_link_options(recorder PRIVATE -static-libgcc)

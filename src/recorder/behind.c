@@ -1,7 +1,5 @@
 #include "recorder/behind.h"
 
-#include <dlfcn.h>
-
 struct Behind behind;
 
 static void *find(const char *name) {
@@ -13,9 +11,8 @@ static void *find(const char *name) {
 #define SPELLED(name) #name
 #define FIND(name) behind.name = __extension__(__typeof__(name) *) find(SPELLED(name));
 
-__attribute__((constructor)) static void find_queries(void) {
+void find_queries(void) {
     EVERY_QUERY(FIND)
-    dlerror();
 }
 
 bool is_capturing(CUstream stream) {

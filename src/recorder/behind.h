@@ -2,8 +2,7 @@
 #ifndef RECORDER_BEHIND_H
 #define RECORDER_BEHIND_H
 
-#include "driver/front.h"
-#include "front/overrides.h"
+#include "front/front.h"
 
 /* clang-format off */
 #define EVERY_QUERY(X) \
@@ -12,8 +11,7 @@
     X(cuGetErrorName) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
     X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetName) X(cuMemGetInfo) \
     X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuPointerGetAttributes) X(cuStreamGetCtx) \
-    X(cuStreamIsCapturing) X(cuStreamWriteValue32) X(cuThreadExchangeStreamCaptureMode) \
-    X(cudartLiteGetFrontCounter)
+    X(cuStreamIsCapturing) X(cuStreamWriteValue32) X(cuThreadExchangeStreamCaptureMode)
 /* clang-format on */
 
 #define QUERY_FIELD(name) __typeof__(name) *(name);
@@ -21,6 +19,7 @@
 extern INTERNAL struct Behind {
     EVERY_QUERY(QUERY_FIELD)
 } behind;
+void find_queries(void);
 
 /* Also true if that cannot be told. */
 bool is_capturing(CUstream stream);

@@ -1,10 +1,10 @@
 #include "recorder/call.h"
 
-#include "os/clock.h"
 #include "recorder/failures.h"
 #include "recorder/record.h"
 #include "recorder/sites.h"
 
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,24 +16,17 @@ uint32_t this_thread_id(void) {
 }
 
 CUstream stream_named(const Call *call, CUstream stream) {
-    return stream ? stream : call->watch->per_thread ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
+    if (stream)
+        return stream;
+    return strstr(symbol_of_row(call->row), "_pt") ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
 }
 
 CUstream stream_of(const Call *call) {
     return stream_named(call, (CUstream)call->words[call->watch->stream - 1]);
 }
 
-void make_call(Call *call) {
-    typedef CUresult TakesWords(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
-    const Word *w = call->words;
-    call->start_ns = now_ns();
-    call->result = ((TakesWords *)real_function(call->override))(w[0], w[1], w[2], w[3], w[4], w[5],
-                                                                 w[6], w[7], w[8], w[9], w[10]);
-    call->end_ns = now_ns();
-}
-
 uint32_t site_of(const Call *call, CallClass call_class) {
-    return site_of_caller(call->watch->name, call_class, call->watch->resource,
+    return site_of_caller(symbol_of_row(call->row), call_class, call->watch->resource,
                           call->result != CUDA_SUCCESS);
 }
 

@@ -4,10 +4,13 @@
 
 #include "observe/process_record.h"
 #include "recorder/behind.h"
+#include "recorder/holdings.h"
+#include "recorder/launches.h"
 
 typedef uint64_t Word;
 
 typedef enum {
+    UNWATCHED,
     MAY_FAIL,
     LAUNCHES,
     LAUNCHES_BY_CONFIG,
@@ -27,30 +30,34 @@ typedef enum {
 } Role;
 
 typedef struct {
-    const char *name;
-    bool per_thread;
     Role role;
     Resource resource;
     unsigned char size, stream; /* which argument, counted from 1; 0 for none */
 } Watch;
 
 typedef struct {
-    Override override;
+    Row row;
     const Watch *watch;
-    const Word *words; /* the arguments; the upper half of a 32-bit one is undefined */
+    const Word *words; /* the arguments */
     CUresult result;
     int64_t start_ns, end_ns;
     uint64_t bytes;
     Text kernel;
+    /* What was done before the call, for a launch and for a release. */
+    Suspect launch;
+    Mark mark;
+    Holding holding;
 } Call;
+
+/* These go round the driver's call. */
+void begin_call(Call *call);
+CUresult end_call(Call *call, CUresult result);
 
 uint32_t this_thread_id(void);
 /* Resolves stream 0 as the call's variant does. */
 CUstream stream_named(const Call *call, CUstream stream);
 CUstream stream_of(const Call *call);
 
-/* Calls the driver, and times it. */
-void make_call(Call *call);
 uint32_t site_of(const Call *call, CallClass call_class);
 /* Adds the call to its site and to the trace, and records its failure. */
 void account_for(const Call *call, uint32_t site);

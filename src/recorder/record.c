@@ -113,7 +113,6 @@ static void describe_process(void) {
     record->start_ns = now_ns();
     record->command = intern(program_invocation_short_name);
     record->is_python = find_python();
-    read_settings();
     record->caches_frees = settings.malloc_cache > 0;
 }
 
@@ -141,7 +140,7 @@ static void start(void) {
     const char *name = getenv(REPORT_VARIABLE);
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    const int link = name && !disable_setting() ? connect_to(name) : -1;
+    const int link = name ? connect_to(name) : -1;
     if (link >= 0) {
         tracing = strstr(name, TRACE_SUFFIX) != NULL;
         create_record(link);
@@ -161,20 +160,12 @@ bool is_tracing(void) {
     return tracing;
 }
 
-bool override_is_on(int flags) {
-    (void)flags;
-    return true;
-}
-
 __attribute__((destructor)) static void note_exit(void) {
     if (recording)
         record->has_exited = true;
 }
 
 void read_counters(void) {
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        unsigned long long value = 0;
-        behind.cudartLiteGetFrontCounter(counter_name(counter), &value);
-        __atomic_store_n(&record->counters[counter], value, __ATOMIC_RELAXED);
-    }
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        __atomic_store_n(&record->counters[counter], counter_value(counter), __ATOMIC_RELAXED);
 }

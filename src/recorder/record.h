@@ -20,7 +20,7 @@ void unlock_record(void);
 /* Takes the lock. Returns the empty text if there is no more room. */
 Text intern(const char *text);
 
-/* Copies the driver front's counters into the record. */
+/* Copies the counters into the record. */
 void read_counters(void);
 
 /* Returns a descriptor of an empty file in memory, or -1. */

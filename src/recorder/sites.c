@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,14 +73,14 @@ static uint32_t find_site(uint64_t key, const Site *fresh) {
     return index;
 }
 
-uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource,
+uint32_t site_of_caller(const char *symbol, CallClass call_class, Resource resource,
                         bool has_failed) {
     Stack stack;
     Text line = python_line();
     stack.depth = 0;
     if (!line || has_failed)
         walk_stack(&stack, record->is_python && call_class == LAUNCH_CALL && !has_failed);
-    const uint64_t plain_key = fold(fold(0, (uintptr_t)function), call_class);
+    const uint64_t plain_key = fold(fold(0, (uintptr_t)symbol), call_class);
     uint64_t key = fold(plain_key, line);
     for (unsigned i = 0; i < stack.depth; i++)
         key = fold(key, stack.returns[i]);
@@ -91,6 +92,8 @@ uint32_t site_of_caller(const char *function, CallClass call_class, Resource res
         key = plain_key;
         stack.depth = line = 0;
     }
+    char function[64];
+    snprintf(function, sizeof function, "%.*s", (int)strcspn(symbol, "_"), symbol);
     Site fresh = {.function = intern(function),
                   .python_line = line,
                   .call_class = call_class,

@@ -4,9 +4,9 @@
 
 #include "observe/process_record.h"
 
-/* `function` must be a constant string. A line of Python stands in for the native frames, unless
+/* `symbol` must be a constant string. A line of Python stands in for the native frames, unless
    the call has failed: they then show which file's code did not load. */
-uint32_t site_of_caller(const char *function, CallClass call_class, Resource resource,
+uint32_t site_of_caller(const char *symbol, CallClass call_class, Resource resource,
                         bool has_failed);
 
 #endif

@@ -1,4 +1,5 @@
-/* The watched functions, and what each kind of call adds to the record. */
+/* What each kind of call adds to the record. */
+#include "os/clock.h"
 #include "recorder/call.h"
 #include "recorder/contexts.h"
 #include "recorder/failures.h"
@@ -13,7 +14,6 @@ enum {
 
 /* Most such calls are only polled for failures, so they get no site. */
 static void watch_failure(Call *call) {
-    make_call(call);
     if (is_explained(call->result) || is_tracing())
         account_for(call, site_of(call, OTHER_CALL));
 }
@@ -39,29 +39,33 @@ static Suspect describe_launch(const Call *call) {
 }
 
 /* A captured launch gets no mark, which would become a node of the program's graph. */
+static void begin_launch(Call *call) {
+    call->launch = describe_launch(call);
+    CUstream stream = (CUstream)call->launch.stream;
+    call->launch.site = site_of(call, LAUNCH_CALL);
+    if (!is_capturing(stream))
+        call->mark = claim_mark(&call->launch, stream, this_thread_id());
+}
+
 static void watch_launch(Call *call) {
-    Suspect launch = describe_launch(call);
-    CUstream stream = (CUstream)launch.stream;
-    launch.site = site_of(call, LAUNCH_CALL);
-    const Mark mark =
-        is_capturing(stream) ? (Mark){0} : claim_mark(&launch, stream, this_thread_id());
-    make_call(call);
-    const CUresult marked = call->result == CUDA_SUCCESS ? queue_mark(mark, stream) : CUDA_SUCCESS;
+    const Suspect *launch = &call->launch;
+    const CUresult marked = call->result == CUDA_SUCCESS
+                                ? queue_mark(call->mark, (CUstream)launch->stream)
+                                : CUDA_SUCCESS;
     if (call->result != CUDA_SUCCESS || (marked != CUDA_SUCCESS && !is_fault(marked)))
-        cancel_mark(mark);
+        cancel_mark(call->mark);
     if (marked != CUDA_SUCCESS && !is_fault(marked))
         record->lost_launches = true;
-    call->kernel = launch.is_graph ? 0 : launch.kernels;
+    call->kernel = launch->is_graph ? 0 : launch->kernels;
     const bool was_refused = call->result != CUDA_SUCCESS && !is_fault(call->result);
-    account_for(call, was_refused ? site_of(call, LAUNCH_CALL) : launch.site);
-    if (is_fault(call->result) && mark.word)
-        blame_if_alone(&launch);
+    account_for(call, was_refused ? site_of(call, LAUNCH_CALL) : launch->site);
+    if (is_fault(call->result) && call->mark.word)
+        blame_if_alone(launch);
 }
 
 /* Memory that is allocated during a capture belongs to the graph. */
 static void watch_acquisition(Call *call) {
     const Word *w = call->words;
-    make_call(call);
     const bool acquired = call->result == CUDA_SUCCESS && *(const Word *)w[0] != 0;
     if (call->watch->role == ACQUIRES_ROWS)
         call->bytes = (acquired ? *(const size_t *)w[1] : w[2]) * w[3];
@@ -73,11 +77,9 @@ static void watch_acquisition(Call *call) {
     account_for(call, site);
 }
 
-/* It is let go first, since another thread may be given the same handle as soon as it is free. */
 static void watch_release(Call *call) {
-    const Holding holding = let_go(call->words[0]);
+    const Holding holding = call->holding;
     if (call->watch->role == FREES && holding.handle) {
-        make_call(call);
         call->bytes = holding.bytes;
         account_for(call, site_of(call, FREEING_CALL));
     } else {
@@ -117,7 +119,6 @@ static Ends ends_of(const Call *call) {
 }
 
 static void watch_copy(Call *call) {
-    make_call(call);
     const Ends ends = call->result == CUDA_SUCCESS ? ends_of(call) : (Ends){0};
     call->bytes = ends.bytes;
     const CallClass call_class = !call->watch->stream ? BLOCKING_COPY
@@ -139,12 +140,28 @@ static void note_success(const Call *call) {
         note_device_reset((int)w[0]);
 }
 
-static void watch(Call *call) {
+static bool is_launch(const Call *call) {
+    return call->watch->role >= LAUNCHES && call->watch->role <= LAUNCHES_GRAPH && call->words[0];
+}
+
+void begin_call(Call *call) {
     const Role role = call->watch->role;
     call->bytes = call->watch->size ? call->words[call->watch->size - 1] : 0;
+    /* A handle is let go first, since another thread may be given it as soon as it is free. */
     if (role == DESTROYS_GRAPH)
         note_graph_destroyed((CUgraphExec)call->words[0]);
-    if (role >= LAUNCHES && role <= LAUNCHES_GRAPH && call->words[0]) {
+    else if (role == RELEASES || role == FREES)
+        call->holding = let_go(call->words[0]);
+    else if (is_launch(call))
+        begin_launch(call);
+    call->start_ns = now_ns();
+}
+
+CUresult end_call(Call *call, CUresult result) {
+    const Role role = call->watch->role;
+    call->end_ns = now_ns();
+    call->result = result;
+    if (is_launch(call)) {
         watch_launch(call);
     } else if (role == ACQUIRES || role == ACQUIRES_ROWS) {
         watch_acquisition(call);
@@ -153,29 +170,11 @@ static void watch(Call *call) {
     } else if (role >= COPIES) {
         watch_copy(call);
     } else if (role == WAITS) {
-        make_call(call);
         account_for(call, site_of(call, WAITING_CALL));
     } else {
         watch_failure(call);
-        if (call->result == CUDA_SUCCESS)
+        if (result == CUDA_SUCCESS)
             note_success(call);
     }
+    return result;
 }
-
-static CUresult pass_on(Override override, const Watch *row, const Word *words) {
-    Call call = {.override = override, .watch = row, .words = words};
-    (is_recording() ? watch : make_call)(&call);
-    return call.result;
-}
-
-/* On x86-64 and aarch64, an integer or pointer is passed the same way whatever its type, and a
-   function ignores arguments beyond its own. So one signature serves them all. */
-#define WORDS Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k
-#define DEFINE(symbol, function, version, flags, ...)                                             \
-    CUresult watched_##symbol(WORDS) __asm__(#symbol);                                            \
-    CUresult watched_##symbol(WORDS) {                                                            \
-        static const Watch ROW = {.name = #function, .per_thread = (flags), .role = __VA_ARGS__}; \
-        return pass_on(OVERRIDE_##symbol, &ROW, (const Word[]){a, b, c, d, e, f, g, h, i, j, k}); \
-    }
-
-EVERY_WATCHED(DEFINE)

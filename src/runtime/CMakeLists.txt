@@ -1,8 +1,8 @@
 add_layer_for_each_major(runtime context.c device_order.c device_properties.c diagnosis.c
-  execution_context.c primary.c runtime.c thread_state.c version.c waits.c cache/block.c
+  execution_context.c primary.c runtime.c thread_state.c version.c cache/block.c
   cache/block_table.c cache/cache.c cache/settle.c convert/channel_format.c
   convert/copy_descriptor.c convert/copy_request.c convert/egl_frame.c convert/function_attributes.c
-  convert/node_parameters.c convert/recapture_callback.c convert/staged_copy.c
+  convert/node_parameters.c convert/recapture_callback.c
   convert/texture_description.c kernels/call_configuration.c kernels/loader.c kernels/origin.c
   kernels/registry.c kernels/symbol_table.c)
 

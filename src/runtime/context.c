@@ -1,25 +1,20 @@
 #include "runtime/context.h"
 
-#include "hooks/sleeping.h"
 #include "os/settings.h"
 #include "runtime/primary.h"
 
 _Atomic ContextId checked_contexts[CHECKED_CONTEXTS];
 
-/* For the current context. `primary_of` is its device if it is a primary one, else -1. */
-static void note_checked(ContextId id, int primary_of) {
-    if (is_checked(id))
-        return;
-    if (settings.wait != WAIT_SPIN)
-        make_context_sleep(primary_of);
-    checked_contexts[id % CHECKED_CONTEXTS] = id;
+static void note_checked(ContextId id) {
+    if (!is_checked(id))
+        checked_contexts[id % CHECKED_CONTEXTS] = id;
 }
 
 Status bind_primary(int device) {
     CUcontext context = NULL;
     TRY(primary_acquire(device, &context));
     TRY(driver.cuCtxSetCurrent(context));
-    note_checked(runtime.devices[device].primary_id, device);
+    note_checked(runtime.devices[device].primary_id);
     return cudaSuccess;
 }
 
@@ -68,7 +63,11 @@ Status context_establish(Status reason, ContextId id) {
         if (status != cudaErrorIncompatibleDriverContext)
             return status;
     }
-    note_checked(id, id == runtime.devices[device].primary_id ? device : -1);
+    /* The hook that makes a context sleep has not seen one that the program bound by itself. */
+    CUcontext current = NULL;
+    if (settings.wait != WAIT_SPIN && driver.cuCtxGetCurrent(&current) == 0)
+        driver.cuCtxSetCurrent(current);
+    note_checked(id);
     return cudaSuccess;
 }
 

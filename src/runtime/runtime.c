@@ -1,7 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "driver/quiet_probes.h"
-#include "hooks/lean.h"
+#include "hooks/hooks.h"
 #include "observe/log.h"
 #include "os/watchers.h"
 #include "runtime/device_properties.h"
@@ -38,39 +38,37 @@ static Status list_devices(void) {
     return cudaSuccess;
 }
 
-#define IN_DRIVER(name) (__extension__(__typeof__(name) *) dlsym(driver_library, #name))
-
-static void find_front(void) {
-    __typeof__(cudartLiteFrontIsOn) *is_on = IN_DRIVER(cudartLiteFrontIsOn);
-    if (is_on && is_on())
-        runtime.front_counter = IN_DRIVER(cudartLiteGetFrontCounter);
+/* A driver front has the hooks already, and the process should have one set of worker threads. */
+static Status put_in_hooks(void) {
+    runtime.front_counter = __extension__(__typeof__(cudartLiteGetFrontCounter) *)
+        dlsym(driver_library, "cudartLiteGetFrontCounter");
     /* A failed lookup is not the program's error. */
     dlerror();
+    if (runtime.front_counter)
+        return cudaSuccess;
+    if (!hooks_start(NULL))
+        return cudaErrorMemoryAllocation;
+    driver_replace(hooks_choose);
+    /* What the program looks up may outlive a runtime that is linked into a plug-in. */
+    driver.cuGetProcAddress = bare.cuGetProcAddress;
+    return cudaSuccess;
 }
 
 static Status initialise(void) {
     read_settings();
-    TRY(driver_load(driver_library));
-    if (logs(LOG_ERROR) || driver_errors_are_watched())
+    const Status loaded = driver_load(driver_library);
+    if (loaded == 0 && (logs(LOG_ERROR) || driver_errors_are_watched()))
         quieten_probes();
+    driver = bare;
+    TRY(loaded);
+    TRY(put_in_hooks());
     if (settings.malloc_cache != 0)
         calls_are_wrapped = true;
     if (pthread_atfork(NULL, NULL, note_fork) != 0)
         return cudaErrorMemoryAllocation;
-    if (settings.lean)
-        lean_limit_queues();
+    limit_queues_if_lean();
     TRY(driver.cuInit(0));
-    TRY(list_devices());
-    find_front();
-    if (runtime.front_counter) {
-        settings.wait = WAIT_SPIN;
-        settings.fast_pinning = false;
-        return cudaSuccess;
-    }
-    if (settings.lean)
-        lean_wrap_driver();
-    runtime.staging = staging_create(runtime.device_count);
-    return runtime.staging ? cudaSuccess : cudaErrorMemoryAllocation;
+    return list_devices();
 }
 
 static void start(void) {
@@ -114,5 +112,5 @@ Status runtime_start(void) {
 
 __attribute__((destructor)) static void finish_log(void) {
     if (runtime.ready)
-        log_totals(runtime.staging != NULL);
+        log_totals(!runtime.front_counter);
 }

@@ -2,8 +2,8 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "driver/driver.h"
 #include "driver/front.h"
-#include "staging/staging.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -25,10 +25,7 @@ typedef struct {
     bool forked; /* this process is a child of the one that initialised */
     int device_count;
     Device *devices; /* by ordinal, which is also the driver's CUdevice */
-    /* One of these is NULL. A driver front stages the copies and makes the waits sleep, so that the
-       process has one set of worker threads. */
-    Staging *staging;
-    __typeof__(cudartLiteGetFrontCounter) *front_counter;
+    __typeof__(cudartLiteGetFrontCounter) *front_counter; /* NULL without a driver front */
 } Runtime;
 
 extern INTERNAL Runtime runtime;

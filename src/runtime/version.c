@@ -9,8 +9,8 @@ static int replaced_version(void) {
 
 int reported_version(void) {
     const int replaced = replaced_version();
-    if (replaced != REPLACED_UNKNOWN)
-        return replaced == REPLACED_NOTHING ? CUDART_VERSION : replaced;
+    if (replaced != REPLACED_UNKNOWN && replaced != REPLACED_NOTHING)
+        return replaced;
     /* Programs refuse a runtime newer than the driver, or pass its version to the driver. */
     const int of_driver = driver_peek_version();
     if (of_driver < FIRST_OF_MAJOR)

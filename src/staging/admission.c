@@ -45,7 +45,7 @@ bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback
         return false;
     if (setting != SETTING_UNSET)
         return true;
-    if (driver.cuCtxGetDevice(&ordinal) != 0)
+    if (bare.cuCtxGetDevice(&ordinal) != 0)
         return false;
     fallback->model = &staging->devices[ordinal].model;
     fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns()};
@@ -76,13 +76,13 @@ static Route locate_in_current_context(Staging *staging, Transfer *transfer) {
     Plan *plan = &transfer->plan;
     CUgreenCtx green = NULL;
     int ordinal = 0;
-    if (driver.cuCtxGetId(NULL, &transfer->context_id) != 0 || driver.cuCtxGetDevice(&ordinal) != 0)
+    if (bare.cuCtxGetId(NULL, &transfer->context_id) != 0 || bare.cuCtxGetDevice(&ordinal) != 0)
         return BYPASS_UNAVAILABLE;
     transfer->device = &staging->devices[ordinal];
     transfer->pace = pace_of_context();
     plan->memory = kind_of_range(plan->device.start, span_of(plan->device, plan->box),
                                  transfer->context, ordinal);
-    driver.cuStreamGetGreenCtx(transfer->ordering.stream, &green);
+    bare.cuStreamGetGreenCtx(transfer->ordering.stream, &green);
     return plan->memory == OTHER_MEMORY || green ? BYPASS_DEVICE_RANGE : RING_COPIES;
 }
 
@@ -90,12 +90,12 @@ static Route locate(Staging *staging, Transfer *transfer) {
     CUcontext current = NULL;
     if (may_be_capturing(transfer->ordering.stream))
         return BYPASS_CAPTURING;
-    if (driver.cuStreamGetCtx(transfer->ordering.stream, &transfer->context) != 0 ||
-        driver.cuCtxGetCurrent(&current) != 0)
+    if (bare.cuStreamGetCtx(transfer->ordering.stream, &transfer->context) != 0 ||
+        bare.cuCtxGetCurrent(&current) != 0)
         return BYPASS_UNAVAILABLE;
     if (current == transfer->context)
         return locate_in_current_context(staging, transfer);
-    if (driver.cuCtxPushCurrent(transfer->context) != 0)
+    if (bare.cuCtxPushCurrent(transfer->context) != 0)
         return BYPASS_UNAVAILABLE;
     const Route route = locate_in_current_context(staging, transfer);
     pop_context();

@@ -135,11 +135,11 @@ static Status put_signals(Writer *writer, CUstreamBatchMemOpParams *signals, uns
     CUgraphNode *node = &writer->chain->nodes[writer->count++];
     const CUgraphNode *before = node_before(writer, node);
     if (writer->pass == ADD_NODES)
-        return driver.cuGraphAddBatchMemOpNode(node, writer->chain->graph, before, before != NULL,
-                                               &batch);
+        return bare.cuGraphAddBatchMemOpNode(node, writer->chain->graph, before, before != NULL,
+                                             &batch);
     if (writer->pass != UPDATE_EXECUTABLE)
         return CUDA_SUCCESS;
-    return driver.cuGraphExecBatchMemOpNodeSetParams(writer->chain->exec, *node, &batch);
+    return bare.cuGraphExecBatchMemOpNodeSetParams(writer->chain->exec, *node, &batch);
 }
 
 static Status put_copy(Writer *writer, size_t offset, Box chunk) {
@@ -149,11 +149,11 @@ static Status put_copy(Writer *writer, size_t offset, Box chunk) {
     CUgraphNode *node = &writer->chain->nodes[writer->count++];
     const CUgraphNode *before = node_before(writer, node);
     if (writer->pass == ADD_NODES)
-        return driver.cuGraphAddMemcpyNode(node, writer->chain->graph, before, before != NULL,
-                                           &copy, context);
+        return bare.cuGraphAddMemcpyNode(node, writer->chain->graph, before, before != NULL, &copy,
+                                         context);
     if (writer->pass == SET_COPIES_IN_GRAPH)
-        return driver.cuGraphMemcpyNodeSetParams(*node, &copy);
-    return driver.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
+        return bare.cuGraphMemcpyNodeSetParams(*node, &copy);
+    return bare.cuGraphExecMemcpyNodeSetParams(writer->chain->exec, *node, &copy, context);
 }
 
 /* Adds a node that never changes. */
@@ -171,8 +171,8 @@ static Status put_fixed_copy(Writer *writer, CUdeviceptr to, CUmemorytype to_typ
     const CUgraphNode *before = node_before(writer, node);
     if (writer->pass != ADD_NODES)
         return CUDA_SUCCESS;
-    return driver.cuGraphAddMemcpyNode(node, writer->chain->graph, before, before != NULL, &copy,
-                                       writer->chain->home.context);
+    return bare.cuGraphAddMemcpyNode(node, writer->chain->graph, before, before != NULL, &copy,
+                                     writer->chain->home.context);
 }
 
 /* An upload waits until the host has filled this chunk. A download waits until the host has drained
@@ -236,8 +236,8 @@ Chain *chain_build(ChainHome home, const Plan *plan) {
         return NULL;
     chain->home = home;
     chain->plan = *plan;
-    if (driver.cuGraphCreate(&chain->graph, 0) == 0 && put_nodes(chain, plan, ADD_NODES) == 0 &&
-        driver.cuGraphInstantiateWithFlags(&chain->exec, chain->graph, 0) == 0)
+    if (bare.cuGraphCreate(&chain->graph, 0) == 0 && put_nodes(chain, plan, ADD_NODES) == 0 &&
+        bare.cuGraphInstantiateWithFlags(&chain->exec, chain->graph, 0) == 0)
         return chain;
     chain_destroy(chain);
     return NULL;
@@ -257,7 +257,7 @@ static Status update(Chain *chain, const Plan *plan) {
         return put_nodes(chain, plan,
                          same_signals ? UPDATE_COPIES_IN_EXECUTABLE : UPDATE_EXECUTABLE);
     TRY(put_nodes(chain, plan, SET_COPIES_IN_GRAPH));
-    return driver.cuGraphExecUpdate(chain->exec, chain->graph, &outcome);
+    return bare.cuGraphExecUpdate(chain->exec, chain->graph, &outcome);
 }
 
 Status chain_update(Chain *chain, const Plan *plan) {
@@ -270,7 +270,7 @@ Status chain_update(Chain *chain, const Plan *plan) {
 }
 
 Status chain_launch(const Chain *chain, CUstream stream) {
-    return driver.cuGraphLaunch(chain->exec, stream);
+    return bare.cuGraphLaunch(chain->exec, stream);
 }
 
 size_t chain_destroy(Chain *chain) {
@@ -279,9 +279,9 @@ size_t chain_destroy(Chain *chain) {
     const bool is_lost = chain->exec && !is_current_context(chain->home.context_id);
     const size_t lost = is_lost ? most_nodes_for(&chain->plan) : 0;
     if (chain->exec && !is_lost)
-        driver.cuGraphExecDestroy(chain->exec);
+        bare.cuGraphExecDestroy(chain->exec);
     if (chain->graph)
-        driver.cuGraphDestroy(chain->graph);
+        bare.cuGraphDestroy(chain->graph);
     free(chain);
     return lost;
 }

@@ -16,7 +16,7 @@ enum {
 
 Pace pace_of_context(void) {
     unsigned flags = 0;
-    driver.cuCtxGetFlags(&flags);
+    bare.cuCtxGetFlags(&flags);
     const unsigned schedule = flags & CU_CTX_SCHED_MASK;
     return schedule == CU_CTX_SCHED_BLOCKING_SYNC ? PACE_SLEEP
            : schedule == CU_CTX_SCHED_YIELD       ? PACE_YIELD

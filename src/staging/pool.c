@@ -68,7 +68,7 @@ Progress *pool_progress(const Pool *pool, const KeptChain *kept) {
 
 bool pool_enter(Pool *pool) {
     return !(pool->pinned_in == pool->context_id && is_vacant(pool)) &&
-           driver.cuCtxSetCurrent(pool->context) == 0 && is_current_context(pool->context_id);
+           bare.cuCtxSetCurrent(pool->context) == 0 && is_current_context(pool->context_id);
 }
 
 /* The pages are faulted in first, because the driver would hold its lock meanwhile. */
@@ -84,8 +84,7 @@ static Status register_buffer(Pool *pool) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     prefer_numa_node(pool->memory, size, pool->device->workers->numa_node);
     prefault(pool->memory, size, pool->device->workers_wanted);
-    const Status status =
-        driver.cuMemHostRegister(pool->memory, size, CU_MEMHOSTREGISTER_DEVICEMAP);
+    const Status status = bare.cuMemHostRegister(pool->memory, size, CU_MEMHOSTREGISTER_DEVICEMAP);
     if (status == 0)
         pool->pinned_in = pool->context_id;
     else
@@ -98,12 +97,12 @@ static Status register_buffer(Pool *pool) {
 Status pool_pin(Pool *pool) {
     if (pool->pinned_in != pool->context_id)
         TRY(register_buffer(pool));
-    TRY(driver.cuMemHostGetDevicePointer(&pool->on_device, pool->memory, 0));
-    TRY(pool->scratch ? 0 : driver.cuMemAlloc(&pool->scratch, TEST_UNITS * UNIT + LEAD_SIZE));
-    TRY(pool->stream ? 0 : driver.cuStreamCreate(&pool->stream, CU_STREAM_NON_BLOCKING));
+    TRY(bare.cuMemHostGetDevicePointer(&pool->on_device, pool->memory, 0));
+    TRY(pool->scratch ? 0 : bare.cuMemAlloc(&pool->scratch, TEST_UNITS * UNIT + LEAD_SIZE));
+    TRY(pool->stream ? 0 : bare.cuStreamCreate(&pool->stream, CU_STREAM_NON_BLOCKING));
     return pool->never_recorded
                ? 0
-               : driver.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING);
+               : bare.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING);
 }
 
 KeptChain *pool_build_chain(Pool *pool, const Plan *plan) {
@@ -131,14 +130,14 @@ static void unpin(Pool *pool) {
     Observed observed;
     if (begin_unobserved(&observed) != 0)
         return;
-    if (driver.cuCtxPushCurrent(pool->context) == 0) {
+    if (bare.cuCtxPushCurrent(pool->context) == 0) {
         chain_cache_clear(&pool->chains);
         if (pool->never_recorded)
-            driver.cuEventDestroy(pool->never_recorded);
+            bare.cuEventDestroy(pool->never_recorded);
         if (pool->stream)
-            driver.cuStreamDestroy(pool->stream);
-        driver.cuMemFree(pool->scratch);
-        driver.cuMemHostUnregister(pool->memory);
+            bare.cuStreamDestroy(pool->stream);
+        bare.cuMemFree(pool->scratch);
+        bare.cuMemHostUnregister(pool->memory);
         pop_context();
     }
     end_unobserved(&observed);

@@ -37,7 +37,7 @@ static Status launch(Transfer *transfer, const Progress *progress) {
     if (progress->device == FINISHED)
         return CUDA_SUCCESS;
     transfer->device->fitness = BYPASS_SELF_TEST;
-    return driver.cuStreamSynchronize(stream);
+    return bare.cuStreamSynchronize(stream);
 }
 
 /* The driver's blocking copies print earlier kernels' printf output. So does a wait for an event,
@@ -46,7 +46,7 @@ static void flush_kernel_output(const Pool *pool) {
     Observed observed;
     if (begin_unobserved(&observed) != 0)
         return;
-    driver.cuEventSynchronize(pool->never_recorded);
+    bare.cuEventSynchronize(pool->never_recorded);
     end_unobserved(&observed);
 }
 

@@ -13,13 +13,13 @@ enum {
 
 /* It polls, because a synchronisation would make memory pools release memory. */
 static Status copy_pinned(Pool *pool, char *pinned, bool upload) {
-    TRY(upload ? driver.cuMemcpyHtoDAsync(pool->scratch, pinned, SIZE, pool->stream)
-               : driver.cuMemcpyDtoHAsync(pinned, pool->scratch, SIZE, pool->stream));
+    TRY(upload ? bare.cuMemcpyHtoDAsync(pool->scratch, pinned, SIZE, pool->stream)
+               : bare.cuMemcpyDtoHAsync(pinned, pool->scratch, SIZE, pool->stream));
     Status status = CUDA_ERROR_NOT_READY;
     for (const int64_t start = now_ns(); status == CUDA_ERROR_NOT_READY && !pool->helper.closed &&
                                          is_current_context(pool->context_id);
          pause_after(now_ns() - start, PACE_SLEEP))
-        status = driver.cuStreamQuery(pool->stream);
+        status = bare.cuStreamQuery(pool->stream);
     return status;
 }
 

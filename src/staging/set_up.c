@@ -15,7 +15,7 @@ enum {
 
 static int numa_node_of(int ordinal) {
     char bus_id[32];
-    return driver.cuDeviceGetPCIBusId(bus_id, sizeof bus_id, ordinal) == CUDA_SUCCESS
+    return bare.cuDeviceGetPCIBusId(bus_id, sizeof bus_id, ordinal) == CUDA_SUCCESS
                ? numa_node_of_pci_device(bus_id)
                : NO_NUMA_NODE;
 }
@@ -48,7 +48,7 @@ static bool start_workers(StagingDevice *device) {
 static bool has_room_on_device(void) {
     size_t available = 0;
     size_t total = 0;
-    return driver.cuMemGetInfo(&available, &total) == 0 && available >= LEAST_FREE_MEMORY;
+    return bare.cuMemGetInfo(&available, &total) == 0 && available >= LEAST_FREE_MEMORY;
 }
 
 /* The copy may be over, and its memory freed. That is harmless unless the address now belongs to
@@ -100,7 +100,7 @@ static Route prepare(Pool *pool, const Plan *plan) {
 static void grant(void *data, const Plan *plan) {
     Pool *pool = data;
     CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    const bool entered = pool_enter(pool) && driver.cuThreadExchangeStreamCaptureMode(&mode) == 0;
+    const bool entered = pool_enter(pool) && bare.cuThreadExchangeStreamCaptureMode(&mode) == 0;
     if (entered && plan->chunks == 0)
         chain_cache_clear(&pool->chains);
     if (plan->chunks > 0 && pool->device->fitness == RING_COPIES) {
@@ -108,7 +108,7 @@ static void grant(void *data, const Plan *plan) {
         if (pool->failed)
             model_note_failed_set_up(&pool->device->model, now_ns());
     }
-    driver.cuCtxSetCurrent(NULL);
+    bare.cuCtxSetCurrent(NULL);
 }
 
 /* Runs before the driver's own exit handler, which must not meet a set-up. */

@@ -78,7 +78,7 @@ Status staging_note_fallback(const Outcome *outcome, Status status) {
 /* The helper does it, since destroying a graph waits for every pageable copy in the context. While
    there is one, the context is not about to end. */
 void staging_leave(Staging *staging, CUcontext context, bool surely) {
-    for (int i = 0; staging && context && i < staging->device_count * CONTEXTS_PER_DEVICE; i++) {
+    for (int i = 0; context && i < staging->device_count * CONTEXTS_PER_DEVICE; i++) {
         Pool *pool = pool_at(staging, i);
         if (pool->context == context && pool->helper.started &&
             helper_post(&pool->helper, &(Plan){0}, 1) && (surely || !pool->helper.overdue))

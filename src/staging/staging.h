@@ -45,7 +45,7 @@ Outcome staging_copy(Staging *staging, const Copy *copy);
 /* Takes the result of the driver's copy as soon as that returns, and passes it on. */
 Status staging_note_fallback(const Outcome *outcome, Status status);
 /* Frees the graphs of a context that may be about to end, or `surely` is. If a context ends unseen,
-   the driver keeps their host memory, up to a limit that the engine sets. `staging` may be NULL. */
+   the driver keeps their host memory, up to a limit that the engine sets. */
 void staging_leave(Staging *staging, CUcontext context, bool surely);
 /* Permanently stops the threads and frees the staging buffers, unless a copy is in progress. */
 void staging_close(Staging *staging);

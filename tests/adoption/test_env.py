@@ -2,8 +2,6 @@
 
 import shlex
 import shutil
-import tempfile
-from pathlib import Path
 
 import pytest
 from launching import NO_FRONT, relinked_elsewhere, succeeds
@@ -12,27 +10,20 @@ SHOW = 'echo "$LD_PRELOAD|$LD_LIBRARY_PATH|$ASAN_OPTIONS"'
 AWKWARD = {"LD_LIBRARY_PATH": '/it\'s "here"/`id`/$(id)/100%/back\\slash'}
 
 
-@pytest.fixture
-def cache():
-    """The checkout may lie under /tmp, which env does not use."""
-    with tempfile.TemporaryDirectory(dir=Path.home()) as folder:
-        yield {"XDG_CACHE_HOME": folder}
-
-
-def test_a_shell_gets_what_run_sets_however_often_it_asks(build, run, cache):
+def test_a_shell_gets_what_run_sets_however_often_it_asks(build, run):
     ask = f'eval "$({build.command} env --cuda 13)"'
-    env = cache | {"LD_LIBRARY_PATH": f"{AWKWARD['LD_LIBRARY_PATH']}:{build.drivers}/simulated"}
+    env = {"LD_LIBRARY_PATH": f"{AWKWARD['LD_LIBRARY_PATH']}:{build.drivers}/simulated"}
     expected = run("--cuda=13", "bash", "-c", SHOW, env=env).stdout
-    assert "cudart-lite-front-" in expected and "$(id)" in expected
+    assert "cudart-lite-preload-front" in expected and "$(id)" in expected
     succeeds(build.attempt(["bash", "-c", f"{ask}; {ask}; {SHOW}"], env=env), expected)
 
 
-def test_takes_the_major_from_a_program_and_can_undo_itself(build, source, tmp_path, cache):
+def test_takes_the_major_from_a_program_and_can_undo_itself(build, source, tmp_path):
     program = relinked_elsewhere(build, source, tmp_path)
     ask = f"{build.command} env {program}"
     script = f"""eval "$({ask})"; {program}
         eval "$(CUDART_LITE_DISABLE=1 {ask})"; echo ${{LD_PRELOAD-unset}}"""
-    succeeds(build.attempt(["sh", "-c", script], env=cache), "cudaSuccess\nunset\n")
+    succeeds(build.attempt(["sh", "-c", script]), "cudaSuccess\nunset\n")
 
 
 def test_systemd_and_a_container_get_the_same_values(build):
@@ -65,19 +56,6 @@ def test_systemd_and_a_container_get_the_same_values(build):
 def test_refusals(build, arguments, env, status, words):
     done = build.attempt([build.command, *arguments], env=env)
     assert (done.returncode, done.stdout) == (status, "") and words in done.stderr
-
-
-@pytest.mark.parametrize("form", ["shell", "systemd", "container"])
-@pytest.mark.parametrize("variable", ["TMPDIR", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"])
-def test_names_no_folder_that_another_user_could_create_later(build, tmp_path, variable, form):
-    own = tmp_path / "everyones/own"
-    own.mkdir(parents=True)
-    own.parent.chmod(0o1777)
-    env = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR", "TMPDIR"), "/proc")
-    command = [build.command, "env", "--cuda=13", "--format", form]
-    done = build.attempt(command, env=env | {variable: str(own)})
-    assert done.returncode == 0 and "LD_PRELOAD" in done.stdout and "everyones" not in done.stdout
-    assert "front is left out" in done.stderr and "XDG_CACHE_HOME" in done.stderr
 
 
 def test_path_is_the_librarys_folder(build, tmp_path):

@@ -1,10 +1,8 @@
 """The driver front under the launcher, on the simulated driver."""
 
 import json
-import os
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from launching import NO_FRONT, relinked_elsewhere, succeeds
@@ -48,16 +46,9 @@ def client(source, compile_c):
 
 
 @pytest.fixture
-def cache(tmp_path):
-    (tmp_path / "cache").mkdir()
-    return tmp_path / "cache"
-
-
-@pytest.fixture
-def on(cache):
-    """The front stages from the first copy, and has one place for its links."""
-    nowhere = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "TMPDIR"), "/proc")
-    return nowhere | {"XDG_CACHE_HOME": str(cache), "CUDART_LITE_COPY_THREADS": "2"}
+def on():
+    """The front stages from the first copy."""
+    return {"CUDART_LITE_COPY_THREADS": "2"}
 
 
 @pytest.fixture
@@ -82,7 +73,7 @@ def test_reaches_a_program_behind_scripts_with_no_flag(run, client, on, tmp_path
 
 @pytest.mark.parametrize("setting", ["CUDART_LITE_DISABLE=1", "CUDART_LITE_DRIVER_FRONT=0"])
 def test_a_child_can_do_without_it(build, run, client, on, setting):
-    succeeds(run("env", setting, client, env=on), "staged 0\n")
+    succeeds(run("env", setting, client, env=on), "no front\n")
     succeeds(run("env", setting, build.command, "run", "--cuda=13", client, env=on), "no front\n")
 
 
@@ -141,60 +132,9 @@ def test_programs_still_link_to_the_driver(build, run, on, own_driver, tmp_path)
     assert done.returncode == 0 and "driver front active" in done.stderr
 
 
-def test_keeps_the_driver_of_the_programs_runpath(run, source, compile_c, on, own_driver, cache):
-    text = (source / "tests/adoption/driver_client.c").read_text()
-    client = compile_c("client", text, "-ldl", f"-Wl,--enable-new-dtags,-rpath,{own_driver}")
-    succeeds(run(client, env=on | {"LD_LIBRARY_PATH": ""}), STAGED)
-    assert next(cache.glob("*/0/libcuda-behind.so.1")).resolve().parent == own_driver
-
-
-def test_each_driver_has_its_own_links_however_many_start_at_once(
-    build, run, client, on, own_driver, cache
-):
-    folders = [own_driver, build.drivers / "simulated"] * 6
-    with ThreadPoolExecutor(len(folders)) as pool:
-        for done in pool.map(
-            lambda at: run(client, env=on | {"LD_LIBRARY_PATH": str(at)}), folders
-        ):
-            succeeds(done, STAGED)
-    (own,) = cache.iterdir()
-    assert sorted(path.name for path in own.iterdir()) == ["0", "1"]
-    assert {path.resolve().parent for path in own.glob("*/libcuda-behind.so.1")} == set(folders)
-    assert not any(path.stat().st_mode & 0o022 for path in (own, *own.iterdir()))
-
-
-@pytest.mark.parametrize("hazard", ["unwritable", "open parent", "open folder", "link", "foreign"])
-def test_without_a_private_place_the_program_runs_as_before(build, run, client, on, cache, hazard):
-    own = cache / f"cudart-lite-front-{os.geteuid()}"
-    if hazard == "unwritable":
-        on["XDG_CACHE_HOME"] = "/proc"
-    elif hazard == "open parent":
-        cache.chmod(0o777)
-    elif hazard == "link":
-        own.symlink_to(cache)
-    else:
-        own.mkdir()
-        if hazard == "open folder":
-            own.chmod(0o777)
-        elif os.geteuid() == 0:
-            os.chown(own, 1, 1)
-        else:
-            pytest.skip("only root can give a folder away")
-    succeeds(run("--cuda=13", client, env=on), "no front\n")
-    assert "no private place" in build.attempt([build.command, "doctor"], env=on).stdout
-
-
-@pytest.mark.parametrize(
-    ("driver", "words"),
-    [("missing", "no driver"), ("stub", "12.1 or later"), ("front", "a driver front already")],
-)
-def test_stays_out_where_it_has_no_driver_to_serve(build, run, on, cache, driver, words):
-    show = ["sh", "-c", "echo $LD_LIBRARY_PATH"]
-    succeeds(
-        run("--cuda=13", *show, driver=driver, env=on), build.attempt(show, driver=driver).stdout
-    )
-    assert words in build.attempt([build.command, "doctor"], driver=driver, env=on).stdout
-    assert not list(cache.iterdir())
+@pytest.mark.parametrize(("driver", "words"), [("missing", "no driver"), ("stub", "12.1 or later")])
+def test_doctor_says_where_it_has_no_driver_to_serve(build, driver, words):
+    assert words in build.attempt([build.command, "doctor"], driver=driver).stdout
 
 
 def test_doctor_names_each_packages_route(build, environment, add_wheel, on):
@@ -218,22 +158,31 @@ def test_doctor_names_each_packages_route(build, environment, add_wheel, on):
     ]
 
 
-def test_exports_only_names_of_the_driver_and_needs_only_glibc(build, source):
-    front = build.root / "lib/cudart-lite/driver/libcuda.so.1"
-    lists = [source / "src/front/own/override_list.h", source / "src/front/overrides.h"]
-    listed = re.findall(r"X\((cu\w+),", "".join(path.read_text() for path in lists))
-    assert set(exports(front)) == {*listed, "cudartLiteFrontIsOn", "cudartLiteGetFrontCounter"}
-    for needed in dynamic_entries(front, "NEEDED"):
-        assert re.match(r"lib(c|dl|pthread|cuda-behind)\.so|ld-linux", needed)
+def listed(build, source, functions):
+    """Returns the symbol and the version of each row."""
+    text = f'#include "hooks/list.h"\n#define X(s, v, ...) @ #s v\n{functions}(X)'
+    flags = ["-E", "-P", f"-I{source}/src", f"-I{build.vendor_include}", "-"]
+    rows = re.findall(r'@ "(\w+)" (\d+)', output_of(build.c_compiler, *flags, stdin=text))
+    assert len(rows) > 50
+    return {symbol: int(version) for symbol, version in rows}
 
 
-def test_each_override_has_a_signature_that_nvidias_header_names(build, source):
-    header = (build.vendor_include / "cudaTypedefs.h").read_text()
-    rows = re.findall(
-        r"X\(cu\w+?(_ptds|_ptsz)?, (\w+), (\d+), (.*?)\)",
-        (source / "src/front/own/override_list.h").read_text(),
-    )
-    assert len(rows) > 40
-    for suffix, name, version, flags in rows:
-        assert f"*PFN_{name}_v{version}{suffix})" in header
-        assert bool(suffix) == ("PER_THREAD" in flags)
+@pytest.mark.parametrize(("name", "functions"), [("front", "HOOKED"), ("recorder", "LISTED")])
+def test_exports_what_every_driver_has_and_needs_only_glibc(build, source, name, functions):
+    front = build.front / f"cudart-lite-{name}.so"
+    rows = listed(build, source, f"{functions}_FUNCTIONS")
+    early = {symbol for symbol, version in rows.items() if version <= 12010}
+    assert set(exports(front)) == {*early, "cudartLiteFrontFunction", "cudartLiteGetFrontCounter"}
+    for file in (front, build.front / f"preload/cudart-lite-preload-{name}.so"):
+        for needed in dynamic_entries(file, "NEEDED"):
+            assert re.match(r"lib(c|dl|pthread|cuda)\.so|ld-linux", needed)
+
+
+def test_each_row_has_the_signature_that_nvidias_header_gives(build, source):
+    text = '#include <cudaTypedefs.h>\n#include "hooks/list.h"\n'
+    for symbol, version in listed(build, source, "LISTED_FUNCTIONS").items():
+        name, stream = re.fullmatch(r"([^_]+)(?:_v\d)?(_pt\w\w)?", symbol).groups("")
+        same = f"__builtin_types_compatible_p(Type_{symbol} *, PFN_{name}_v{version}{stream})"
+        text += f'_Static_assert({same}, "{symbol}");\n'
+    flags = ["-fsyntax-only", f"-I{source}/src", f"-I{build.vendor_include}", "-xc", "-"]
+    assert output_of(build.c_compiler, *flags, stdin=text) == ""

@@ -123,16 +123,16 @@ def test_from_run_adds_what_was_opened(container, compile_c, tmp_path):
     }"""
     program = compile_c("app/program", text, "-ldl", f"-Wl,-rpath,{inner.parent}")
     made = container("--from-run", program, cwd=tmp_path)
-    assert not [name for name in made.files if "unused" in name or "behind" in name]
-    assert [name for name in made.files if "libcuda.so" in name] == [
-        "opt/cudart-lite/lib/cudart-lite/driver/libcuda.so.1"
+    assert not [name for name in made.files if "unused" in name or "libcuda.so" in name]
+    assert [name for name in made.files if name.endswith("/cudart-lite-front.so")] == [
+        "opt/cudart-lite/lib/cudart-lite/front/cudart-lite-front.so"
     ]
     assert made.add_driver().run().returncode == 0
 
 
 def test_from_run_ships_nothing_of_the_launchers(container, demo):
     made = container("--from-run", demo)
-    assert not [name for name in made.files if "preload" in name or "libcuda.so" in name]
+    assert not [name for name in made.files if "cudart-lite-" in name or "libcuda.so" in name]
     assert "every byte matches" in made.add_driver().run().stdout
 
 

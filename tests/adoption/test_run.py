@@ -67,7 +67,8 @@ def test_loader_settings_are_kept(build, run):
     env = {"LD_PRELOAD": "libm.so.6", "LD_LIBRARY_PATH": "/a:/b", "LD_BIND_NOW": "1"}
     show = ["--cuda", "13", "sh", "-c", "echo $LD_PRELOAD $LD_LIBRARY_PATH $LD_BIND_NOW"]
     folder = build.library.parent
-    expected = f"libm.so.6:{folder}/preload/${{LIB}}/cudart-lite-preload-13.so /a:/b 1\n"
+    ours = "preload/${LIB}/cudart-lite-preload"
+    expected = f"libm.so.6:{build.front}/{ours}-front.so:{folder}/{ours}-13.so /a:/b 1\n"
     succeeds(run(*show, env=env), expected)
     succeeds(run("--cuda", "13", build.command, "run", *show, env=env), expected)
 
@@ -150,11 +151,48 @@ def test_python_takes_the_major_of_its_packages(either, run, environment, add_wh
     script = tmp_path / "train"
     for start in (
         "#!/usr/bin/env python",
+        "#!/usr/bin/env\tpython",
+        "#!/usr/bin/env -Spython -u",
+        '#!/usr/bin/env -S "python" -u',
         f"#!/bin/sh\n'''exec' \"{python}\" \"$0\" \"$@\"\n' '''",
     ):
         script.write_text(start + WHICH)
         script.chmod(0o755)
         succeeds(run(script, library, env={"PATH": f"{python.parent}:/bin"}), expected)
+
+
+@pytest.mark.parametrize("place", ["PYTHONPATH", "pth", "user", "user, unseen", "shim"])
+def test_python_is_examined_without_being_started(
+    build, run, environment, add_wheel, tmp_path, place
+):
+    python, packages = environment
+    elsewhere = tmp_path / "user" / packages.relative_to(python.parents[1])
+    add_wheel(elsewhere, "nvidia/cu13/lib", build.vendor_library)
+    env = {"PYTHONPATH": str(elsewhere)} if place in ("PYTHONPATH", "shim") else {}
+    env["PYTHONUSERBASE"] = str(tmp_path / "user")
+    note_start = f"import sys; print(file=open('{tmp_path}/starts', 'a'), end=sys.argv[-1][:2])"
+    (packages / "a.pth").write_text(f"{note_start}\n" + f"{elsewhere}\n" * (place == "pth"))
+    if place == "user":
+        settings = python.parents[1] / "pyvenv.cfg"
+        settings.write_text(settings.read_text().replace("= false", "= true"))
+    if place == "shim":
+        (tmp_path / "python").write_text(f'#!/bin/sh\nexec "{python}" "$@"\n')
+        (python := tmp_path / "python").chmod(0o755)
+    script = "import ctypes; print(hasattr(ctypes.CDLL(None), 'cudartLiteGetCounter'))"
+    succeeds(run(python, "-c", script, "ok", env=env), f"{place != 'user, unseen'}\n")
+    assert ("-c" in (tmp_path / "starts").read_text()) == (place == "shim")
+
+
+def test_steps_aside_for_a_program_with_file_capabilities(build, compile_c):
+    setcap = shutil.which("setcap", path="/sbin:/usr/sbin:/usr/bin")
+    program = compile_c("program", "int main(void) { return 5; }")
+    if not setcap or build.attempt([setcap, "cap_net_bind_service=ep", program]).returncode:
+        pytest.skip("needs setcap, and root")
+    as_user = ["unshare", "--map-user=1000"]
+    if build.attempt([*as_user, "true"]).returncode:
+        pytest.skip("needs a user namespace")
+    done = build.attempt([*as_user, build.command, "run", "--require", program])
+    assert done.returncode == 125 and "file capabilities" in done.stderr
 
 
 def test_python_with_both_majors_must_choose(build, build_12, run, environment, add_wheel):

@@ -60,6 +60,11 @@ def test_a_child_of_the_other_major_keeps_its_runtime_and_sees_no_second(
     succeeds(run("--cuda=12", "env", program, env=env), expected)
 
 
+def test_a_child_that_needs_a_later_function_gets_its_own_runtime(run, fake_runtime, caller_of):
+    library = fake_runtime("libcudart.so.13", "libcudart.so.13", "cudaNovelty")
+    assert run("--cuda=13", "env", caller_of(library, "cudaNovelty", "-Wl,-z,lazy")).returncode == 7
+
+
 def test_our_folder_is_not_on_the_search_path(build, run):
     """Tools take the first runtime there for that of a toolkit."""
     show = ["sh", "-c", "echo $LD_LIBRARY_PATH"]
@@ -75,7 +80,7 @@ def test_the_variables_survive_a_second_expansion(build, source, run, tmp_path):
 def test_nested_runs_do_not_pile_up(build, run):
     show = ["sh", "-c", LOADER_VARIABLES]
     once = run("--cuda=12", *show).stdout
-    assert once.count("cudart-lite-preload-12") == once.count("cudart-lite-front-") == 1
+    assert once.count("cudart-lite-preload-12") == once.count("cudart-lite-preload-front") == 1
     inner = [build.command, "run"]
     succeeds(run("--cuda=13", *inner, "--cuda=12", *inner, *show), once)
 
@@ -109,13 +114,16 @@ def test_backing_out_keeps_the_arguments_and_runs_constructors_once(run, compile
 
 def test_does_not_wait_for_what_python_leaves_running(run, environment, tmp_path):
     python, packages = environment
+    shim = tmp_path / "python"
+    shim.write_text(f'#!/bin/sh\nexec "{python}" "$@"\n')
+    shim.chmod(0o755)
     (packages / "start.pth").write_text(
         "import subprocess, sys, threading; probing = sys.argv == ['-c']; probing and ("
         f"print(subprocess.Popen(['sleep', '600']).pid, file=open('{tmp_path}/pid', 'a')), "
         "threading.Thread(target=threading.Event().wait).start())\n"
     )
     try:
-        succeeds(run("--cuda=13", python, "-c", "print(1)", "real", timeout=30), "1\n")
+        succeeds(run("--cuda=13", shim, "-c", "print(1)", "real", timeout=30), "1\n")
     finally:
         for pid in (tmp_path / "pid").read_text().split():
             os.kill(int(pid), signal.SIGKILL)

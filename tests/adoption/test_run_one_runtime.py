@@ -41,6 +41,8 @@ int main(void) {
     printf("%d %d %d %d\\n", OURS, version, runtimes, !dlerror());
 }"""
 
+LATEST = {"SIM_DRIVER_VERSION": "13050"}
+
 
 @pytest.fixture
 def linked(build, compile_c):
@@ -75,7 +77,9 @@ def bare(build):
     return {"LD_LIBRARY_PATH": str(build.drivers / "simulated")}
 
 
-@pytest.mark.parametrize("way", ["path", "link", "copy", "renamed", "by name", "short", "ours"])
+@pytest.mark.parametrize(
+    "way", ["path", "link", "copy", "renamed", "origin", "by name", "short", "ours"]
+)
 def test_every_way_of_opening_it_gives_the_linked_runtime(build, run, linked, tmp_path, way):
     folder = tmp_path / "x.libs"
     folder.mkdir()
@@ -86,6 +90,7 @@ def test_every_way_of_opening_it_gives_the_linked_runtime(build, run, linked, tm
         "link": folder / "libcudart.so",
         "copy": shutil.copy(build.vendor_library, tmp_path / "libcudart.so.13"),
         "renamed": renamed,
+        "origin": f"$ORIGIN/x.libs/{renamed.name}",
         "by name": renamed.name,
         "short": "libcudart.so",
         "ours": "libcudart_lite.so",
@@ -216,7 +221,24 @@ def test_an_unknown_version_is_no_more_than_the_drivers(
 
 def test_a_program_linked_to_us_keeps_our_version_and_extensions(build, run, linked):
     text = "const char *cudartLiteExplainStart(void); void *kept = cudartLiteExplainStart;"
-    succeeds(run(linked(text + VERSION, build.library)), "1 13050 1 1\n")
+    succeeds(run(linked(text + VERSION, build.library), env=LATEST), "1 13050 1 1\n")
+
+
+@pytest.mark.parametrize("route", ["relinked", "preloaded", "searched", "relinked, launched"])
+@pytest.mark.parametrize(("driver", "version"), [(13000, 13000), (13020, 13020), (14000, 13050)])
+def test_our_own_version_is_no_more_than_the_drivers(
+    build, linked, compile_c, route, driver, version
+):
+    env = {"SIM_DRIVER_VERSION": str(driver)}
+    command = [linked(VERSION, build.library)]
+    if route.startswith("relinked"):
+        command[:0] = [build.command, "run"] * ("launched" in route)
+    else:
+        command = [compile_c("plain", HEAD + VERSION, build.vendor_library, "-ldl")]
+    runtime = "vendor" if "launched" in route else "lite"
+    assert (
+        build.run(command, runtime, "simulated", route == "preloaded", env) == f"1 {version} 1 1\n"
+    )
 
 
 def test_driver_signatures_are_those_of_the_runtime_replaced(build, run, linked, older_runtime):

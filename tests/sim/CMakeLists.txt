@@ -22,13 +22,6 @@ target_link_libraries(split_driver PRIVATE test_support)
 target_link_options(split_driver PRIVATE LINKER:-Bsymbolic-functions)
 need_by_name(split_driver libcuda-behind.so.1)
 
-# The driver front before the simulated driver.
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/front)
-file(CREATE_LINK ${PROJECT_BINARY_DIR}/lib/cudart-lite/driver/libcuda.so.1
-  ${CMAKE_CURRENT_BINARY_DIR}/front/libcuda.so.1 SYMBOLIC)
-file(CREATE_LINK ../simulated/libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/front/libcuda-behind.so.1
-  SYMBOLIC)
-
 # The loader gives up at a file that is no library, which hides a real driver further on.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/missing/libcuda.so.1 "")
 

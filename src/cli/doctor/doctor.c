@@ -5,12 +5,12 @@
 #include "cli/options.h"
 #include "cli/process.h"
 #include "cli/python.h"
-#include "cli/run/front_links.h"
+#include "cli/run/variables.h"
 #include "cli/status.h"
-#include "os/settings.h"
 #include "preload/entries.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 static void add_problem(Report *report, const char *code, const char *message) {
@@ -76,10 +76,22 @@ static void judge_kernels(Report *report) {
     }
 }
 
-static void judge_front(Report *report) {
-    report->front_reason = driver_front_setting()
-                               ? make_front_links(report->file, false, false).reason
-                               : "CUDART_LITE_DRIVER_FRONT turns it off";
+static const char *driver_for(const char *program) {
+    const List paths = trace_libraries(program, "LD_PRELOAD=libcuda.so.1").paths;
+    for (size_t i = 0; i < paths.count; i++)
+        if (strcmp(base_name(paths.items[i]), "libcuda.so.1") == 0)
+            return paths.items[i];
+    return NULL;
+}
+
+/* `program` may be NULL, or a script. */
+static const char *why_front_steps_aside(const char *program) {
+    ElfFile file;
+    const char *driver = program ? driver_for(program) : NULL;
+    driver = driver ? driver : driver_for(own_file());
+    if (!driver || elf_open(driver, &file) != ELF_READ)
+        return "there is no driver on the search path";
+    return elf_mentions(&file, "cuCtxSetFlags") ? NULL : "it needs a driver for CUDA 12.1 or later";
 }
 
 int doctor(const Options *options) {
@@ -94,14 +106,16 @@ int doctor(const Options *options) {
         const char *python = python_behind(report.file);
         const ElfResult result = survey_file(report.file, &report.survey);
         if (python && result != ELF_UNREADABLE && result != ELF_DAMAGED) {
-            survey_packages(guess_search_path(python), &report.survey);
+            survey_packages(read_search_path(python), &report.survey);
         } else if (result != ELF_READ) {
             const char *complaint = elf_complaint(result);
             fprintf(stderr, "cudart-lite: %s %s\n", name, complaint);
             return STATUS_BAD_INPUT;
         }
     }
-    judge_front(&report);
+    report.front_reason = why_no_front();
+    if (!report.front_reason)
+        report.front_reason = why_front_steps_aside(report.file);
     if (name)
         major = judge_file(&report, major);
     report.machine = examine_machine(major, options->peers);

@@ -4,6 +4,7 @@
 #include "cli/image/needs.h"
 #include "cli/image/workspace.h"
 #include "cli/installation.h"
+#include "preload/entries.h"
 #include "preload/runtime_name.h"
 
 #include <stdlib.h>
@@ -82,17 +83,21 @@ static void add_our_runtime(Plan *plan) {
     link_to_our_runtime(plan, "libcudart.so");
 }
 
-/* The front needs a link to the driver, whose place is known only when the container starts. So the
-   launcher comes too, and writes it in /dev/shm, which stays writable under a read-only root. */
+static void add_installed(Contents *contents, const char *path) {
+    add_copy(&contents->parts, LIBRARY_LAYER, format(OUR_PREFIX "%s", path),
+             format("%s%s", folder_of(folder_of(own_file())), path));
+}
+
+/* The launcher comes too, so that a variable that is set for the container cannot push the front
+   out. */
 static void add_our_front(Contents *contents) {
-    if (!our_front())
+    if (!our_front("front"))
         give_up("the driver front is not installed");
     add_copy(&contents->parts, LIBRARY_LAYER, OUR_PREFIX "/bin/cudart-lite", own_file());
-    add_copy(&contents->parts, LIBRARY_LAYER, OUR_PREFIX "/lib/cudart-lite/driver/libcuda.so.1",
-             our_front());
+    add_installed(contents, "/lib/cudart-lite/front/cudart-lite-front.so");
+    add_installed(contents, "/lib/cudart-lite/front/preload/" PRELOAD_STEM "front.so");
     add_copy(&contents->parts, LIBRARY_LAYER, our_loader(), our_loader());
     contents->entry_point = split(OUR_PREFIX "/bin/cudart-lite run --", ' ');
-    append(&contents->variables, "XDG_RUNTIME_DIR=/dev/shm");
 }
 
 static void add_ours(Plan *plan, bool lean) {

@@ -12,13 +12,13 @@
 
 static bool belongs_to_driver(const char *name) {
     name = base_name(name);
-    return starts_with(name, "libcuda.so") || starts_with(name, "libcuda-") ||
-           starts_with(name, "libnvidia-") || starts_with(name, "libcudadebugger.");
+    return starts_with(name, "libcuda.so") || starts_with(name, "libnvidia-") ||
+           starts_with(name, "libcudadebugger.");
 }
 
-/* The launcher's library, and the runtime that it brings. */
+/* The launcher's libraries, and the runtime and the front that they bring. */
 static bool is_from_launcher(const char *path) {
-    return strstr(path, "/cudart-lite/") && strstr(path, "/preload/");
+    return strstr(path, "/cudart-lite/") && (strstr(path, "/preload/") || strstr(path, "/front/"));
 }
 
 static void note_libraries(Needs *needs, Libraries more) {

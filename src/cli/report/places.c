@@ -41,9 +41,9 @@ static bool has_any(const char *text, const char *const *parts, bool at_start) {
 }
 
 static bool is_plumbing(const char *file) {
-    static const char *const NAMES[] = {"libcuda.so", "libcuda-", "libcudart",    "cudart-lite",
-                                        "libc.so",    "libc-2",   "libstdc++.so", "libpthread",
-                                        "ld-linux",   NULL};
+    static const char *const NAMES[] = {"libcuda.so", "libcudart", "cudart-lite",
+                                        "libc.so",    "libc-2",    "libstdc++.so",
+                                        "libpthread", "ld-linux",  NULL};
     return !*file || has_any(base_name(file), NAMES, true);
 }
 

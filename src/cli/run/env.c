@@ -2,7 +2,6 @@
 #include "cli/installation.h"
 #include "cli/options.h"
 #include "cli/process.h"
-#include "cli/run/front_links.h"
 #include "cli/run/launch.h"
 #include "cli/status.h"
 
@@ -45,11 +44,7 @@ int print_variables(const Options *options) {
     const char *after[VARIABLE_COUNT];
     if (name && !program)
         return refuse(STATUS_BAD_INPUT, name, "is not a program");
-    const Launch launch = prepare_launch(program, options->major, true);
-    if (launch.front_reason && strcmp(launch.front_reason, NO_PLACE_FOR_LINKS) == 0)
-        fputs("cudart-lite: the driver front is left out: " NO_PLACE_FOR_LINKS
-              ", outside shared ones such as /tmp\n",
-              stderr);
+    const Launch launch = prepare_launch(program, options->major);
     if (launch.reason && !name && !options->major)
         return refuse(STATUS_BAD_INPUT, "env", "needs --cuda 12|13, or a program to examine");
     if (launch.reason)

@@ -7,7 +7,13 @@
 #include "preload/entries.h"
 
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
+
+/* Root has them all already. */
+static bool gains_capabilities(const char *program) {
+    return getuid() != 0 && getxattr(program, "security.capability", NULL, 0) > 0;
+}
 
 static bool changes_identity(const char *program) {
     struct stat facts;
@@ -23,12 +29,15 @@ static const char *survey_program(const char *program, Survey *survey) {
         return elf_complaint(result);
     if (changes_identity(program))
         return "is set-uid or set-gid, so the loader would ignore cudart-lite";
+    if (gains_capabilities(program))
+        return "has file capabilities, so the loader would ignore cudart-lite";
     if (python)
-        survey_packages(ask_for_search_path(python), survey);
+        survey_packages(result == ELF_READ ? read_search_path(python) : ask_for_search_path(python),
+                        survey);
     return NULL;
 }
 
-Launch prepare_launch(const char *program, int major, bool lasting) {
+Launch prepare_launch(const char *program, int major) {
     static Survey survey;
     const int inherited = inherited_major();
     remove_launcher_entries(environ);
@@ -40,8 +49,7 @@ Launch prepare_launch(const char *program, int major, bool lasting) {
     major = major ? major : only_major(&survey);
     major = major ? major : inherited;
     const Obstacle obstacle = find_obstacle(&survey, major);
-    launch.front_reason = driver_front_setting() ? add_front(program, lasting)
-                                                 : "CUDART_LITE_DRIVER_FRONT turns it off";
+    launch.front_reason = add_front();
     const bool has_front = !launch.front_reason;
     const bool tries_runtime = major != 0 && spares_children(obstacle);
     const char *failure = tries_runtime ? add_runtime(major, &survey) : NULL;

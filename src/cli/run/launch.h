@@ -11,8 +11,7 @@ typedef struct {
     bool disabled; /* by the setting */
 } Launch;
 
-/* `program` may be NULL, and `major` 0. It replaces the entries of an enclosing launcher.
-   `lasting` means that the variables may be stored, and used after a reboot. */
-Launch prepare_launch(const char *program, int major, bool lasting);
+/* `program` may be NULL, and `major` 0. It replaces the entries of an enclosing launcher. */
+Launch prepare_launch(const char *program, int major);
 
 #endif

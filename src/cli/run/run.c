@@ -15,7 +15,7 @@ Launch set_up_to_run(const Options *options) {
     const char *program = find_program(name);
     if (options->lean)
         setenv("CUDART_LITE_LEAN", "1", 1);
-    const Launch launch = program ? prepare_launch(program, options->major, false) : (Launch){0};
+    const Launch launch = program ? prepare_launch(program, options->major) : (Launch){0};
     const char *outcome = launch.serves_children
                               ? ". Only its plug-ins and children will use cudart-lite."
                               : ". Running it without cudart-lite.";

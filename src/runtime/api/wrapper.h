@@ -2,9 +2,9 @@
 #ifndef API_WRAPPER_H
 #define API_WRAPPER_H
 
+#include "driver/parameters.h"
 #include "observe/call_record.h"
 #include "observe/log.h"
-#include "runtime/api/parameters.h"
 
 /* The first line of an entry point: LOGGED(its name, its parameters). With the log and the cache
    off, it tests one flag. Otherwise the function calls itself and examines the result. The inner

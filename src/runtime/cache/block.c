@@ -1,7 +1,5 @@
 #include "runtime/cache/block.h"
 
-#include "hooks/pinning.h"
-
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,15 +11,12 @@ bool same_shape(const BlockShape *one, const BlockShape *other) {
 Status driver_allocate(const BlockShape *shape, void **memory) {
     if (shape->kind == DEVICE_MEMORY)
         return driver.cuMemAlloc((CUdeviceptr *)memory, shape->size);
-    *memory = pinning_allocate(shape->size, shape->flags);
-    return *memory ? CUDA_SUCCESS : driver.cuMemHostAlloc(memory, shape->size, shape->flags);
+    return driver.cuMemHostAlloc(memory, shape->size, shape->flags);
 }
 
 Status driver_free(MemoryKind kind, void *memory) {
-    Status status = CUDA_SUCCESS;
-    if (kind == DEVICE_MEMORY)
-        return driver.cuMemFree((CUdeviceptr)memory);
-    return pinning_free(memory, &status) ? status : (Status)driver.cuMemFreeHost(memory);
+    return kind == DEVICE_MEMORY ? driver.cuMemFree((CUdeviceptr)memory)
+                                 : driver.cuMemFreeHost(memory);
 }
 
 bool block_identify(Block *block) {

@@ -1,4 +1,4 @@
-/* Turns one of the runtime's copies into a staged copy, or else a call of the driver. */
+/* Turns one of the runtime's copies into a call of the driver. */
 #ifndef CONVERT_COPY_REQUEST_H
 #define CONVERT_COPY_REQUEST_H
 

@@ -15,8 +15,9 @@ static inline void *in_front(const char *symbol) {
     return dlsym(dlopen("libcuda.so.1", RTLD_NOW), symbol);
 }
 
+/* The tests link the driver, and dlsym does not see the preloaded stubs. */
 static inline void *behind(const char *symbol) {
-    return dlsym(dlopen(DRIVER_BEHIND, RTLD_NOW), symbol);
+    return dlsym(RTLD_DEFAULT, symbol);
 }
 
 static inline void *looked_up(const char *name, int version, bool per_thread) {

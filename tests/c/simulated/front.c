@@ -21,7 +21,6 @@ CASE(other_functions_are_the_drivers_own) {
     void *found = &found;
     EQUAL(in_front("cuInit"), behind("cuInit"));
     EQUAL(looked_up("cuEventRecord", 12000, false), behind("cuEventRecord"));
-    EQUAL(looked_up("cuStreamSynchronize", 12000, false), in_front("cuStreamSynchronize"));
     EQUAL(looked_up("cuNothing", 12000, false), NULL);
     OK(((PFN_cuGetProcAddress_v12000)behind("cuGetProcAddress_v2"))("cuGetExportTable", &found,
                                                                     12000, 0, NULL));
@@ -76,12 +75,21 @@ CASE(a_driver_that_finds_itself_by_name_does_not_loop) {
     EQUAL(front_counter("medium.copies"), 1);
 }
 
-CASE(switched_off_it_only_forwards) {
+CASE(a_hook_that_is_off_is_the_drivers_own_function) {
+    static const char *const SYMBOLS[] = {"cuStreamSynchronize", "cuCtxSetCurrent",
+                                          "cuEventCreate",       "cuMemFreeHost",
+                                          "cuMemHostAlloc",      "cuGetErrorString"};
+    for (size_t i = 0; i < sizeof SYMBOLS / sizeof *SYMBOLS; i++) {
+        TRUE(behind(SYMBOLS[i]) && in_front(SYMBOLS[i]) == behind(SYMBOLS[i]));
+        EQUAL(looked_up(SYMBOLS[i], 12000, false), behind(SYMBOLS[i]));
+    }
+}
+
+CASE(switched_off_the_program_gets_the_drivers_handle) {
     OK(setenv("CUDART_LITE_DRIVER_FRONT", "off", 1));
     EQUAL(looked_up("cuMemcpyHtoD", 12000, false), behind("cuMemcpyHtoD_v2"));
-    EQUAL(staged_of_round_trip(start_driver(STAGED)), 0);
+    EQUAL(in_front("cudartLiteGetFrontCounter"), NULL);
     ROUND_TRIP_BY("ring.copies");
-    EQUAL(front_counter("ring.copies"), 0);
 }
 
 static int thread_count(void) {

@@ -93,6 +93,7 @@ CASE(every_wait_sleeps_when_blocked) {
 
 CASE(every_wait_sleeps_in_a_context_of_the_programs_own) {
     CUcontext own = NULL;
+    OK(setenv("CUDART_LITE_WAIT", "park", 1));
     OK(cuInit(0) || cuCtxCreate(&own, NULL, 0, 0));
     expect_every_wait_to_sleep("park");
 }
@@ -124,10 +125,12 @@ CASE(the_programs_own_flags_win) {
     expect_every_wait_to_spin();
 }
 
-CASE(the_driver_waits_as_it_would_if_the_flag_cannot_be_set) {
+CASE(a_flag_that_could_not_be_set_is_no_error_and_is_tried_again) {
     OK(setenv("CUDART_LITE_WAIT", "park", 1));
     sim_fail("cuCtxSetFlags", 0, CUDA_ERROR_OUT_OF_MEMORY);
-    expect_every_wait_to_spin();
+    OK(cudaFree(NULL) || cudaGetLastError());
+    EQUAL(sim_calls("cuCtxSetFlags"), 1);
+    expect_every_wait_to_sleep("park");
 }
 
 static void fault(void) {

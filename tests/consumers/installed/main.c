@@ -6,7 +6,7 @@
 int main(void) {
     struct cudaDeviceProp properties;
     int version = 0;
-    if (cudartLiteExplainStart() || cudaRuntimeGetVersion(&version) || version != CUDART_VERSION ||
+    if (cudartLiteExplainStart() || cudaRuntimeGetVersion(&version) || version > CUDART_VERSION ||
         cudaGetDeviceProperties(&properties, 0))
         return 1;
     printf("%d on %s\n", version / 1000, properties.name);

@@ -1,14 +1,9 @@
 /* 3D copies, within a device and between two. */
 #include "runtime/api/variants.h"
-#include "runtime/convert/staged_copy.h"
+#include "runtime/convert/copy_descriptor.h"
 #include "runtime/primary.h"
 
 #include <string.h>
-
-static CopySide side_at(cudaArray_const_t array, struct cudaPitchedPtr memory, struct cudaPos at) {
-    return (CopySide){array != NULL, array, memory.ptr, memory.pitch,
-                      memory.ysize,  at.x,  at.y,       at.z};
-}
 
 static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     CUDA_MEMCPY3D copy;
@@ -18,11 +13,7 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     if (is_empty(p->extent))
         return cudaSuccess;
     TRY(describe_copy_3d(p, &copy));
-    const CopySide to = side_at(p->dstArray, p->dstPtr, p->dstPos);
-    const CopySide from = side_at(p->srcArray, p->srcPtr, p->srcPos);
-    const Outcome outcome =
-        stage_pitched(runtime.staging, &to, &from, p->extent, p->kind, ordering);
-    return STAGED_OR(outcome, ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy));
+    return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
 }
 
 static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering ordering) {

@@ -1,6 +1,5 @@
 /* The device calls that programs make in inner loops. */
 #include "runtime/api/forward.h"
-#include "runtime/waits.h"
 
 cudaError_t cudaGetDeviceCount(int *count) {
     LOGGED(cudaGetDeviceCount, count);
@@ -28,7 +27,7 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaDeviceSynchronize(void) {
     LOGGED_WITHOUT_ARGUMENTS(cudaDeviceSynchronize);
     CHECK(enter_context());
-    return finish(wait_for_context());
+    return finish(driver.cuCtxSynchronize());
 }
 
 FORWARD(cudaDeviceGetAttribute, NEEDS_DRIVER, cuDeviceGetAttribute, (int *, value),

@@ -1,9 +1,7 @@
 /* Setting up and resetting a device. */
-#include "hooks/pinning.h"
 #include "runtime/api/entry.h"
 #include "runtime/device_order.h"
 #include "runtime/primary.h"
-#include "runtime/waits.h"
 
 /* Unbinds the thread, so that its next call chooses from the list. */
 cudaError_t cudaSetValidDevices(int *devices, int count) {
@@ -28,22 +26,19 @@ cudaError_t cudaSetDeviceFlags(unsigned int flags) {
     CHECK(enter_context());
     CHECK(context_device(&device));
     /* A primary context always maps host memory, and the driver refuses to be told so. */
-    CHECK(driver.cuDevicePrimaryCtxSetFlags(device, flags & ~cudaDeviceMapHost));
-    reapply_wait_setting(device);
-    return cudaSuccess;
+    return finish(driver.cuDevicePrimaryCtxSetFlags(device, flags & ~cudaDeviceMapHost));
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int *flags) {
     LOGGED(cudaGetDeviceFlags, flags);
+    CUcontext current = NULL;
     int device = 0;
     int active = 0;
     CHECK(runtime_init());
     REQUIRE(flags);
-    const Status status = driver.cuCtxGetFlags(flags);
-    if (status == 0 && setting_makes_context_sleep())
-        *flags &= ~cudaDeviceScheduleMask;
-    if (status != CUDA_ERROR_INVALID_CONTEXT)
-        return finish(status);
+    CHECK(driver.cuCtxGetCurrent(&current));
+    if (current)
+        return finish(driver.cuCtxGetFlags(flags));
     CHECK(context_device(&device));
     CHECK(driver.cuDevicePrimaryCtxGetState(device, flags, &active));
     *flags |= cudaDeviceMapHost;
@@ -77,8 +72,5 @@ cudaError_t cudaDeviceReset(void) {
     if (!context || status == cudaErrorIncompatibleDriverContext)
         return cudaSuccess;
     CHECK(status);
-    staging_leave(runtime.staging, context, true);
-    CHECK(primary_reset(device));
-    pinning_collect();
-    return cudaSuccess;
+    return finish(primary_reset(device));
 }

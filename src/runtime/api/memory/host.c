@@ -1,5 +1,4 @@
 /* Pinned and registered host memory. */
-#include "hooks/pinning.h"
 #include "runtime/api/forward.h"
 #include "runtime/cache/cache.h"
 
@@ -22,20 +21,10 @@ cudaError_t cudaFreeHost(void *memory) {
     return finish(cache_free(memory, PINNED_MEMORY));
 }
 
-cudaError_t cudaHostRegister(void *memory, size_t size, unsigned int flags) {
-    LOGGED(cudaHostRegister, memory, size, flags);
-    CHECK(enter_context());
-    if (!runtime.front_counter)
-        pinning_prepare(memory, size, flags);
-    return finish(driver.cuMemHostRegister(memory, size, flags));
-}
+FORWARD(cudaHostRegister, NEEDS_CONTEXT, cuMemHostRegister, (void *, memory), (size_t, size),
+        (unsigned int, flags))
 
-cudaError_t cudaHostUnregister(void *memory) {
-    LOGGED(cudaHostUnregister, memory);
-    CHECK(enter_context());
-    REQUIRE(!pinning_owns(memory));
-    return finish(driver.cuMemHostUnregister(memory));
-}
+FORWARD(cudaHostUnregister, NEEDS_CONTEXT, cuMemHostUnregister, (void *, memory))
 
 cudaError_t cudaHostGetDevicePointer(void **alias, void *memory, unsigned int flags) {
     LOGGED(cudaHostGetDevicePointer, alias, memory, flags);

@@ -1,14 +1,10 @@
 #include "runtime/api/forward.h"
-#include "runtime/waits.h"
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
     LOGGED(cudaEventCreateWithFlags, event, flags);
     CHECK(enter_context());
     REQUIRE((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) ==
             0);
-    /* A wait for an event follows the event's flags, and not the context's. */
-    if (setting_makes_context_sleep())
-        flags |= cudaEventBlockingSync;
     return finish(driver.cuEventCreate(event, flags));
 }
 
@@ -28,10 +24,7 @@ FORWARD_WITH_PTSZ(cudaEventRecordWithFlags, cudaEventRecordWithFlags_ptsz, NEEDS
 
 FORWARD(cudaEventQuery, MAY_NEED_CONTEXT, cuEventQuery, (cudaEvent_t, event))
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    LOGGED(cudaEventSynchronize, event);
-    RETURN_WITH(MAY_NEED_CONTEXT, wait_for_event(event));
-}
+FORWARD(cudaEventSynchronize, MAY_NEED_CONTEXT, cuEventSynchronize, (cudaEvent_t, event))
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
     LOGGED(cudaEventElapsedTime, milliseconds, start, end);

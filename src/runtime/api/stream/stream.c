@@ -1,6 +1,5 @@
 /* Creating streams, asking about them and waiting for them. */
 #include "runtime/api/forward.h"
-#include "runtime/waits.h"
 
 FORWARD(cudaStreamCreateWithFlags, NEEDS_CONTEXT, cuStreamCreate, (cudaStream_t *, stream),
         (unsigned int, flags))
@@ -15,10 +14,8 @@ FORWARD(cudaStreamCreateWithPriority, NEEDS_CONTEXT, cuStreamCreateWithPriority,
 
 FORWARD(cudaStreamDestroy, NEEDS_CONTEXT, cuStreamDestroy, (cudaStream_t, stream))
 
-DEFINE_WITH_PTSZ(cudaStreamSynchronize, cudaStreamSynchronize_ptsz, (cudaStream_t, stream)) {
-    CHECK(enter_context());
-    return finish(wait_for_stream(stream));
-}
+FORWARD_WITH_PTSZ(cudaStreamSynchronize, cudaStreamSynchronize_ptsz, NEEDS_CONTEXT,
+                  cuStreamSynchronize, (cudaStream_t, stream))
 
 FORWARD_WITH_PTSZ(cudaStreamQuery, cudaStreamQuery_ptsz, NEEDS_CONTEXT, cuStreamQuery,
                   (cudaStream_t, stream))

@@ -119,7 +119,6 @@ CASE(kernel_function_types, NEEDS_GPU) {
 CASE(later_calls, PER_THREAD | NEEDS_GPU) {
     int version = 0;
     SEE(cudaRuntimeGetVersion(&version));
-    VALUE(version);
     char *device = device_memory(64);
     char *pinned = pinned_memory(64);
     cudaStream_t stream = new_stream();

@@ -57,7 +57,9 @@ __attribute__((noinline)) static const char *redirect(const char *path, int mode
     /* A tool that first asks whether one is loaded must go on to find its toolkit. */
     if (mode & RTLD_NOLOAD && runtime_major(name) == MAJOR && !runtime_was_asked_for())
         return strcmp(path, SONAME) == 0 ? NOWHERE : path;
-    return name == path ? redirect_name(name, caller) : redirect_path(path, path);
+    char expanded[PATH_MAX];
+    return name == path ? redirect_name(name, caller)
+                        : redirect_path(as_meant_by(caller, path, expanded), path);
 }
 
 /* This must end in a tail call, because glibc takes RUNPATH and $ORIGIN from the caller. */

@@ -1,0 +1,142 @@
+/* The driver functions that we hook or record. The runtime, the front, the recorder and the
+   preloaded stubs all take them from here. A new hook is a row here and a HOOK in this folder.
+
+   A row holds:
+   - the symbol that the driver exports, and the CUDA version of its signature;
+   - when the hook is on;
+   - the recorder's Role and the other fields of its Watch, in brackets;
+   - the parameters.
+   TWINS adds the variant for the per-thread default stream, by its suffix and version. */
+#ifndef HOOKS_LIST_H
+#define HOOKS_LIST_H
+
+#include "driver/parameters.h"
+
+#include <cuda.h>
+#include <stdint.h>
+
+/* The header renames it to the later form, and we have both. */
+#undef cuGetProcAddress
+
+/* Each row arrives as X(symbol, version, when, watch, parameters, arguments, the arguments as
+   numbers). The last four are in brackets. */
+#define ONE(X, ...) X(__VA_ARGS__)
+#define TWINS(X, symbol, version, suffix, twin_version, ...) \
+    X(symbol, version, __VA_ARGS__) X(symbol##suffix, twin_version, __VA_ARGS__)
+#define TAKES(...) \
+    (DECLARATIONS(__VA_ARGS__)), (NAMES_OF(__VA_ARGS__)), (EACH(NUMBER_OF, __VA_ARGS__))
+#define TAKES_NOTHING (void), (), (0)
+#define NUMBER_OF(type, name) (uintptr_t)(name)
+#define UNBRACKETED(...) __VA_ARGS__
+
+/* clang-format off */
+#define TO_DEVICE (CUdeviceptr, to), (const void *, from), (size_t, size)
+#define TO_HOST (void *, to), (CUdeviceptr, from), (size_t, size)
+#define EITHER_SIDE (CUdeviceptr, to), (CUdeviceptr, from), (size_t, size)
+#define ROWS_2D (const CUDA_MEMCPY2D *, copy)
+#define BOX_3D (const CUDA_MEMCPY3D *, copy)
+#define IN_STREAM (CUstream, stream)
+#define LIBRARY_OPTIONS (CUjit_option *, jit_options), (void **, jit_values), (unsigned, jit_count), \
+    (CUlibraryOption *, options), (void **, values), (unsigned, count)
+#define KERNEL_LAUNCH (CUfunction, kernel), (unsigned, grid_x), (unsigned, grid_y), (unsigned, grid_z), \
+    (unsigned, block_x), (unsigned, block_y), (unsigned, block_z), (unsigned, shared_bytes), IN_STREAM, (void **, arguments)
+
+#define HOOKED_FUNCTIONS(X) \
+    ONE(X, cuGetProcAddress, 11030, ALWAYS, (UNWATCHED), TAKES((const char *, name), (void **, address), (int, version), (cuuint64_t, flags))) \
+    ONE(X, cuGetProcAddress_v2, 12000, ALWAYS, (UNWATCHED), TAKES((const char *, name), (void **, address), (int, version), (cuuint64_t, flags), (CUdriverProcAddressQueryResult *, status))) \
+    \
+    TWINS(X, cuMemcpy, 4000, _ptds, 7000, ALWAYS, (COPIES, .size = 3), TAKES(EITHER_SIDE)) \
+    TWINS(X, cuMemcpyAsync, 4000, _ptsz, 7000, ALWAYS, (COPIES, .size = 3, .stream = 4), TAKES(EITHER_SIDE, IN_STREAM)) \
+    TWINS(X, cuMemcpyHtoD_v2, 3020, _ptds, 7000, ALWAYS, (COPIES, .size = 3), TAKES(TO_DEVICE)) \
+    TWINS(X, cuMemcpyHtoDAsync_v2, 3020, _ptsz, 7000, ALWAYS, (COPIES, .size = 3, .stream = 4), TAKES(TO_DEVICE, IN_STREAM)) \
+    TWINS(X, cuMemcpyDtoH_v2, 3020, _ptds, 7000, ALWAYS, (COPIES, .size = 3), TAKES(TO_HOST)) \
+    TWINS(X, cuMemcpyDtoHAsync_v2, 3020, _ptsz, 7000, ALWAYS, (COPIES, .size = 3, .stream = 4), TAKES(TO_HOST, IN_STREAM)) \
+    TWINS(X, cuMemcpy2D_v2, 3020, _ptds, 7000, ALWAYS, (COPIES_2D), TAKES(ROWS_2D)) \
+    TWINS(X, cuMemcpy2DUnaligned_v2, 3020, _ptds, 7000, ALWAYS, (COPIES_2D), TAKES(ROWS_2D)) \
+    TWINS(X, cuMemcpy2DAsync_v2, 3020, _ptsz, 7000, ALWAYS, (COPIES_2D, .stream = 2), TAKES(ROWS_2D, IN_STREAM)) \
+    TWINS(X, cuMemcpy3D_v2, 3020, _ptds, 7000, ALWAYS, (COPIES_3D), TAKES(BOX_3D)) \
+    TWINS(X, cuMemcpy3DAsync_v2, 3020, _ptsz, 7000, ALWAYS, (COPIES_3D, .stream = 2), TAKES(BOX_3D, IN_STREAM)) \
+    \
+    ONE(X, cuCtxDestroy_v2, 4000, ALWAYS, (DESTROYS_CONTEXT), TAKES((CUcontext, context))) \
+    ONE(X, cuCtxDetach, 2000, ALWAYS, (UNWATCHED), TAKES((CUcontext, context))) \
+    ONE(X, cuDevicePrimaryCtxRelease_v2, 11000, ALWAYS, (UNWATCHED), TAKES((CUdevice, device))) \
+    ONE(X, cuDevicePrimaryCtxReset_v2, 11000, ALWAYS, (RESETS_DEVICE), TAKES((CUdevice, device))) \
+    ONE(X, cuCtxCreate_v2, 3020, FOR_LEAN | FOR_WAITS, (UNWATCHED), TAKES((CUcontext *, context), (unsigned, flags), (CUdevice, device))) \
+    ONE(X, cuCtxCreate_v3, 11040, FOR_LEAN | FOR_WAITS, (UNWATCHED), TAKES((CUcontext *, context), (CUexecAffinityParam *, affinities), (int, count), (unsigned, flags), (CUdevice, device))) \
+    ONE(X, cuCtxCreate_v4, 12050, FOR_LEAN | FOR_WAITS, (UNWATCHED), TAKES((CUcontext *, context), (CUctxCreateParams *, parameters), (unsigned, flags), (CUdevice, device))) \
+    \
+    ONE(X, cuMemHostRegister_v2, 6050, ALWAYS, (UNWATCHED), TAKES((void *, memory), (size_t, size), (unsigned, flags))) \
+    ONE(X, cuMemHostUnregister, 4000, FOR_FAST_PINNING, (UNWATCHED), TAKES((void *, memory))) \
+    ONE(X, cuMemHostAlloc, 2020, FOR_FAST_PINNING, (ACQUIRES, PINNED_MEMORY, .size = 2), TAKES((void **, memory), (size_t, size), (unsigned, flags))) \
+    ONE(X, cuMemAllocHost_v2, 3020, FOR_FAST_PINNING, (ACQUIRES, PINNED_MEMORY, .size = 2), TAKES((void **, memory), (size_t, size))) \
+    ONE(X, cuMemFreeHost, 2000, FOR_FAST_PINNING, (FREES), TAKES((void *, memory))) \
+    \
+    ONE(X, cuCtxSetCurrent, 4000, FOR_WAITS, (UNWATCHED), TAKES((CUcontext, context))) \
+    ONE(X, cuCtxPushCurrent_v2, 4000, FOR_WAITS, (UNWATCHED), TAKES((CUcontext, context))) \
+    ONE(X, cuCtxGetFlags, 7000, FOR_WAITS, (UNWATCHED), TAKES((unsigned *, flags))) \
+    ONE(X, cuCtxSetFlags, 12010, FOR_WAITS, (UNWATCHED), TAKES((unsigned, flags))) \
+    ONE(X, cuDevicePrimaryCtxSetFlags_v2, 11000, FOR_WAITS, (UNWATCHED), TAKES((CUdevice, device), (unsigned, flags))) \
+    ONE(X, cuEventCreate, 2000, FOR_WAITS, (ACQUIRES, EVENT), TAKES((CUevent *, event), (unsigned, flags))) \
+    ONE(X, cuEventSynchronize, 2000, FOR_WAITS, (WAITS), TAKES((CUevent, event))) \
+    ONE(X, cuCtxSynchronize, 2000, FOR_WAITS, (WAITS), TAKES_NOTHING) \
+    TWINS(X, cuStreamSynchronize, 2000, _ptsz, 7000, FOR_WAITS, (WAITS), TAKES(IN_STREAM)) \
+    \
+    ONE(X, cuDevicePrimaryCtxRetain, 7000, FOR_LEAN, (MAY_FAIL), TAKES((CUcontext *, context), (CUdevice, device))) \
+    ONE(X, cuCtxSetLimit, 3010, FOR_LEAN, (UNWATCHED), TAKES((CUlimit, limit), (size_t, value))) \
+    ONE(X, cuGetErrorString, 6000, FOR_LEAN, (UNWATCHED), TAKES((CUresult, error), (const char **, text))) \
+    ONE(X, cuLibraryLoadData, 12000, FOR_LEAN, (MAY_FAIL), TAKES((CUlibrary *, library), (const void *, code), LIBRARY_OPTIONS)) \
+    ONE(X, cuLibraryLoadFromFile, 12000, FOR_LEAN, (UNWATCHED), TAKES((CUlibrary *, library), (const char *, path), LIBRARY_OPTIONS)) \
+    ONE(X, cuModuleLoad, 2000, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const char *, path))) \
+    ONE(X, cuModuleLoadData, 2000, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const void *, code))) \
+    ONE(X, cuModuleLoadDataEx, 2010, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const void *, code), (unsigned, count), (CUjit_option *, options), (void **, values))) \
+    ONE(X, cuModuleLoadFatBinary, 2000, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const void *, code)))
+
+/* These have no hook, and only the recorder stands before them. */
+#define RECORDED_FUNCTIONS(X) \
+    TWINS(X, cuLaunchKernel, 4000, _ptsz, 7000, NEVER, (LAUNCHES, .stream = 9), TAKES(KERNEL_LAUNCH, (void **, extra))) \
+    TWINS(X, cuLaunchCooperativeKernel, 9000, _ptsz, 9000, NEVER, (LAUNCHES, .stream = 9), TAKES(KERNEL_LAUNCH)) \
+    TWINS(X, cuLaunchKernelEx, 11060, _ptsz, 11060, NEVER, (LAUNCHES_BY_CONFIG), TAKES((const CUlaunchConfig *, config), (CUfunction, kernel), (void **, arguments), (void **, extra))) \
+    TWINS(X, cuGraphLaunch, 10000, _ptsz, 10000, NEVER, (LAUNCHES_GRAPH, .stream = 2), TAKES((CUgraphExec, exec), IN_STREAM)) \
+    ONE(X, cuGraphInstantiateWithFlags, 11040, NEVER, (INSTANTIATES), TAKES((CUgraphExec *, exec), (CUgraph, graph), (unsigned long long, flags))) \
+    TWINS(X, cuGraphInstantiateWithParams, 12000, _ptsz, 12000, NEVER, (INSTANTIATES), TAKES((CUgraphExec *, exec), (CUgraph, graph), (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))) \
+    ONE(X, cuGraphExecDestroy, 10000, NEVER, (DESTROYS_GRAPH), TAKES((CUgraphExec, exec))) \
+    \
+    ONE(X, cuMemAlloc_v2, 3020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size))) \
+    ONE(X, cuMemAllocPitch_v2, 3020, NEVER, (ACQUIRES_ROWS, DEVICE_MEMORY), TAKES((CUdeviceptr *, memory), (size_t *, pitch), (size_t, width), (size_t, height), (unsigned, element))) \
+    ONE(X, cuMemCreate, 10020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2), TAKES((CUmemGenericAllocationHandle *, handle), (size_t, size), (const CUmemAllocationProp *, properties), (unsigned long long, flags))) \
+    TWINS(X, cuMemAllocAsync, 11020, _ptsz, 11020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 3), TAKES((CUdeviceptr *, memory), (size_t, size), IN_STREAM)) \
+    TWINS(X, cuMemAllocFromPoolAsync, 11020, _ptsz, 11020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 4), TAKES((CUdeviceptr *, memory), (size_t, size), (CUmemoryPool, pool), IN_STREAM)) \
+    ONE(X, cuMemAllocManaged, 6000, NEVER, (ACQUIRES, MANAGED_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size), (unsigned, flags))) \
+    ONE(X, cuStreamCreate, 2000, NEVER, (ACQUIRES, STREAM), TAKES((CUstream *, stream), (unsigned, flags))) \
+    ONE(X, cuStreamCreateWithPriority, 5050, NEVER, (ACQUIRES, STREAM), TAKES((CUstream *, stream), (unsigned, flags), (int, priority))) \
+    ONE(X, cuMemFree_v2, 3020, NEVER, (FREES), TAKES((CUdeviceptr, memory))) \
+    TWINS(X, cuMemFreeAsync, 11020, _ptsz, 11020, NEVER, (RELEASES), TAKES((CUdeviceptr, memory), IN_STREAM)) \
+    ONE(X, cuMemRelease, 10020, NEVER, (RELEASES), TAKES((CUmemGenericAllocationHandle, handle))) \
+    ONE(X, cuStreamDestroy_v2, 4000, NEVER, (RELEASES), TAKES(IN_STREAM)) \
+    ONE(X, cuEventDestroy_v2, 4000, NEVER, (RELEASES), TAKES((CUevent, event))) \
+    \
+    ONE(X, cuCtxSynchronize_v2, 13000, NEVER, (WAITS), TAKES((CUcontext, context))) \
+    TWINS(X, cuMemcpyDtoD_v2, 3020, _ptds, 7000, NEVER, (MAY_FAIL), TAKES(EITHER_SIDE)) \
+    TWINS(X, cuMemcpyDtoDAsync_v2, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES(EITHER_SIDE, IN_STREAM)) \
+    TWINS(X, cuMemsetD8_v2, 3020, _ptds, 7000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr, to), (unsigned char, value), (size_t, size))) \
+    TWINS(X, cuMemsetD8Async, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr, to), (unsigned char, value), (size_t, size), IN_STREAM)) \
+    TWINS(X, cuEventRecord, 2000, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUevent, event), IN_STREAM)) \
+    TWINS(X, cuStreamQuery, 2000, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES(IN_STREAM)) \
+    ONE(X, cuEventQuery, 2000, NEVER, (MAY_FAIL), TAKES((CUevent, event))) \
+    ONE(X, cuModuleGetFunction, 2000, NEVER, (MAY_FAIL), TAKES((CUfunction *, function), (CUmodule, module), (const char *, name))) \
+    ONE(X, cuLibraryGetKernel, 12000, NEVER, (MAY_FAIL), TAKES((CUkernel *, kernel), (CUlibrary, library), (const char *, name))) \
+    ONE(X, cuLibraryGetModule, 12000, NEVER, (MAY_FAIL), TAKES((CUmodule *, module), (CUlibrary, library))) \
+    ONE(X, cuLibraryGetGlobal, 12000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr *, memory), (size_t *, size), (CUlibrary, library), (const char *, name))) \
+    ONE(X, cuKernelGetFunction, 12000, NEVER, (MAY_FAIL), TAKES((CUfunction *, function), (CUkernel, kernel))) \
+    ONE(X, cuKernelGetAttribute, 12000, NEVER, (MAY_FAIL), TAKES((int *, value), (CUfunction_attribute, attribute), (CUkernel, kernel), (CUdevice, device))) \
+    ONE(X, cuFuncGetAttribute, 2020, NEVER, (MAY_FAIL), TAKES((int *, value), (CUfunction_attribute, attribute), (CUfunction, function)))
+/* clang-format on */
+
+#define LISTED_FUNCTIONS(X) HOOKED_FUNCTIONS(X) RECORDED_FUNCTIONS(X)
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a list of parameters cannot be bracketed again */
+#define DECLARE_TYPE(symbol, version, when, watch, parameters, ...) \
+    typedef CUresult Type_##symbol parameters;
+LISTED_FUNCTIONS(DECLARE_TYPE)
+
+#endif
