@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     int major; /* 0 unless given */
-    bool require, json, peers, lean, from_run;
+    bool help, version, require, json, peers, lean, from_run;
     EnvFormat format;
     const char *json_file, *trace_file;
     const char *output, *root, *tag;
