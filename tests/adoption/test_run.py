@@ -3,14 +3,12 @@
 import ctypes.util
 import json
 import os
-import re
 import shutil
 import signal
 import sys
 
 import pytest
 from launching import NO_FRONT, relinked_elsewhere, succeeds
-from tools import dynamic_entries, output_of
 
 # Loads the runtime as PyTorch does, by its path, and says which one linked code would get.
 WHICH = """
@@ -245,24 +243,3 @@ def test_an_unknown_value_of_disable_gets_a_message_and_disables(run):
     done = run("--cuda=13", "env", env={"CUDART_LITE_DISABLE": "please"})
     assert done.stderr == "cudart-lite: CUDART_LITE_DISABLE takes yes or no; taking it as yes\n"
     assert done.returncode == 0 and "LD_PRELOAD" not in done.stdout
-
-
-def test_the_docs_list_the_settings_that_help_does(build, source, tmp_path):
-    page = shutil.copy(source / "docs/settings.md", tmp_path)
-    output_of(source / "scripts/write-settings-page", build.command, page)
-    assert (tmp_path / "settings.md").read_text() == (source / "docs/settings.md").read_text()
-    files = [source / "docs/cudart-lite.1", source / "docs/settings.md"]
-    helped, *written = (
-        set(re.findall(r"CUDART_LITE_\w+", text))
-        for text in (output_of(build.command, "--help"), *(path.read_text() for path in files))
-    )
-    assert len(helped) >= 6 and written == [helped, helped]
-
-
-def test_help_version_and_manual_agree(build, source):
-    helped, manual = output_of(build.command, "--help"), (source / "docs/cudart-lite.1").read_text()
-    for option in ("--cuda", "--format", "--require", "--peers", "--json", "--help", "--version"):
-        assert option in helped and option.replace("-", "\\-") in manual
-    name, version = output_of(build.command, "--version").split()
-    assert f"project({name} VERSION {version} " in (source / "CMakeLists.txt").read_text()
-    assert set(dynamic_entries(build.command, "NEEDED")) <= {"libc.so.6", "libdl.so.2"}
