@@ -1,5 +1,5 @@
-/* Every CUDART_LITE_* variable. The parser, `cudart-lite --help` and docs/settings.md all come from
-   this table. After changing it, run scripts/write-settings-page. */
+/* Every CUDART_LITE_* variable. The parser, `cudart-lite --help` and the manual all come from
+   this table. After changing it, run scripts/write_manual.py. */
 #ifndef OS_SETTING_LIST_H
 #define OS_SETTING_LIST_H
 
