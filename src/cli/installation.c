@@ -1,11 +1,16 @@
 #include "cli/installation.h"
 
+#include "preload/runtime_name.h"
+
 #include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
 const char *own_file(void) {
-    const char *path = realpath("/proc/self/exe", NULL);
+    static const char *path;
+    if (!path)
+        path = realpath("/proc/self/exe", NULL);
     /* A small container may have no /proc. */
     if (!path)
         path = realpath((const char *)getauxval(AT_EXECFN), NULL);
@@ -25,14 +30,21 @@ const char *our_front(const char *kind) {
     return installed(format("front/cudart-lite-%s.so", kind));
 }
 
+static int compare_names(const void *one, const void *other) {
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
 List names_we_lack(int major, const List *names) {
-    ElfFile ours = {0};
+    static ElfFile libraries[MAJORS];
+    const List *ours = &libraries[major].exports;
     List lacking = {0};
-    const char *path = our_library(major);
-    if (path)
-        elf_open(path, &ours);
+    if (!ours->count && our_library(major) &&
+        elf_open(our_library(major), &libraries[major]) == ELF_READ)
+        qsort((void *)ours->items, ours->count, sizeof *ours->items, compare_names);
     for (size_t i = 0; i < names->count; i++)
-        if (!contains(&ours.exports, names->items[i]) && !contains(&lacking, names->items[i]))
+        if (!(ours->count && bsearch((const void *)&names->items[i], (const void *)ours->items,
+                                     ours->count, sizeof *ours->items, compare_names)) &&
+            !contains(&lacking, names->items[i]))
             append(&lacking, names->items[i]);
     return lacking;
 }

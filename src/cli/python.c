@@ -1,10 +1,10 @@
 #include "cli/python.h"
-#include "cli/known_packages.h"
-#include <stddef.h>
 
-static void note_known_packages(const char *folder, Survey *survey) {
-    for (size_t i = 0; i < KNOWN_PACKAGE_COUNT; i++)
-        survey->has_package[i] |= files_matching(folder, KNOWN_PACKAGES[i].files).count > 0;
+void note_known_packages(List folders, Survey *survey) {
+    for (size_t folder = 0; folder < folders.count; folder++)
+        for (size_t i = 0; i < KNOWN_PACKAGE_COUNT; i++)
+            survey->has_package[i] |=
+                files_matching(folders.items[folder], KNOWN_PACKAGES[i].files).count > 0;
 }
 
 void survey_packages(List folders, Survey *survey) {
@@ -14,7 +14,6 @@ void survey_packages(List folders, Survey *survey) {
     for (size_t i = 0; i < folders.count; i++) {
         if (!*folders.items[i])
             continue;
-        note_known_packages(folders.items[i], survey);
         for (size_t place = 0; place < sizeof PLACES / sizeof *PLACES; place++) {
             const List files =
                 files_matching(folders.items[i], format("%s/libcudart*.so.*", PLACES[place]));
@@ -22,7 +21,10 @@ void survey_packages(List folders, Survey *survey) {
                 survey_runtime(files.items[file], survey);
         }
         /* PyTorch may be built against a toolkit outside the environment. */
-        survey_file(format("%s/torch/lib/libc10_cuda.so", folders.items[i]), survey);
+        const char *torch = format("%s/torch/lib/libc10_cuda.so", folders.items[i]);
+        if (survey_header(torch, survey) == ELF_READ &&
+            survey->needs[only_major(survey)].runtimes.count == 0)
+            survey_file(torch, survey);
     }
 }
 

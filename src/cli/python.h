@@ -7,5 +7,6 @@
 #include "cli/survey.h"
 
 void survey_packages(List folders, Survey *survey);
+void note_known_packages(List folders, Survey *survey);
 
 #endif

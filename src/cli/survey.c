@@ -96,21 +96,29 @@ static void survey_libraries(const char *path, Survey *survey) {
     }
 }
 
-ElfResult survey_file(const char *path, Survey *survey) {
+static ElfResult survey_elf(const char *path, bool in_depth, Survey *survey) {
     ElfFile file;
     const ElfResult result = elf_open(path, &file);
     if (result != ELF_READ)
         return result;
-    if (!note_needs(&file, survey))
+    if (!note_needs(&file, survey) && in_depth)
         note_static_runtime(&file, survey);
     survey_runtime(path, survey);
     survey->links_renamed_runtime |= file.interpreter && links_renamed_runtime(&file);
     if (file.interpreter ? !starts_with(base_name(file.interpreter), "ld-linux")
                          : file.needed.count == 0)
         survey->foreign_loader = true;
-    else
+    else if (in_depth)
         survey_libraries(path, survey);
     return ELF_READ;
+}
+
+ElfResult survey_file(const char *path, Survey *survey) {
+    return survey_elf(path, true, survey);
+}
+
+ElfResult survey_header(const char *path, Survey *survey) {
+    return survey_elf(path, false, survey);
 }
 
 List wanted_majors(const Survey *survey) {

@@ -34,6 +34,8 @@ typedef struct {
 } Libraries;
 
 ElfResult survey_file(const char *path, Survey *survey);
+/* Reads only what the file itself names. That takes no further process. */
+ElfResult survey_header(const char *path, Survey *survey);
 /* Returns the libraries that the file would load, as ldd does. `setting` is an extra
    NAME=VALUE for the loader, or NULL. */
 Libraries trace_libraries(const char *path, const char *setting);

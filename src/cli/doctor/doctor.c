@@ -106,7 +106,9 @@ int doctor(const Options *options) {
         const char *python = python_behind(report.file);
         const ElfResult result = survey_file(report.file, &report.survey);
         if (python && result != ELF_UNREADABLE && result != ELF_DAMAGED) {
-            survey_packages(read_search_path(python), &report.survey);
+            const List folders = read_search_path(python);
+            survey_packages(folders, &report.survey);
+            note_known_packages(folders, &report.survey);
         } else if (result != ELF_READ) {
             const char *complaint = elf_complaint(result);
             fprintf(stderr, "cudart-lite: %s %s\n", name, complaint);

@@ -24,7 +24,7 @@ static bool changes_identity(const char *program) {
 /* Returns NULL on success, or the reason why the environment must stay as it is. */
 static const char *survey_program(const char *program, Survey *survey) {
     const char *python = python_behind(program);
-    const ElfResult result = survey_file(python ? python : program, survey);
+    const ElfResult result = python ? survey_header(python, survey) : survey_file(program, survey);
     if (result == ELF_FOREIGN)
         return elf_complaint(result);
     if (changes_identity(program))
