@@ -28,7 +28,7 @@
 /* clang-format on */
 
 enum {
-    ENTRY_POINT_VERSION = 12090, /* what cudaGetDriverEntryPoint resolves against */
+    FOLLOWED_VERSION = 12090, /* where minors differ, and the launcher names none */
     LAST_NODE_ATTRIBUTE = cudaLaunchAttributePreferredSharedMemoryCarveout,
     FILLS_LATER_FUNCTION_ATTRIBUTES = 0
 };

@@ -11,7 +11,7 @@
 #define MAJOR_DRIVER_FUNCTIONS(X) X(cuMemcpy3DBatchAsync, 13000) X(cuMemcpyBatchAsync, 13000)
 
 enum {
-    ENTRY_POINT_VERSION = 13000,   /* what cudaGetDriverEntryPoint resolves against */
+    FOLLOWED_VERSION = 13000,      /* where minors differ, and the launcher names none */
     LAST_NODE_ATTRIBUTE = INT_MAX, /* the driver validates them all */
     FILLS_LATER_FUNCTION_ATTRIBUTES = 1
 };

@@ -9,7 +9,6 @@ add_executable(cudart_lite_command ${shared} elf_file.c fatbins.c fitness.c inst
   image/workspace.c)
 compile_as_product(cudart_lite_command)
 target_link_libraries(cudart_lite_command PRIVATE ${CMAKE_DL_LIBS})
-# The unused settings would need libpthread on an old glibc.
 target_link_options(cudart_lite_command PRIVATE -pie LINKER:--gc-sections ${HARDENED})
 set_target_properties(cudart_lite_command PROPERTIES
   OUTPUT_NAME cudart-lite RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -34,7 +34,7 @@ Obstacle find_obstacle(const Survey *survey, int major) {
         return (Obstacle){"not_glibc",
                           "is not linked dynamically to glibc, which cudart-lite needs"};
     const Need *need = &survey->needs[major];
-    List lacking = names_we_lack(major, &need->imports);
+    List lacking = imports_we_lack(major, &need->imports);
     if (lacking.count)
         return (Obstacle){
             "missing_imports",

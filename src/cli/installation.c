@@ -1,6 +1,7 @@
 #include "cli/installation.h"
 
 #include "preload/runtime_name.h"
+#include "preload/unimplemented.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,14 @@ List names_we_lack(int major, const List *names) {
                                      ours->count, sizeof *ours->items, compare_names)) &&
             !contains(&lacking, names->items[i]))
             append(&lacking, names->items[i]);
+    return lacking;
+}
+
+List imports_we_lack(int major, const List *imports) {
+    List lacking = names_we_lack(major, imports);
+    for (size_t i = 0; i < imports->count; i++)
+        if (is_unimplemented(imports->items[i]) && !contains(&lacking, imports->items[i]))
+            append(&lacking, imports->items[i]);
     return lacking;
 }
 

@@ -11,6 +11,8 @@ const char *our_library(int major);
 const char *our_front(const char *kind);
 /* Returns those of `names` that our library for that major version does not export. */
 List names_we_lack(int major, const List *names);
+/* The same, and those that it exports but does not implement. */
+List imports_we_lack(int major, const List *imports);
 /* Returns the path of this command's dynamic loader. */
 const char *our_loader(void);
 

@@ -6,6 +6,7 @@
 #include "preload/entries.h"
 #include "preload/relocations.h"
 #include "preload/replaced.h"
+#include "preload/unimplemented.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -44,7 +45,8 @@ static bool calls_unknown_function(const Dynamic *dynamic) {
         const Elf64_Sym *symbol = symbol_of(dynamic, call);
         const char *name = dynamic->names + symbol->st_name;
         if (ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL &&
-            (begins(name, "cuda") || begins(name, "__cuda")) && !UNHOOKED_DLSYM(RTLD_DEFAULT, name))
+            (begins(name, "cuda") || begins(name, "__cuda")) &&
+            (is_unimplemented(name) || !UNHOOKED_DLSYM(RTLD_DEFAULT, name)))
             return true;
     }
     return false;

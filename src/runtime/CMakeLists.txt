@@ -21,7 +21,7 @@ add_layer_for_each_major(api api/copy/memcpy_2d.c api/copy/memcpy_3d.c api/copy/
   api/kernel/library.c api/kernel/occupancy.c api/memory/array.c api/memory/host.c api/memory/ipc.c
   api/memory/managed.c api/memory/texture.c api/misc/entry_point.c api/misc/extensions.c
   api/misc/monitoring.c api/misc/undocumented.c api/misc/version.c api/stream/callback.c
-  api/stream/capture.c api/wrapper.c)
+  api/stream/capture.c)
 foreach(major 12 13)
   target_compile_options(lite_api_${major} PRIVATE -Os)
 endforeach()

@@ -18,7 +18,7 @@ int reported_version(void) {
     return of_driver < CUDART_VERSION ? of_driver : CUDART_VERSION;
 }
 
-int entry_point_version(void) {
+int followed_version(void) {
     const int replaced = replaced_version();
-    return replaced >= FIRST_OF_MAJOR ? replaced : ENTRY_POINT_VERSION;
+    return replaced >= FIRST_OF_MAJOR ? replaced : FOLLOWED_VERSION;
 }

@@ -4,7 +4,7 @@
 
 /* What cudaRuntimeGetVersion reports. */
 int reported_version(void);
-/* The version whose driver signatures cudaGetDriverEntryPoint returns, if the driver has them. */
-int entry_point_version(void);
+/* The version that we follow where minor versions differ. */
+int followed_version(void);
 
 #endif

@@ -262,6 +262,22 @@ def test_opening_the_driver_runs_no_constructor_early(run, compile_c, plug_in, s
     succeeds(run(*command, env=STAGING), "first\nsecond\nstaged 1\n")
 
 
+def test_a_linked_call_does_not_wait_for_a_constructor(run, compile_c, simulated):
+    """The constructor holds the loader's lock while its thread makes a function's first call."""
+    text = """#include <pthread.h>
+    int cuMemcpyDtoH_v2(long, long, long);
+    void *copy(void *unused) { cuMemcpyDtoH_v2(0, 0, 0); return 0; }
+    __attribute__((constructor)) void start(void) {
+        pthread_t thread;
+        pthread_create(&thread, 0, copy, 0);
+        pthread_join(thread, 0);
+    }"""
+    waiter = compile_c("waiter.so", text, "-shared", "-fPIC", "-Wl,-z,now", simulated, "-pthread")
+    main = "int main(int n, char **words) { return work(0) || !dlopen(words[1], RTLD_NOW); }"
+    program = compile_c("program", HEAD + LINKED + main, simulated, "-ldl")
+    succeeds(run(program, waiter, env=STAGING, timeout=20), "staged 1\n")
+
+
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="reads x86 instructions")
 @pytest.mark.parametrize("command", ["run", "report"])
 def test_functions_that_allocate_begin_with_a_frame(build, plug_in, command):

@@ -110,9 +110,9 @@ def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
     output_of("tar", "-xf", release[".gz"], "-C", tmp_path, "--strip-components=1")
     require_demo_works(build, tmp_path)
     files = [tmp_path / "bin/cudart-lite", *tmp_path.glob("lib/cudart-lite/*/libcuda*.so.*")]
-    files += tmp_path.rglob("cudart-lite-preload-*")
+    files += tmp_path.rglob("cudart-lite-*.so")
     versions = re.findall(r"Name: GLIBC_2\.(\d+)", output_of("readelf", "--version-info", *files))
-    assert len(files) == 21 and max(map(int, versions)) <= 17
+    assert len(files) == 29 and max(map(int, versions)) <= 17
 
 
 @BUILDS_THE_LIBRARY
@@ -129,6 +129,22 @@ def test_the_preload_for_old_loaders_works_on_glibc_2_17(source, release, fake_r
     preload = tmp_path / "lib/cudart-lite/13/preload/$LIB/cudart-lite-preload-13-first.so"
     command = [next(system.glob("ld-linux*")), "--library-path", f"{system}:.", "./old"]
     for env, status in (({}, 7), ({"LD_PRELOAD": str(preload)}, 1)):
+        done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, check=False)
+        assert (done.returncode, done.stderr) == (status, b"")
+
+    text = "int cuMemcpy(void) { return 7; } int cuCtxSetFlags(void) { return 0; }"
+    driver = ["-shared", "-nostdlib", "-Wl,-soname,libcuda.so.1", "-o", tmp_path / "libcuda.so.1"]
+    output_of("cc", "-xc", "-", *driver, stdin=text)
+    text = """int cuMemcpy(void); void _exit(int), *dlopen(const char *, int), *dlsym(void *, char *);
+    int has(void *in, char *name) { return dlsym(in, name) != 0; }
+    void start(void) {
+        _exit(cuMemcpy() + 8 * has(dlopen("libcuda.so.1", 2), "cudartLiteGetFrontCounter") +
+              16 * has(0, "cuMemcpyAsync"));
+    }"""
+    libraries[0] = tmp_path / "libcuda.so.1"
+    output_of("cc", "-xc", "-", "-xnone", *libraries, *flags, "-o", tmp_path / "old", stdin=text)
+    preload = tmp_path / "lib/cudart-lite/front/preload/$LIB/cudart-lite-preload-front.so"
+    for env, status in (({}, 7), ({"LD_PRELOAD": str(preload)}, 15)):
         done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, check=False)
         assert (done.returncode, done.stderr) == (status, b"")
 

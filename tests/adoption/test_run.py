@@ -120,6 +120,13 @@ def test_steps_aside_for_a_runtime_with_more_names(run, fake_runtime, caller_of,
     steps_aside(run, [caller_of(library, called)], 7, "cudaNovelty")
 
 
+def test_steps_aside_for_a_function_that_we_cannot_implement(run, fake_runtime, caller_of):
+    library = fake_runtime("libcudart.so.13", "libcudart.so.13", "cudaSubgridCreate")
+    program = caller_of(library, "cudaSubgridCreate")
+    steps_aside(run, [program], 7, "cudaSubgridCreate")
+    assert run("--cuda=13", "env", program).returncode == 7
+
+
 def test_steps_aside_when_the_major_is_unclear(run):
     steps_aside(run, ["sh", "-c", "exit 3"], 3, "--cuda")
 

@@ -256,6 +256,27 @@ def test_driver_signatures_are_those_of_the_runtime_replaced(build, run, linked,
     succeeds(run(linked(text, older_runtime(12040), driver)), "1 0x1\n")
 
 
+@pytest.mark.parametrize(("version", "result"), [(13000, 400), (13050, 0)])
+def test_a_node_may_name_a_function_if_the_runtime_replaced_allows_it(
+    build, source, run, compile_c, older_runtime, version, result
+):
+    text = """#include "cuda_runtime_compat.h"
+    int printf(const char *, ...);
+    void sim_provide(const char *, int, void *);
+    int accept_node(void) { return 0; }
+    int main(void) {
+        struct cudaGraphNodeParams node = {.type = cudaGraphNodeTypeKernel};
+        node.kernel.func = &node;
+        sim_provide("cuGraphNodeSetParams", 12020, accept_node);
+        printf("%d\\n", cudaGraphNodeSetParams((void *)1, &node));
+    }"""
+    shipped = older_runtime(version)
+    libraries = [build.library, build.drivers / "simulated/libcuda.so.1"]
+    rpath = f"-Wl,--disable-new-dtags,-rpath,{shipped.parent}"
+    program = compile_c("program", text, f"-I{source}/include", *libraries, rpath)
+    succeeds(run("--cuda=13", "env", program), f"{result}\n")
+
+
 def test_finds_the_driver_by_the_runpath_of_the_runtime_replaced(build, run, linked, older_runtime):
     env = {"LD_LIBRARY_PATH": ""}
     opens_driver = [sys.executable, "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"]

@@ -24,7 +24,7 @@ static int judge_file(Report *report, int major) {
     major = major ? major : only_major(survey);
     report->majors = wanted_majors(survey);
     if (our_library(major))
-        report->missing_imports = names_we_lack(major, &survey->needs[major].imports);
+        report->missing_imports = imports_we_lack(major, &survey->needs[major].imports);
     const Obstacle obstacle = find_obstacle(survey, major);
     report->runtime_serves =
         !obstacle.code && (survey->needs[major].wanted || survey->carried == STATIC_OURS);

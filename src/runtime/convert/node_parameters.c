@@ -3,6 +3,7 @@
 #include "runtime/convert/copy_descriptor.h"
 #include "runtime/execution_context.h"
 #include "runtime/kernels/loader.h"
+#include "runtime/version.h"
 
 #include <string.h>
 
@@ -82,7 +83,7 @@ static Status to_driver_kernel(const struct cudaKernelNodeParamsV2 *from,
     to->kern = NULL;
     /* Since 13.2 a node may name a function, and the stated type is not held against it. */
     if (status != CUDA_ERROR_INVALID_HANDLE ||
-        from->functionType == cudaKernelFunctionTypeUnspecified)
+        (from->functionType == cudaKernelFunctionTypeUnspecified && followed_version() < 13020))
         return status;
     to->func = from->cuFunc;
     return cudaSuccess;

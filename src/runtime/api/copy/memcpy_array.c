@@ -31,7 +31,8 @@ static Status copy_run(const CopySide *destination, const CopySide *source, size
     size_t to_row = 0;
     size_t from_row = 0;
     TRY(enter_context());
-    if (size == 0)
+    /* NVIDIA's runtime takes an unknown kind for an empty copy, unless both sides are arrays. */
+    if (size == 0 || ((unsigned)kind > cudaMemcpyDefault && to.is_array != from.is_array))
         return cudaSuccess;
     TRY(row_length(&to, &to_row));
     TRY(row_length(&from, &from_row));

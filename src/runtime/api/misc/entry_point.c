@@ -14,7 +14,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char *name, void **function,
 
 static unsigned default_version(void) {
     runtime_init();
-    const int wanted = entry_point_version();
+    const int wanted = followed_version();
     return (unsigned)(driver.version < wanted ? driver.version : wanted);
 }
 

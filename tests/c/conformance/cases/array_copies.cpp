@@ -37,6 +37,23 @@ char *patterned(char *memory, unsigned seed) {
 
 } // namespace
 
+CASE(array_runs_of_an_unknown_kind, NEEDS_GPU) {
+    cudaArray_t array = patterned_array(16, 8, 1);
+    cudaArray_t other = patterned_array(10, 12, 2);
+    char *pinned = patterned(pinned_memory(SIZE), 4);
+    heading(listed(array_sum(array), array_sum(other), sum(pinned)));
+    for (const int number : {5, 99, -1}) {
+        const auto kind = static_cast<cudaMemcpyKind>(number);
+        heading(listed(cudaMemcpyToArray(array, 0, 0, pinned, 8, kind),
+                       cudaMemcpyFromArray(pinned + 64, array, 0, 1, 8, kind),
+                       cudaMemcpyToArrayAsync(array, 0, 2, pinned, 8, kind, nullptr),
+                       cudaMemcpyFromArrayAsync(pinned + 128, array, 0, 3, 8, kind, nullptr),
+                       cudaMemcpyToArray(nullptr, 0, 0, pinned, 8, kind),
+                       cudaMemcpyArrayToArray(other, 0, 0, array, 0, 0, 8, kind)));
+        heading(listed(array_sum(array), array_sum(other), sum(pinned)));
+    }
+}
+
 CASE(array_copies, PER_THREAD) {
     cudaArray_t array = patterned_array(16, 8, 1);
     cudaArray_t other = patterned_array(10, 12, 2);
