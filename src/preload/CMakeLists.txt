@@ -48,7 +48,8 @@ function(add_preload_for_front name functions)
     FRONT_FILE="cudart-lite-${name}.so" STUBBED_FUNCTIONS=${functions})
   foreach(place IN LISTS places)
     string(MAKE_C_IDENTIFIER ${place}_for_${name} target)
-    add_preload_file(${target} preload_${name} ${CMAKE_CURRENT_SOURCE_DIR}/stubs.map front/${place} ${name})
+    add_preload_file(${target} preload_${name} ${CMAKE_CURRENT_SOURCE_DIR}/stubs.map front/${place} ${name}
+      LINKER:--hash-style=both)
   endforeach()
 endfunction()
 

@@ -2,6 +2,7 @@
 
 #include "os/unhooked.h"
 #include "preload/loader.h"
+#include "preload/open_driver.h"
 #include "preload/relocations.h"
 
 #include <sched.h>
@@ -18,7 +19,7 @@ extern const char _etext[] __attribute__((visibility("hidden")));
 typedef struct Binding {
     struct Binding *next;
     void **slot;
-    bool is_read_only, is_weak, is_ordinary_call;
+    bool is_read_only, is_weak, is_own, is_ordinary_call;
     char *file, *symbol; /* copies, since the file may be closed meanwhile */
 } Binding;
 
@@ -68,6 +69,7 @@ static void collect_from(const struct dl_phdr_info *file, const Dynamic *dynamic
                              slot,
                              is_read_only(file, (uintptr_t)slot),
                              is_weak,
+                             symbol->st_shndx != SHN_UNDEF,
                              is_call && !is_weak,
                              strdup(file->dlpi_name),
                              strdup(name)};
@@ -101,17 +103,27 @@ static void rebind(const Binding *binding, void *definition) {
     atomic_flag_clear(&busy);
 }
 
-/* dlsym does not see the stubs. A plug-in's own libraries come after the global ones. */
+/* The driver's functions may lie in a library that it needs. */
+static bool is_drivers(const void *definition, const char *symbol) {
+    void *driver = definition ? open_loaded_driver() : NULL;
+    const bool is_same = driver && definition == UNHOOKED_DLSYM(driver, symbol);
+    if (driver)
+        dlclose(driver);
+    return is_same;
+}
+
+/* A plug-in's own libraries come after the global ones. A driver's references to itself
+   must not lead to the hooks, which call it. */
 static void restore(const Binding *binding) {
-    void *definition = UNHOOKED_DLSYM(RTLD_DEFAULT, binding->symbol);
-    if (is_in_driver(definition))
+    void *definition = UNHOOKED_DLSYM(RTLD_NEXT, binding->symbol);
+    if (!binding->is_own && is_drivers(definition, binding->symbol))
         return;
     void *file = hold_file(binding->file);
     if (*binding->file && !file)
         return;
     if (!definition && file)
         definition = UNHOOKED_DLSYM(file, binding->symbol);
-    if (definition ? !is_in_driver(definition) : binding->is_weak)
+    if (definition ? binding->is_own || !is_drivers(definition, binding->symbol) : binding->is_weak)
         rebind(binding, definition);
     if (file)
         dlclose(file);

@@ -1,6 +1,7 @@
 /* The loader binds every reference to a stub's name to the stub, also one that is not meant for the
    driver: a weak reference where there is no driver, or a library's own variable or function of
-   that name. These functions give such a reference what it would have had without us. */
+   that name, or the driver's own reference to itself. These functions give such a reference what it
+   would have had without us. */
 #ifndef PRELOAD_BINDINGS_H
 #define PRELOAD_BINDINGS_H
 

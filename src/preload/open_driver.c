@@ -7,6 +7,7 @@
 #include "preload/bindings.h"
 #include "preload/loader.h"
 #include "preload/runtime_name.h"
+#include "preload/stubs.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -27,29 +28,25 @@ static bool find_front(char path[PATH_MAX]) {
                               own.dli_fname) < PATH_MAX;
 }
 
+void *open_loaded_driver(void) {
+    return next_dlopen()(DRIVER, RTLD_LAZY | RTLD_NOLOAD);
+}
+
 /* A second driver in the process is not the one that the front would get. */
 static bool goes_by_the_name(void *driver) {
-    void *named = next_dlopen()(DRIVER, RTLD_LAZY | RTLD_NOLOAD);
+    void *named = open_loaded_driver();
     if (named)
         dlclose(named);
     return named == driver;
 }
 
 /* cuCtxSetFlags is the latest function that the front exports, and it must not make one appear. */
-static void *open_front(void *driver, int mode) {
+void *open_front(void *driver, int mode) {
     char path[PATH_MAX];
     if (!front_is_wanted() || !goes_by_the_name(driver) ||
         !UNHOOKED_DLSYM(driver, "cuCtxSetFlags") || !find_front(path))
         return NULL;
     return next_dlopen()(path, mode & ~(RTLD_NOLOAD | RTLD_DEEPBIND));
-}
-
-void *open_loaded_driver(void) {
-    void *driver = next_dlopen()(DRIVER, RTLD_LAZY | RTLD_NOLOAD);
-    void *front = driver ? open_front(driver, RTLD_LAZY) : NULL;
-    if (front)
-        dlclose(driver);
-    return front ? front : driver;
 }
 
 /* Returns NULL if the call is to go on unchanged. Not inlined, because a local array in dlopen
@@ -61,8 +58,8 @@ __attribute__((noinline)) static void *serve(const char *file, int mode, const v
         limit_queues_if_lean();
     if (!file || !is_driver_name(file) || is_in_driver(caller))
         return NULL;
-    restore_bindings(false);
     void *driver = next_dlopen()(as_meant_by(caller, file, path), mode & ~RTLD_GLOBAL);
+    restore_bindings(false);
     if (!driver)
         return NULL;
     void *front = open_front(driver, mode);
@@ -81,9 +78,10 @@ dlopen(const char *file, int mode) {
 
 __attribute__((constructor)) static void serve_linked_driver(void) {
     restore_bindings(false);
-    if (is_in_driver(UNHOOKED_DLSYM(RTLD_DEFAULT, "cuInit")) && front_is_wanted()) {
+    void *driver = UNHOOKED_DLSYM(RTLD_DEFAULT, "cuInit") ? open_loaded_driver() : NULL;
+    if (driver && open_front(driver, RTLD_LAZY)) {
         limit_queues_if_lean();
-        open_loaded_driver();
+        reveal_linked_functions();
     }
     /* Our failed lookups are not the program's errors. */
     dlerror();

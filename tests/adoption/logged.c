@@ -1,8 +1,8 @@
 /* Makes calls for the log to describe, and exits with 0 if they came out as they should. */
 #include "program.h"
 
-#include <runtime/api/kernel/nvcc_hooks.h>
 #include <errno.h>
+#include <runtime/api/kernel/nvcc_hooks.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

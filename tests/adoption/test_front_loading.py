@@ -172,6 +172,21 @@ def test_the_driver_gets_itself_by_its_own_name(run, fake_driver, plug_in):
     succeeds(run(*plug_in(text), driver), "1 0\n")
 
 
+@pytest.mark.parametrize("way", ["opened", "linked"])
+def test_a_driver_that_takes_its_own_addresses_gets_its_own_functions(
+    run, fake_driver, plug_in, way
+):
+    text = """int cuMemcpy(void) { return 0; }
+    const char *cuOwner(void) { Dl_info info; dladdr(cuMemcpy, &info); return info.dli_fname; }"""
+    driver = fake_driver("own", 13000, text, "-ldl")
+    works = {
+        "opened": 'return !puts(((char *(*)())dlsym(dlopen(name, RTLD_NOW), "cuOwner"))());',
+        "linked": "char *cuOwner(void); int cuMemcpy(void); return cuMemcpy() || !puts(cuOwner());",
+    }
+    command = plug_in(f"int work(char *name) {{ {works[way]} }}", *[driver] * (way == "linked"))
+    succeeds(run(*command, driver, env={"LD_LIBRARY_PATH": str(driver.parent)}), f"{driver}\n")
+
+
 @pytest.mark.parametrize("command", ["run", "report"])
 @pytest.mark.parametrize(("version", "has_front"), [(12000, 0), (12020, 1)])
 def test_no_later_function_appears(build, fake_driver, plug_in, command, version, has_front):
@@ -192,6 +207,17 @@ def test_no_function_appears_without_a_driver(run, compile_c, flags):
     text = """int cuMemcpy(void) __attribute__((weak));
     int main(void) { printf("%d %d\\n", !!cuMemcpy, !!dlsym(RTLD_DEFAULT, "cuMemcpyAsync")); }"""
     succeeds(run(compile_c("probe", HEAD + text, "-fPIE", "-pie", *flags, "-ldl")), "0 0\n")
+
+
+def test_no_later_function_appears_in_a_program_that_links_the_driver(run, compile_c, fake_driver):
+    driver = fake_driver("old", 12020)
+    text = """int cuInit(int), cuCtxCreate_v4(void) __attribute__((weak));
+    int main(void) {
+        printf("%d %d ", !!cuCtxCreate_v4, !!dlsym(RTLD_DEFAULT, "cuCtxCreate_v4"));
+        printf("%d %d\\n", cuInit(0), HAS_FRONT(dlopen("libcuda.so.1", RTLD_NOW)));
+    }"""
+    program = compile_c("program", HEAD + text, "-fPIE", "-pie", driver, "-ldl")
+    succeeds(run(program, env={"LD_LIBRARY_PATH": str(driver.parent)}), "0 0 0 1\n")
 
 
 @pytest.mark.parametrize("flags", [*BINDINGS, ["-fno-PIE", "-no-pie"]])
@@ -247,7 +273,7 @@ def test_a_variable_may_have_a_driver_functions_name(run, compile_c, plug_in, fl
 @pytest.mark.parametrize("flags", BINDINGS)
 def test_a_plug_ins_own_function_may_have_a_driver_functions_name(run, plug_in, flags):
     text = """int cuMemcpy(long a, long b, long c) { return a + b + c; }
-    int work(char *unused) { return printf("%d %d\\n", cuMemcpy(1, 2, 3), cuMemcpy(4, 5, 6)) < 0; }"""
+    int work(char *none) { return printf("%d %d\\n", cuMemcpy(1, 2, 3), cuMemcpy(4, 5, 6)) < 0; }"""
     succeeds(run(*plug_in(text, *flags)), "6 15\n")
 
 
@@ -276,6 +302,40 @@ def test_a_linked_call_does_not_wait_for_a_constructor(run, compile_c, simulated
     main = "int main(int n, char **words) { return work(0) || !dlopen(words[1], RTLD_NOW); }"
     program = compile_c("program", HEAD + LINKED + main, simulated, "-ldl")
     succeeds(run(program, waiter, env=STAGING, timeout=20), "staged 1\n")
+
+
+def test_a_linked_program_finds_the_same_function_by_every_route(build, compile_c, simulated):
+    text = """int cuInit(int), cuGetProcAddress_v2(const char *, void **, int, long, void *);
+    int main(void) {
+        void *found, *driver = dlopen("libcuda.so.1", RTLD_NOW);
+        void *by_default = dlsym(RTLD_DEFAULT, "cuMemFree_v2");
+        void *by_handle = dlsym(driver, "cuMemFree_v2");
+        cuGetProcAddress_v2("cuMemFree", &found, 12000, 0, 0);
+        printf("%d %d %d\\n", HAS_FRONT(driver), by_default == by_handle, by_default == found);
+    }"""
+    program = compile_c("program", HEAD + text, simulated, "-ldl")
+    for command in ("run", "report"):
+        assert build.attempt([build.command, command, program]).stdout == "1 1 1\n"
+
+
+def test_a_hook_library_before_ours_leads_to_the_front(run, compile_c, simulated):
+    text = """int cuMemcpyHtoD_v2(long to, long from, long size) {
+        puts("hooked");
+        return ((int (*)(long, long, long))dlsym(RTLD_NEXT, "cuMemcpyHtoD_v2"))(to, from, size);
+    }"""
+    env = {"LD_PRELOAD": str(compile_c("hook.so", HEAD + text, "-shared", "-fPIC", "-ldl"))}
+    program = compile_c("program", HEAD + LINKED + CALLS_WORK, simulated, "-ldl")
+    succeeds(run(program, env=STAGING | env), "hooked\nstaged 1\n")
+
+
+def test_a_driver_may_take_its_functions_from_another_library(run, compile_c, simulated, tmp_path):
+    core = compile_c("shim/libcore.so", "", "-shared", "-Wl,-soname,libcore.so")
+    flags = ["-shared", "-Wl,-soname,libcuda.so.1,--no-as-needed,-rpath,$ORIGIN", core]
+    compile_c("shim/libcuda.so.1", "", *flags)
+    shutil.copy(simulated, core)
+    program = compile_c("program", HEAD + LINKED + CALLS_WORK, simulated, "-ldl")
+    env = {"LD_LIBRARY_PATH": str(tmp_path / "shim")}
+    succeeds(run(program, env=STAGING | env), "staged 1\n")
 
 
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="reads x86 instructions")

@@ -135,7 +135,8 @@ def test_the_preload_for_old_loaders_works_on_glibc_2_17(source, release, fake_r
     text = "int cuMemcpy(void) { return 7; } int cuCtxSetFlags(void) { return 0; }"
     driver = ["-shared", "-nostdlib", "-Wl,-soname,libcuda.so.1", "-o", tmp_path / "libcuda.so.1"]
     output_of("cc", "-xc", "-", *driver, stdin=text)
-    text = """int cuMemcpy(void); void _exit(int), *dlopen(const char *, int), *dlsym(void *, char *);
+    text = """int cuMemcpy(void);
+    void _exit(int), *dlopen(const char *, int), *dlsym(void *, char *);
     int has(void *in, char *name) { return dlsym(in, name) != 0; }
     void start(void) {
         _exit(cuMemcpy() + 8 * has(dlopen("libcuda.so.1", 2), "cudartLiteGetFrontCounter") +

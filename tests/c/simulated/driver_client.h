@@ -15,9 +15,12 @@ static inline void *in_front(const char *symbol) {
     return dlsym(dlopen("libcuda.so.1", RTLD_NOW), symbol);
 }
 
-/* The tests link the driver, and dlsym does not see the preloaded stubs. */
+/* dlopen would give the front. */
 static inline void *behind(const char *symbol) {
-    return dlsym(RTLD_DEFAULT, symbol);
+    Dl_info info;
+    void *driver = NULL;
+    TRUE(dladdr1(dlsym(RTLD_DEFAULT, "cuInit"), &info, &driver, RTLD_DL_LINKMAP));
+    return dlsym(driver, symbol);
 }
 
 static inline void *looked_up(const char *name, int version, bool per_thread) {
