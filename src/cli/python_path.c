@@ -141,10 +141,12 @@ List read_search_path(const char *interpreter) {
     if (!real || !shares || strcasecmp(shares, "true") != 0)
         return path;
     const char *user = getenv("PYTHONUSERBASE");
-    if (!getenv("PYTHONNOUSERSITE") && (user || getenv("HOME")))
-        add_sites(&path, user ? user : format("%s/.local", getenv("HOME")), sites);
-    const char *base = getenv("PYTHONHOME") ? getenv("PYTHONHOME")
-                                            : format("%s/..", home ? home : folder_of(real));
+    const char *user_home = getenv("HOME");
+    const char *base = getenv("PYTHONHOME");
+    user = user || !user_home ? user : format("%s/.local", user_home);
+    if (user && !getenv("PYTHONNOUSERSITE"))
+        add_sites(&path, user, sites);
+    base = base ? base : format("%s/..", home ? home : folder_of(real));
     add_sites(&path, base, format("{,local/}%s", sites));
     return path;
 }

@@ -49,7 +49,7 @@ function(add_preload_for_front name functions)
   foreach(place IN LISTS places)
     string(MAKE_C_IDENTIFIER ${place}_for_${name} target)
     add_preload_file(${target} preload_${name} ${CMAKE_CURRENT_SOURCE_DIR}/stubs.map front/${place} ${name}
-      LINKER:--hash-style=both)
+      LINKER:--hash-style=both,-z,separate-code)
   endforeach()
 endfunction()
 

@@ -88,7 +88,8 @@ static int has_name(struct dl_phdr_info *file, size_t size, void *name) {
         return false;
     const Dynamic dynamic =
         read_dynamic((const Elf64_Dyn *)(file->dlpi_addr + part->p_vaddr), file->dlpi_addr);
-    return strcmp(dynamic.names + dynamic_value(dynamic.entries, DT_SONAME), name) == 0;
+    return dynamic.names &&
+           strcmp(dynamic.names + dynamic_value(dynamic.entries, DT_SONAME), name) == 0;
 }
 
 static const char *with_origin_expanded(const char *file, const void *caller, char path[PATH_MAX]) {

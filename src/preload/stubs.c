@@ -67,7 +67,9 @@ static void *target_for_lookup(int index) {
     __attribute__((visibility("default"))) Type_##symbol stub_##symbol;                      \
     CUresult stub_##symbol parameters {                                                      \
         void *target = atomic_load_explicit(&targets[INDEX_##symbol], memory_order_acquire); \
-        if (!target && !(target = find_target(INDEX_##symbol, __builtin_return_address(0)))) \
+        if (!target)                                                                         \
+            target = find_target(INDEX_##symbol, __builtin_return_address(0));               \
+        if (!target)                                                                         \
             return CUDA_ERROR_NOT_FOUND;                                                     \
         return (__extension__(Type_##symbol *) target)arguments;                             \
     }                                                                                        \
@@ -85,7 +87,7 @@ STUBBED_FUNCTIONS(STUB)
 extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
 
 /* It clears the bit that hides a version, in this library's own table. That lies in the first
-   segment, which on some processors also holds code. */
+   segment, which is linked to hold no code. */
 void reveal_linked_functions(void) {
     enum {
         HIDDEN = 0x8000,
@@ -95,15 +97,15 @@ void reveal_linked_functions(void) {
     const struct dl_phdr_info own = {.dlpi_phdr = (const Elf64_Phdr *)(base + __ehdr_start.e_phoff),
                                      .dlpi_phnum = __ehdr_start.e_phnum};
     const Elf64_Phdr *first = segment_of(&own, PT_LOAD);
-    const int protection = PROT_READ | (first->p_flags & PF_X ? PROT_EXEC : 0);
     const Dynamic dynamic = read_dynamic(_DYNAMIC, base);
     const Elf64_Word count = ((const Elf64_Word *)dynamic_address(_DYNAMIC, DT_HASH, base))[1];
     Elf64_Half *versions = (Elf64_Half *)dynamic_address(_DYNAMIC, DT_VERSYM, base);
-    if (mprotect((void *)base, first->p_memsz, protection | PROT_WRITE) != 0)
+    if (first->p_flags != PF_R ||
+        mprotect((void *)base, first->p_memsz, PROT_READ | PROT_WRITE) != 0)
         return;
     for (Elf64_Word i = 0; i < count; i++)
         if (versions[i] == (LOOKED_UP_VERSION | HIDDEN) &&
             UNHOOKED_DLSYM(RTLD_NEXT, dynamic.names + dynamic.symbols[i].st_name))
             versions[i] = LOOKED_UP_VERSION;
-    mprotect((void *)base, first->p_memsz, protection);
+    mprotect((void *)base, first->p_memsz, PROT_READ);
 }

@@ -36,13 +36,13 @@ static const char *why_unloadable(const char *library) {
 static void add_preload(const char *library, const char *name, bool first) {
     const char *file = format(PRELOAD_STEM "%s.so", name);
     const char *folder = seen_only_by_glibc(format("%s/preload", folder_of(library)), file);
-    const char *options = getenv("ASAN_OPTIONS");
     /* LD_PRELOAD would split the path at a space. */
     if (strchr(folder, ' '))
         add_to("LD_LIBRARY_PATH", folder, true);
     else
         file = format("%s/%s", folder, file);
     add_to("LD_PRELOAD", file, first);
+    const char *options = getenv("ASAN_OPTIONS");
     if (!options || !strstr(options, ASAN_ENTRY))
         add_to("ASAN_OPTIONS", ASAN_ENTRY, true);
 }
