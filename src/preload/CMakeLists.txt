@@ -10,14 +10,24 @@ endfunction()
 add_preload_layer(preload loader.c runtime_name.c sanitizer.c
   ../os/setting_syntax.c ../os/settings.c ../os/watchers.c)
 
-function(add_preload_file target layer map folder name)
+function(add_preload_library target layer folder name)
   objects_of(objects preload ${layer})
   add_library(${target} MODULE ${objects})
   target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE -fno-sanitize=all ${HARDENED}
-    LINKER:--gc-sections,-z,defs,-z,nodelete "LINKER:--version-script=${map}" ${ARGN})
-  set_target_properties(${target} PROPERTIES PREFIX cudart-lite-preload- OUTPUT_NAME ${name})
+    LINKER:--gc-sections,-z,defs,-z,nodelete ${ARGN})
+  set_target_properties(${target} PROPERTIES PREFIX cudart-lite- OUTPUT_NAME ${name})
   place_library(${target} ${folder})
+endfunction()
+
+add_preload_layer(restart entries.c restart.c)
+add_preload_library(restart restart preload restart LINKER:-z,initfirst)
+
+function(add_preload_file target layer map folder name)
+  add_preload_library(${target} ${layer} ${folder} preload-${name}
+    "LINKER:--version-script=${map}" ${ARGN})
+  string(REGEX REPLACE "[^/]+" .. up ${folder})
+  need_by_name(${target} "$ORIGIN/${up}/preload/cudart-lite-restart.so")
 endfunction()
 
 # One copy for each value that distributions give to $LIB, because a wheel holds no links. The first
@@ -25,10 +35,10 @@ endfunction()
 set(places preload preload/lib preload/lib64 preload/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
 
 foreach(major 12 13)
-  add_preload_layer(preload_${major} back_out.c entries.c open_runtime.c replaced.c)
+  add_preload_layer(preload_${major} open_runtime.c replaced.c)
   target_compile_definitions(lite_preload_${major} PRIVATE MAJOR=${major})
   set(map ${PROJECT_BINARY_DIR}/generated/${major}/nodes.map)
-  set(options LINKER:-soname,libcudart.so.${major},-z,initfirst)
+  set(options LINKER:-soname,libcudart.so.${major})
   foreach(place IN LISTS places)
     string(MAKE_C_IDENTIFIER ${place}_for_${major} target)
     string(REGEX REPLACE "[^/]+" .. up ${place})

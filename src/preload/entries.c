@@ -60,3 +60,33 @@ bool remove_launcher_entries(char **environment) {
     *kept = NULL;
     return removed;
 }
+
+static void reverse(char *start, char *end) {
+    while (start < --end) {
+        const char first = *start;
+        *start++ = *end;
+        *end = first;
+    }
+}
+
+static char *start_of_entry(char *list, char *inside) {
+    while (inside > list && !strchr(VARIABLES[0].separators, inside[-1]))
+        inside--;
+    return inside;
+}
+
+/* Swaps two parts of the list: from our first entry to our last, and all that follows. */
+bool move_launcher_entries_behind(char *preloaded, const char *library) {
+    char *first = strstr(preloaded, PRELOAD_STEM);
+    char *gap = first;
+    for (char *at = first; at; at = strstr(gap, PRELOAD_STEM))
+        gap = at + strcspn(at, VARIABLES[0].separators);
+    if (!first || !strstr(gap, library))
+        return false;
+    first = start_of_entry(preloaded, first);
+    char *end = gap + strlen(gap);
+    reverse(first, gap);
+    reverse(gap + 1, end);
+    reverse(first, end);
+    return true;
+}

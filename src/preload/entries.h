@@ -12,5 +12,7 @@
 
 /* Edits the strings and the array in place. Returns true if there was any such entry. */
 bool remove_launcher_entries(char **environment);
+/* Edits the value of LD_PRELOAD in place. Returns false unless that library came after ours. */
+bool move_launcher_entries_behind(char *preloaded, const char *library);
 
 #endif

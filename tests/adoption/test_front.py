@@ -175,7 +175,7 @@ def test_exports_what_every_driver_has_and_needs_only_glibc(build, source, name,
     assert set(exports(front)) == {*early, "cudartLiteFrontFunction", "cudartLiteGetFrontCounter"}
     for file in (front, build.front / f"preload/cudart-lite-preload-{name}.so"):
         for needed in dynamic_entries(file, "NEEDED"):
-            assert re.match(r"lib(c|dl|pthread|cuda)\.so|ld-linux", needed)
+            assert re.match(r"lib(c|dl|pthread|cuda)\.so|ld-linux|.*lite-restart", needed)
 
 
 def test_each_row_has_the_signature_that_nvidias_header_gives(build, source):

@@ -112,7 +112,7 @@ def test_the_tarball_needs_only_an_old_glibc(build, release, tmp_path):
     files = [tmp_path / "bin/cudart-lite", *tmp_path.glob("lib/cudart-lite/*/libcuda*.so.*")]
     files += tmp_path.rglob("cudart-lite-*.so")
     versions = re.findall(r"Name: GLIBC_2\.(\d+)", output_of("readelf", "--version-info", *files))
-    assert len(files) == 29 and max(map(int, versions)) <= 17
+    assert len(files) == 30 and max(map(int, versions)) <= 17
 
 
 @BUILDS_THE_LIBRARY

@@ -65,6 +65,17 @@ def test_a_child_that_needs_a_later_function_gets_its_own_runtime(run, fake_runt
     assert run("--cuda=13", "env", caller_of(library, "cudaNovelty", "-Wl,-z,lazy")).returncode == 7
 
 
+@pytest.mark.parametrize("options", [[], ["--cuda=13"]])
+def test_steps_behind_the_libraries_that_ncu_appends(run, compile_c, options):
+    profiler = compile_c("libcuda-injection.so", "int profiler;", "-shared")
+    env = {"LD_PRELOAD": "libm.so.6", "NV_NSIGHT_INJECTION_PORT_BASE": "49152"}
+    script = f"echo $LD_PRELOAD; LD_PRELOAD=$LD_PRELOAD:{profiler}:libdl.so.2 printenv LD_PRELOAD"
+    before, after = run(*options, "sh", "-c", script, env=env).stdout.split()
+    own, *ours = before.split(":")
+    assert len(ours) == 1 + len(options)
+    assert after.split(":") == [own, str(profiler), "libdl.so.2", *ours]
+
+
 def test_our_folder_is_not_on_the_search_path(build, run):
     """Tools take the first runtime there for that of a toolkit."""
     show = ["sh", "-c", "echo $LD_LIBRARY_PATH"]

@@ -96,6 +96,7 @@ static void add_our_front(Contents *contents) {
     add_copy(&contents->parts, LIBRARY_LAYER, OUR_PREFIX "/bin/cudart-lite", own_file());
     add_installed(contents, "/lib/cudart-lite/front/cudart-lite-front.so");
     add_installed(contents, "/lib/cudart-lite/front/preload/" PRELOAD_STEM "front.so");
+    add_installed(contents, "/lib/cudart-lite/preload/cudart-lite-restart.so");
     add_copy(&contents->parts, LIBRARY_LAYER, our_loader(), our_loader());
     contents->entry_point = split(OUR_PREFIX "/bin/cudart-lite run --", ' ');
 }

@@ -87,6 +87,7 @@ add_program_test(front front_gpu round_trips)
 foreach(tool compute-sanitizer ncu cuda-gdb)
   add_program_test(front.${tool} front_tool_gpu round_trips ${tool})
 endforeach()
+add_program_test(ncu ncu_gpu plain)
 nvcc_program(two_devices SOURCES two_devices.cu FLAGS -O2)
 add_program_test(two_devices split_gpu two_devices)
 # For tests/adoption/test_report.py. No GPU runs a kernel for sm_110 but one of Arm's.

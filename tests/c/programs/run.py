@@ -118,6 +118,18 @@ def compare_under_tool(build, program, tool):
     assert len(vendor) > 1 and vendor == ours, outputs
 
 
+def compare_under_ncu(build, program):
+    """The launcher's runtime serves a program that ncu starts."""
+    require_gpu()
+    options, findings = TOOLS["ncu"]
+    command = [shutil.which("ncu") or skip("ncu is not installed"), *options, program]
+    launched = [build.command, "run", f"--cuda={build.major}", *command]
+    vendor = re.findall(findings, build.run(command, "vendor"))
+    assert vendor and vendor == re.findall(
+        findings, build.run(launched, "vendor", env={"EXPECT_RUNTIME": "lite"})
+    )
+
+
 def python_command(script):
     require_gpu()
     framework = script.name.split("_")[0]
@@ -187,6 +199,7 @@ def main():
         "python_gpu": compare_python,
         "front_gpu": compare_static_vendor,
         "front_tool_gpu": compare_under_tool,
+        "ncu_gpu": compare_under_ncu,
         "front_python_gpu": compare_python_through_front,
     }
     parser = argparse.ArgumentParser(description=__doc__)
