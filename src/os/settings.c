@@ -82,6 +82,9 @@ void read_settings(void) {
     /* compute-sanitizer would report our pinned memory as the program's leak. */
     settings.copy_threads =
         (int)value_or(SETTING_COPY_THREADS, under_compute_sanitizer() ? 0 : (size_t)SETTING_UNSET);
+    /* ncu corrupts its heap when our helper builds a graph beside the program's calls. */
+    if (under_ncu())
+        settings.copy_threads = 0;
     settings.wait = (WaitManner)value_or(SETTING_WAIT, WAIT_SPIN);
     settings.malloc_cache = value_or(SETTING_MALLOC_CACHE, 0);
     settings.fast_pinning = value_or(SETTING_FAST_PINNING, false);

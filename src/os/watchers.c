@@ -9,6 +9,10 @@ bool under_compute_sanitizer(void) {
     return secure_getenv("NV_SANITIZER_INJECTION_PORT_BASE") != NULL;
 }
 
+bool under_ncu(void) {
+    return secure_getenv("NV_NSIGHT_INJECTION_PORT_BASE") != NULL;
+}
+
 /* cuda-gdb sets no variable. */
 static bool under_debugger(void) {
     static const char FIELD[] = "\nTracerPid:";

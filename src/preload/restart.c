@@ -7,6 +7,7 @@
 #include "driver/replaced_runtime.h"
 #include "os/settings.h"
 #include "os/unhooked.h"
+#include "os/watchers.h"
 #include "preload/entries.h"
 #include "preload/relocations.h"
 #include "preload/unimplemented.h"
@@ -73,8 +74,7 @@ static bool must_back_out(void) {
 
 /* ncu appends its libraries to LD_PRELOAD, and fails if a dlopen comes before its own. */
 static bool step_behind_ncu(void) {
-    char *preloaded =
-        secure_getenv("NV_NSIGHT_INJECTION_PORT_BASE") ? secure_getenv("LD_PRELOAD") : NULL;
+    char *preloaded = under_ncu() ? secure_getenv("LD_PRELOAD") : NULL;
     return preloaded && move_launcher_entries_behind(preloaded, "libcuda-injection.");
 }
 

@@ -23,7 +23,7 @@ int main() try {
         MUST(cudaMemcpy(host.data(), device, size, cudaMemcpyDeviceToHost));
     }
     MUST(cudaFree(device));
-    // Under compute-sanitizer the driver makes every copy.
+    // Under compute-sanitizer and ncu the driver makes every copy.
     require_counted(getenv("EXPECT_NO_STAGING") ? "bypass.disabled" : "ring.copies");
     printf("sum %llu\n", std::accumulate(host.begin(), host.end(), 0ULL));
 } catch (const std::exception &) {

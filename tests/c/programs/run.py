@@ -110,7 +110,7 @@ def compare_under_tool(build, program, tool):
     require_gpu()
     options, findings = TOOLS[tool]
     path = shutil.which(tool) or skip(f"{tool} is not installed")
-    # ncu hands the program the real driver, so the front is not reached.
+    # ncu hands the program a handle of its own, which does not lead to our counters.
     exceptions = {"compute-sanitizer": {"EXPECT_NO_STAGING": "1"}, "ncu": {"EXPECT_DRIVER": "real"}}
     env = exceptions.get(tool)
     outputs = compare_through_front(build, path, *options, program, env=env)
@@ -126,7 +126,8 @@ def compare_under_ncu(build, program):
     launched = [build.command, "run", f"--cuda={build.major}", *command]
     vendor = re.findall(findings, build.run(command, "vendor"))
     assert vendor and vendor == re.findall(
-        findings, build.run(launched, "vendor", env={"EXPECT_RUNTIME": "lite"})
+        findings,
+        build.run(launched, "vendor", env={"EXPECT_RUNTIME": "lite", "EXPECT_NO_STAGING": "1"}),
     )
 
 

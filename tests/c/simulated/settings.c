@@ -146,6 +146,12 @@ CASE(the_most_threads_are_accepted) {
     ROUND_TRIP_BY("ring.copies");
 }
 
+CASE(under_ncu_nothing_is_staged_even_with_a_number_of_threads) {
+    OK(setenv("NV_NSIGHT_INJECTION_PORT_BASE", "49152", 1));
+    ROUND_TRIP_BY("bypass.disabled");
+    EQUAL(sim_calls("cuMemHostRegister"), 0);
+}
+
 static void require_active_primary(void) {
     TRUE(sim_primary_active(0));
 }
