@@ -51,13 +51,16 @@ static bool has_room_on_device(void) {
     return bare.cuMemGetInfo(&available, &total) == 0 && available >= LEAST_FREE_MEMORY;
 }
 
-/* The copy may be over, and its memory freed. That is harmless unless the address now belongs to
-   another context: the driver crashes if a graph outlives the context of its memory. */
-static bool build(Pool *pool, const Plan *plan) {
-    if (kind_of_range(plan->device.start, span_of(plan->device, plan->box), pool->context,
-                      pool->device->ordinal) != plan->memory)
+/* The copy may be over, and its memory freed. So a graph that can be pointed elsewhere later is
+   built on our own. For any other that is harmless unless the address now belongs to another
+   context: the driver crashes if a graph outlives the context of its memory. */
+static bool build(Pool *pool, Plan plan) {
+    if (is_one_row(plan.box) && plan.memory == OWN_MEMORY)
+        plan.device.start = pool->scratch;
+    else if (kind_of_range(plan.device.start, span_of(plan.device, plan.box), pool->context,
+                           pool->device->ordinal) != plan.memory)
         return true;
-    KeptChain *kept = pool_build_chain(pool, plan);
+    KeptChain *kept = pool_build_chain(pool, &plan);
     if (kept)
         chain_cache_give(&pool->chains, kept);
     return kept != NULL;
@@ -70,7 +73,7 @@ static void build_ladder(Pool *pool, Plan plan) {
     plan.box = (Box){UNIT, 1, 1};
     for (size_t rung = 0; rung < sizeof LADDER; rung++) {
         plan.chunks = LADDER[rung];
-        build(pool, &plan);
+        build(pool, plan);
     }
 }
 
@@ -88,7 +91,7 @@ static Route prepare(Pool *pool, const Plan *plan) {
     if (route != RING_COPIES)
         return route;
     pool->tested[plan->upload] = true;
-    if (!build(pool, plan))
+    if (!build(pool, *plan))
         return BYPASS_UNAVAILABLE;
     if (is_first && device->staging->lost_nodes == 0)
         build_ladder(pool, *plan);

@@ -106,6 +106,25 @@ CASE(only_one_copy_waits_for_a_set_up_that_is_blocked) {
     copy_until_staged(LONG);
 }
 
+static void free_the_copys_memory(void) {
+    OK(cudaFree(device));
+}
+
+/* A debugger would report the failed call as the program's. */
+CASE(memory_that_is_freed_during_the_set_up_fails_no_call) {
+    use_the_defaults_with_cpus(5);
+    prepare(LARGE);
+    block_the_set_up();
+    while (inspect_threads("cudart-helper").count == 0)
+        upload(LARGE);
+    /* The first graph is the self-test's. */
+    sim_intercept("cuGraphCreate", 1, free_the_copys_memory);
+    unblock_the_set_up();
+    while (sim_calls("cuGraphCreate") < 3)
+        usleep(1000);
+    TRUE(sim_calls("cuGraphInstantiateWithFlags") >= 2 && sim_calls("cuGraphDestroy") == 0);
+}
+
 CASE(copies_of_any_middling_size_need_no_further_set_up) {
     prepare(61 * (size_t)MIB);
     ROUND_TRIP_BY("ring.copies");
