@@ -73,6 +73,15 @@ static inline void require_counted(const char *counter) {
     unsigned long long count = 0;
     if (!get || (get(counter, &count) == 0 && count > 0))
         return;
+    /* By default, a busy machine may leave every copy to the driver. That is a skip. */
+    static const char *const BY_LOAD[] = {"bypass.busy", "bypass.crowded"};
+    const int may_fall_back =
+        strcmp(counter, "ring.copies") == 0 && !getenv("CUDART_LITE_COPY_THREADS");
+    for (int i = 0; may_fall_back && i < 2; i++)
+        if (get(BY_LOAD[i], &count) == 0 && count > 0) {
+            printf("the driver made the copies: %s\n", BY_LOAD[i]);
+            exit(77);
+        }
     fprintf(stderr, "the path of %s was not taken\n", counter);
     exit(EXIT_FAILURE);
 }
