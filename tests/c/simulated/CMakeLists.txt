@@ -22,6 +22,10 @@ function(add_simulated_test name)
   set(folders ${PROJECT_BINARY_DIR}/${LIBRARY_FOLDER}:${PROJECT_BINARY_DIR}/tests/sim/simulated)
   set_tests_properties(${test} PROPERTIES LABELS simulated SKIP_RETURN_CODE 77 ENVIRONMENT
     "LD_LIBRARY_PATH=${folders}:${CMAKE_CURRENT_BINARY_DIR};SIM_DRIVER_VERSION=${MAJOR}000;EXPECT_DRIVER=${driver};${preload}")
+  # The longest tests start first, or a first run would end with them alone.
+  if(name MATCHES each_driver_call)
+    set_tests_properties(${test} PROPERTIES COST 60)
+  endif()
   if(name MATCHES "^(exits|graph_memory|inheritance|lifetimes|sandboxes|unloading)" AND COMMAND add_program_test)
     list(POP_FRONT ARGN program)
     add_program_test(${name} real_driver_gpu ${program} ${ARGN})
