@@ -34,6 +34,8 @@
     X(BYPASS_SELF_TEST, "bypass.self_test", \
       "fell back to the driver: staging failed its self-test on this driver and device") \
     X(MEDIUM_COPIES, "medium.copies", "medium copies that worker threads helped with") \
+    X(DOWNLOADS_POPULATED, "download.prefaulted", \
+      "downloads by the driver whose untouched pages were faulted in first") \
     X(WAITS_PARKED, "wait.parked", "waits that slept, because of CUDART_LITE_WAIT") \
     X(CACHE_HITS, "cache.hits", "allocations from the cache") \
     X(CACHE_MISSES, "cache.misses", "allocations that the cache could not serve") \

@@ -1,5 +1,7 @@
 #include "os/pages.h"
 
+#include "os/clock.h"
+
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,7 +22,8 @@ enum {
 };
 
 enum {
-    HUGE_PAGE_SIZE = 2 << 20
+    HUGE_PAGE_SIZE = 2 << 20,
+    STEP = 256 << 10 /* about 0.1 ms of faults */
 };
 
 typedef struct {
@@ -41,6 +44,14 @@ bool is_mapped(uintptr_t start, size_t size) {
 bool populate(uintptr_t start, size_t size, bool write) {
     return madvise((void *)(start - within_page(start)), size + within_page(start),
                    write ? POPULATE_WRITE : POPULATE_READ) == 0;
+}
+
+void populate_for(int64_t longest_ns, uintptr_t start, size_t size) {
+    const int64_t until = now_ns() + longest_ns;
+    const uintptr_t end = start + size - within_page(start + size);
+    for (uintptr_t at = start + within_page(-start); at < end && now_ns() < until; at += STEP)
+        if (!populate(at, end - at < STEP ? end - at : STEP, true))
+            return;
 }
 
 /* Not mincore, which systemd's usual list of allowed calls lacks. */

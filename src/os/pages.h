@@ -14,6 +14,8 @@ bool is_mapped(uintptr_t start, size_t size);
 /* Faults the pages in with one system call. Returns false if an access would raise a signal, and
    always before Linux 5.14. */
 bool populate(uintptr_t start, size_t size, bool write);
+/* Faults in for writing the pages that lie wholly in the range, until that has taken this long. */
+void populate_for(int64_t longest_ns, uintptr_t start, size_t size);
 /* True if the page is in memory. It changes nothing, and opens a file. */
 bool is_resident(uintptr_t address);
 /* Faults one page in, and returns true if that was needed and took no disk read. */

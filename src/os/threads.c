@@ -47,12 +47,14 @@ static void add_cpus_of(Threads *threads, pid_t thread) {
         place(threads, threads->ids[i], threads->homes[i]);
 }
 
-/* Raises our threads to the caller's priority, but no higher than normal (nice 0). */
+/* Raises our threads to the caller's priority. Above normal (nice 0) they would later take CPUs
+   from other threads for callers that have no such right. */
 static bool match_priority_of_caller(Threads *threads) {
-    const int callers = getpriority(PRIO_PROCESS, 0);
-    const int nice = callers > 0 ? callers : 0;
+    const int nice = getpriority(PRIO_PROCESS, 0);
     if (nice >= threads->nice)
         return true;
+    if (nice < 0)
+        return false;
     for (int i = 0; i < threads->count; i++)
         if (may_be_sandboxed() || setpriority(PRIO_PROCESS, threads->ids[i], nice) != 0)
             return false;

@@ -8,10 +8,7 @@
 #include "staging/engine.h"
 
 enum {
-    /* The driver's asynchronous uploads of up to this size need not wait for earlier work. A staged
-       copy always does, so it cannot stand in for them. */
-    LARGEST_BUFFERED_UPLOAD = 2 << 20,
-    DEFAULT_WORKERS = 12, /* The last three are for concurrent copies. */
+    DEFAULT_WORKERS = 12,
     LEAN_WORKERS = 4,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
     PAGE = 4096
@@ -30,25 +27,20 @@ static bool may_be_pageable(Staging *staging, uintptr_t address) {
     return false;
 }
 
-static bool is_buffered_if_upload(const Copy *copy) {
-    return !copy->ordering.blocking && volume_of(copy->box) <= LARGEST_BUFFERED_UPLOAD;
-}
-
 bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback) {
     const int setting = settings.copy_threads;
     int ordinal = 0;
     if (setting == 0)
         return false;
-    const bool upload = copy->direction != DOWNLOAD && !is_buffered_if_upload(copy) &&
-                        may_be_pageable(staging, copy->from.start);
+    const bool upload = copy->direction != DOWNLOAD && may_be_pageable(staging, copy->from.start);
     if (!upload && (copy->direction == UPLOAD || !may_be_pageable(staging, copy->to.start)))
         return false;
+    fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns()};
     if (setting != SETTING_UNSET)
         return true;
     if (bare.cuCtxGetDevice(&ordinal) != 0)
         return false;
     fallback->model = &staging->devices[ordinal].model;
-    fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns()};
     return model_favours_staging(fallback->model, fallback->job);
 }
 
@@ -118,20 +110,25 @@ static Route fitness_of(StagingDevice *device, bool automatic) {
     return device->fitness;
 }
 
-/* More would gain little for their CPU time. The driver's uploads are slower than its downloads,
-   which leaves time for one more. A program that asks for blocking waits wants low CPU use. */
+/* A device writes at half speed to memory in a core's own cache, so a long download's workers must
+   not be enough to hold the whole ring in theirs. With page faults to take, it needs them all. */
+static size_t workers_worth_waking(const Transfer *transfer) {
+    const size_t mib = transfer->job.bytes >> 20;
+    const Region host = transfer->host_region;
+    if (transfer->job.upload)
+        return mib < 1 ? 4 : mib < 2 ? 5 : mib < 4 ? 6 : mib < 16 ? 8 : mib < 64 ? 9 : 12;
+    if (mib < 16)
+        return mib < 1 ? 4 : 8;
+    return would_fault(address_of(host, transfer->box, transfer->job.bytes / 4), true) ? 12 : 7;
+}
+
+/* More would gain little for their CPU time. A program that asks for blocking waits wants low CPU
+ * use. */
 static int workers_to_wake(const Transfer *transfer) {
-    const size_t mib = volume_of(transfer->box) >> 20;
-    const size_t worth = (mib < 1    ? 4
-                          : mib < 2  ? 5
-                          : mib < 4  ? 6
-                          : mib < 16 ? 7
-                                     : 9) +
-                         (transfer->plan.upload && mib >= 4 && mib < 16);
     const size_t thrifty = 1 + volume_of(transfer->box) / BYTES_FOR_EACH_THRIFTY_WORKER;
     return (int)smaller(transfer->workers, transfer->pace == PACE_SLEEP ? thrifty
-                                           : transfer->automatic        ? worth
-                                                                        : MOST_WORKERS);
+                                           : transfer->automatic ? workers_worth_waking(transfer)
+                                                                 : MOST_WORKERS);
 }
 
 /* Each calling thread spins in the driver, so by default they may take half of the CPUs. */
@@ -145,16 +142,18 @@ static void share_out_cpus(Transfer *transfer) {
 }
 
 Route admit(Staging *staging, const Copy *copy, Transfer *transfer) {
-    if (!find_host_side(transfer, copy) || (transfer->plan.upload && is_buffered_if_upload(copy)))
+    if (!find_host_side(transfer, copy))
         return BYPASS_HOST_RANGE;
     const bool upload = transfer->plan.upload;
+    transfer->job = (Job){.bytes = volume_of(copy->box), .upload = upload};
     share_out_cpus(transfer);
     Route route = transfer->workers > 0 ? locate(staging, transfer) : BYPASS_DISABLED;
     if (route == RING_COPIES)
         route = fitness_of(transfer->device, transfer->automatic);
     if (route != RING_COPIES)
         return route;
-    transfer->job = (Job){volume_of(copy->box), upload, workers_to_wake(transfer), now_ns()};
+    transfer->job.workers = workers_to_wake(transfer);
+    transfer->job.start_ns = now_ns();
     if ((transfer->automatic && !model_favours_staging(&transfer->device->model, transfer->job)) ||
         !threads_serve_caller(&staging->threads))
         return BYPASS_CROWDED;

@@ -69,8 +69,10 @@ size_t spare_chunks(const Plan *built, const Plan *plan) {
     const bool fits = is_one_row(built->box) && is_one_row(plan->box)
                           ? spare <= affordable
                           : memcmp(built, plan, offsetof(Plan, chunks)) == 0;
-    return fits && built->upload == plan->upload && built->memory == plan->memory ? spare
-                                                                                  : SIZE_MAX;
+    return fits && built->upload == plan->upload && built->wraps >= plan->wraps &&
+                   built->memory == plan->memory
+               ? spare
+               : SIZE_MAX;
 }
 
 static CUstreamBatchMemOpParams report(const Chain *chain, size_t value) {
@@ -88,7 +90,7 @@ static CUstreamBatchMemOpParams await_host(const Chain *chain, size_t units) {
                       .flags = CU_STREAM_WAIT_VALUE_GEQ}};
 }
 
-static CUDA_MEMCPY3D describe_part(const Plan *plan, char *buffer, size_t offset, Box part) {
+CUDA_MEMCPY3D describe_part(const Plan *plan, char *buffer, size_t offset, Box part) {
     const bool up = plan->upload;
     const bool one_row = is_one_row(part);
     const Region device = one_row ? (Region){0} : plan->device;
@@ -176,15 +178,18 @@ static Status put_fixed_copy(Writer *writer, CUdeviceptr to, CUmemorytype to_typ
 }
 
 /* An upload waits until the host has filled this chunk. A download waits until the host has drained
-   the part of the staging buffer that this chunk will overwrite. */
+   the part of the staging buffer that this chunk will overwrite. Each signal costs a microsecond,
+   so a chain that does not wrap has only those that the receiver needs. */
 static Status put_chunk(Writer *writer, size_t offset, Box chunk) {
     const Plan *plan = writer->plan;
     const size_t end = units_in(offset + volume_of(chunk));
     const size_t needed = plan->upload ? end : end - smaller(end, plan->capacity);
     CUstreamBatchMemOpParams signals[] = {report(writer->chain, STARTED + offset / UNIT),
                                           await_host(writer->chain, needed)};
-    if (plan->upload || offset > 0)
+    if (offset == 0 ? plan->upload : writer->chain->plan.wraps)
         TRY(put_signals(writer, signals, 2));
+    else if (offset > 0)
+        TRY(put_signals(writer, &signals[plan->upload], 1));
     return put_copy(writer, offset, chunk);
 }
 

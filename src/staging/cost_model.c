@@ -1,8 +1,8 @@
 #include "staging/cost_model.h"
 
 /* Each route is assumed to take a fixed time, plus the bytes over a rate. The driver is assumed to
-   be at its best, with the memory in the cache, and timing can only show it to be faster: its calls
-   also wait for earlier work, and nothing tells for how long. */
+   be at its best, with the memory in the cache, and timing can mostly only show it to be faster:
+   its calls also wait for earlier work, and nothing tells for how long. */
 enum {
     DRIVER_FIXED_NS = 20000,
     DRIVER_BYTES_PER_NS = 13,
@@ -10,6 +10,13 @@ enum {
     WAKING_NS = 60000,
     BYTES_PER_NS_OF_A_WORKER = 8,
     STAGED_BYTES_PER_NS = 30,
+    /* A medium upload has no graph, and its caller copies while the workers wake. */
+    SLOT_FIXED_NS = 8000,
+    SLOT_WAKING_NS = 35000,
+    SLOT_BYTES_PER_NS = 40,
+    TRANSFER_FIXED_NS = 8000,
+    TRANSFER_BYTES_PER_NS = 55,
+    DRIVER_CHUNK = 1 << 20, /* Its last is still under way when the driver's upload returns. */
     GRAPH_FIXED_NS = 100000,
     GRAPH_NS_PER_CHUNK = 7000
 };
@@ -18,6 +25,11 @@ enum {
     WHOLE = 256,
     LARGEST_SAVING = 192,
     SAVING_FORGOTTEN = 8,
+    /* The driver's medium uploads seldom wait, so their time also shows when the source is out of
+       the cache. A lone one gains little unless it is, so the driver is timed again now and then.
+     */
+    LOWEST_SAVING_OF_AN_UPLOAD = -128,
+    MOST_UNTIMED = 31,
     /* Staging may be this far in debt, plus one copy's time. */
     ALLOWANCE_NS = 2000000,
     /* Each copy by the driver repays this part of its time, which bounds what retries can lose. */
@@ -30,7 +42,7 @@ enum {
     REPAYMENT_ON_A_SLOW_LINK = 8,
     /* Workers poll through the gaps of a run, so a gap must be short beside the copy. */
     GAP_NS = 30000,
-    SHORTEST_RUN = 2 << 20,
+    SHORTEST_RUN = 1 << 20,
     BYTES_PER_NS_OF_GAP = 16,
     BYTES_PER_NS_OF_PATIENCE = 128, /* about a twentieth of the driver's time for a long upload */
     RETRY_NS = 1000000000
@@ -61,23 +73,36 @@ static int64_t driver_ns(const CostModel *model, Job job) {
     return assumed_driver_ns(job) * (WHOLE - ACCOUNT(model, job)->driver_saving) / WHOLE;
 }
 
+static int64_t transfer_ns(size_t bytes) {
+    return bytes > 0 ? TRANSFER_FIXED_NS + (int64_t)(bytes / TRANSFER_BYTES_PER_NS) : 0;
+}
+
+static int64_t copying_ns(Job job, int threads, int64_t best_rate) {
+    return (int64_t)job.bytes / least(best_rate, (int64_t)threads * BYTES_PER_NS_OF_A_WORKER);
+}
+
 static int64_t staged_ns(Job job, bool awake) {
-    const int64_t rate =
-        least(STAGED_BYTES_PER_NS, (int64_t)job.workers * BYTES_PER_NS_OF_A_WORKER);
-    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) + (int64_t)job.bytes / rate;
+    if (is_medium_upload(job))
+        return SLOT_FIXED_NS + (awake ? 0 : SLOT_WAKING_NS) +
+               copying_ns(job, job.workers + 1, SLOT_BYTES_PER_NS) + transfer_ns(job.bytes);
+    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) +
+           copying_ns(job, job.workers, STAGED_BYTES_PER_NS);
+}
+
+static bool is_in_run(const CostModel *model, Job job) {
+    return job.start_ns <= model->run_ends_ns && model->run_bytes >= SHORTEST_RUN;
 }
 
 /* What staging would save on copies like this one, if the driver takes that long. */
 static int64_t gain_ns(const CostModel *model, Job job, int64_t by_driver_ns) {
-    const bool in_run = job.start_ns <= model->run_ends_ns && model->run_bytes >= SHORTEST_RUN;
-    return in_run || job.bytes >= SMALLEST_RING_COPY ? by_driver_ns - staged_ns(job, in_run) : 0;
+    return by_driver_ns - staged_ns(job, is_in_run(model, job));
 }
 
 /* The copy that wakes the workers for a run loses time, and needs room for that in the account. */
 bool model_favours_staging(const CostModel *model, Job job) {
     const int64_t by_driver = driver_ns(model, job);
     const int64_t loss = staged_ns(job, job.start_ns <= model->workers_sleep_ns) - by_driver;
-    return gain_ns(model, job, by_driver) > 0 &&
+    return gain_ns(model, job, by_driver) > 0 && ACCOUNT(model, job)->untimed < MOST_UNTIMED &&
            ACCOUNT(model, job)->debt_ns + most(loss, 0) <= ALLOWANCE_NS + by_driver;
 }
 
@@ -125,7 +150,10 @@ void model_note_staged(CostModel *model, Job job, Timing timing, int64_t now) {
     const int64_t by_driver = most(driver_ns(model, job) * timing.copies, timing.copying_ns / 2);
     const int64_t excused = most(timing.queued_ns - STAGED_FIXED_NS, 0) +
                             (job.bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK ? timing.link_ns : 0);
-    model_charge(model, job, (now - job.start_ns - excused - by_driver) / timing.copies);
+    const int64_t taken = now - job.start_ns + transfer_ns(timing.unsent_bytes);
+    model_charge(model, job, (taken - excused - by_driver) / timing.copies);
+    if (is_medium_upload(job) && !is_in_run(model, job))
+        ACCOUNT(model, job)->untimed++;
     model->workers_sleep_ns = now + WORKERS_STAY_AWAKE_NS;
     extend_run(model, job, now);
 }
@@ -141,9 +169,13 @@ static int64_t repayment_ns(Job job, int64_t taken_ns) {
 void model_note_driver(CostModel *model, Job job, int64_t now) {
     struct Account *account = ACCOUNT(model, job);
     const int64_t assumed = assumed_driver_ns(job);
-    const int64_t taken = least(now - job.start_ns, 2 * assumed);
+    const int64_t unsent = is_medium_upload(job) ? least((int64_t)job.bytes, DRIVER_CHUNK) : 0;
+    const int64_t taken = least(now - job.start_ns + transfer_ns((size_t)unsent), 2 * assumed);
     const int64_t saving = least(WHOLE - taken * WHOLE / assumed, LARGEST_SAVING);
-    account->driver_saving = (int)most(saving, most(account->driver_saving - SAVING_FORGOTTEN, 0));
+    const int64_t lowest = is_medium_upload(job) ? LOWEST_SAVING_OF_AN_UPLOAD : 0;
+    account->driver_saving =
+        (int)most(saving, most(account->driver_saving - SAVING_FORGOTTEN, lowest));
+    account->untimed = 0;
     model->forgone_ns += most(gain_ns(model, job, taken), 0);
     model_charge(model, job, -repayment_ns(job, now - job.start_ns));
     extend_run(model, job, now);

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 enum {
-    SMALLEST_RING_COPY = 4 << 20, /* A smaller one is staged only in a run. */
+    SMALLEST_RING_COPY = 4 << 20, /* A smaller one is a medium copy. */
     WORKERS_STAY_AWAKE_NS = 100000,
     SIZE_CLASSES = 5,
     PRICE_OF_PINNING_NS = 7000000, /* with the threads, the self-test and the first graphs */
@@ -24,11 +24,16 @@ typedef struct {
     int64_t start_ns;
 } Job;
 
+static inline bool is_medium_upload(Job job) {
+    return job.upload && job.bytes < SMALLEST_RING_COPY;
+}
+
 typedef struct {
-    int64_t queued_ns;  /* behind earlier work */
-    int64_t link_ns;    /* with the host waiting for the device */
-    int64_t copying_ns; /* summed over the workers */
-    int copies;         /* that shared them */
+    int64_t queued_ns;   /* behind earlier work */
+    int64_t link_ns;     /* with the host waiting for the device */
+    int64_t copying_ns;  /* summed over the workers */
+    int copies;          /* that shared them */
+    size_t unsent_bytes; /* of a medium upload, when its call returns */
 } Timing;
 
 /* All zero at first. Races on these fields are harmless: they only shift a decision. */
@@ -36,6 +41,7 @@ typedef struct {
     struct Account {
         _Atomic int64_t debt_ns;  /* lost by staging, and not yet made up for */
         atomic_int driver_saving; /* in 256ths of the driver's assumed time */
+        atomic_int untimed;       /* lone medium uploads staged since the driver made one */
     } accounts[2][SIZE_CLASSES];
     _Atomic int64_t forgone_ns; /* what staging would have saved since the last set-up began */
     atomic_size_t run_bytes;

@@ -30,6 +30,7 @@ struct StagingDevice {
 
 struct Staging {
     _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* addresses that need no staging */
+    atomic_uint touched_in_a_row;                     /* downloads since one to untouched pages */
     Threads threads;
     pthread_mutex_t lock;     /* held to hand out a pool or workers */
     atomic_size_t lost_nodes; /* of graphs whose context ended unseen */
@@ -75,8 +76,16 @@ bool set_up_begin(const Transfer *transfer);
 /* Marks the device as unfit unless the bytes arrive and the launch blocks until then. */
 Route self_test(Pool *pool, bool upload);
 Route ring_copy(Transfer *transfer);
+Route medium_upload(Transfer *transfer);
+
+/* Opens the copy's feed, and wakes the workers. Returns its keeper, or NULL if none is free. */
+Worker *begin_feeding(const Transfer *transfer, char *buffer, Progress *progress);
+/* `copies` is how many shared the workers. */
+Timing end_feeding(Worker *keeper, int copies);
 /* For a thread that exits from a signal handler: stops the workers of the copy that it is in, if
    any, before an exit handler frees the memory. */
-void ring_abandon_own_copy(void *unused);
+void abandon_own_copy(void *unused);
+/* Notes the result of queuing the copy, and whether the driver must make it after all. */
+Route conclude(Transfer *transfer, Status status, bool has_started);
 
 #endif

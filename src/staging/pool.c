@@ -11,9 +11,11 @@
 
 #include <sys/mman.h>
 
-#define SHAPE(size, slots) {size, (size) / UNIT - RESERVED_UNITS, slots, (size) / UNIT / (slots)}
-static const BufferShape RING = SHAPE(30 << 20, 16);
-static const BufferShape LEAN_RING = SHAPE(6 << 20, 8);
+#define SHAPE(ring, slots, upload_slot)                                          \
+    {(ring) + (upload_slot), upload_slot, (ring) / UNIT - RESERVED_UNITS, slots, \
+     (ring) / UNIT / (slots)}
+static const BufferShape RING = SHAPE(30 << 20, 16, SMALLEST_RING_COPY);
+static const BufferShape LEAN_RING = SHAPE(6 << 20, 8, 2 << 20);
 
 static Pool *find(StagingDevice *device, ContextId id) {
     for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
@@ -77,11 +79,14 @@ static Status register_buffer(Pool *pool) {
     pool->device->staging->lost_nodes += chain_cache_clear(&pool->chains);
     pool->scratch = 0;
     pool->stream = NULL;
-    pool->never_recorded = NULL;
+    pool->never_recorded = pool->upload_slot.stream_idle = pool->upload_slot.sent = NULL;
+    pool->upload_slot.lost = false;
     if (!pool->memory && has_headroom("", size, 0))
         pool->memory = map_for_pinning(size);
     if (!pool->memory)
         return CUDA_ERROR_OUT_OF_MEMORY;
+    pool->upload_slot.memory =
+        pool->memory + ((size_t)pool->slots.shape.units + 2 * (size_t)TEST_UNITS) * UNIT;
     prefer_numa_node(pool->memory, size, pool->device->workers->numa_node);
     prefault(pool->memory, size, pool->device->workers_wanted);
     const Status status = bare.cuMemHostRegister(pool->memory, size, CU_MEMHOSTREGISTER_DEVICEMAP);
@@ -92,6 +97,10 @@ static Status register_buffer(Pool *pool) {
     return status;
 }
 
+static Status create_if_missing(CUevent *event) {
+    return *event ? CUDA_SUCCESS : bare.cuEventCreate(event, CU_EVENT_DISABLE_TIMING);
+}
+
 /* A failure is not rolled back, since freeing or unpinning would synchronise the whole device. The
    next attempt resumes where this one stopped. */
 Status pool_pin(Pool *pool) {
@@ -100,9 +109,9 @@ Status pool_pin(Pool *pool) {
     TRY(bare.cuMemHostGetDevicePointer(&pool->on_device, pool->memory, 0));
     TRY(pool->scratch ? 0 : bare.cuMemAlloc(&pool->scratch, TEST_UNITS * UNIT + LEAD_SIZE));
     TRY(pool->stream ? 0 : bare.cuStreamCreate(&pool->stream, CU_STREAM_NON_BLOCKING));
-    return pool->never_recorded
-               ? 0
-               : bare.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING);
+    TRY(create_if_missing(&pool->upload_slot.stream_idle));
+    TRY(create_if_missing(&pool->upload_slot.sent));
+    return create_if_missing(&pool->never_recorded);
 }
 
 KeptChain *pool_build_chain(Pool *pool, const Plan *plan) {
@@ -132,8 +141,10 @@ static void unpin(Pool *pool) {
         return;
     if (bare.cuCtxPushCurrent(pool->context) == 0) {
         chain_cache_clear(&pool->chains);
-        if (pool->never_recorded)
-            bare.cuEventDestroy(pool->never_recorded);
+        const CUevent events[] = {pool->upload_slot.stream_idle, pool->upload_slot.sent,
+                                  pool->never_recorded};
+        for (size_t i = 0; i < sizeof events / sizeof *events && events[i]; i++)
+            bare.cuEventDestroy(events[i]);
         if (pool->stream)
             bare.cuStreamDestroy(pool->stream);
         bare.cuMemFree(pool->scratch);

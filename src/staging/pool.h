@@ -7,14 +7,21 @@
 #include "staging/progress.h"
 #include "staging/slots.h"
 
-/* After its slots, the buffer has two areas for the self-test, the source of the leads, and a UNIT
- * of Progress structs. */
+/* After its slots, the buffer has two areas for the self-test, the upload slot, the source of the
+   leads, and a UNIT of Progress structs. */
 enum {
     TEST_UNITS = 3,
     RESERVED_UNITS = 2 * TEST_UNITS + LEAD_SIZE / UNIT + 1
 };
 
 typedef struct StagingDevice StagingDevice;
+
+typedef struct {
+    char *memory;
+    CUevent stream_idle, sent; /* recorded before it is filled, and after its transfer */
+    bool lost;                 /* nothing will tell when that transfer ends */
+    Progress progress;
+} UploadSlot;
 
 typedef struct {
     StagingDevice *device; /* NULL until its first use */
@@ -31,6 +38,7 @@ typedef struct {
     CUstream stream;
     CUevent never_recorded;
     ChainCache chains;
+    UploadSlot upload_slot;
 } Pool;
 
 static inline bool pool_is_in_use(const Pool *pool) {

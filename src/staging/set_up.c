@@ -73,6 +73,7 @@ static void build_ladder(Pool *pool, Plan plan) {
     plan.box = (Box){UNIT, 1, 1};
     for (size_t rung = 0; rung < sizeof LADDER; rung++) {
         plan.chunks = LADDER[rung];
+        plan.wraps = plan.chunks > 8;
         build(pool, plan);
     }
 }
@@ -91,7 +92,8 @@ static Route prepare(Pool *pool, const Plan *plan) {
     if (route != RING_COPIES)
         return route;
     pool->tested[plan->upload] = true;
-    if (!build(pool, *plan))
+    const Job job = {.bytes = volume_of(plan->box), .upload = plan->upload};
+    if (!is_medium_upload(job) && !build(pool, *plan))
         return BYPASS_UNAVAILABLE;
     if (is_first && device->staging->lost_nodes == 0)
         build_ladder(pool, *plan);
@@ -116,7 +118,7 @@ static void grant(void *data, const Plan *plan) {
 
 /* Runs before the driver's own exit handler, which must not meet a set-up. */
 static void wind_down(void *staging) {
-    ring_abandon_own_copy(NULL);
+    abandon_own_copy(NULL);
     for (int i = 0; i < ((Staging *)staging)->device_count * CONTEXTS_PER_DEVICE; i++) {
         pool_at(staging, i)->helper.closed = true;
         helper_await(&pool_at(staging, i)->helper, LONGEST_WAIT_AT_EXIT_NS);
@@ -135,11 +137,13 @@ static bool start_helper(const Transfer *transfer) {
 bool set_up_begin(const Transfer *transfer) {
     StagingDevice *device = transfer->device;
     Pool *pool = transfer->pool;
+    const unsigned users = pool->slots.users;
+    claims_begin();
     if (device->workers_wanted < transfer->workers)
         device->workers_wanted = transfer->workers;
     const bool begun = (pool_is_in_use(pool) || device->staging->lost_nodes < MOST_LOST_NODES) &&
                        (pool->helper.started || start_helper(transfer)) &&
-                       helper_post(&pool->helper, &transfer->plan, pool->slots.users);
+                       helper_post(&pool->helper, &transfer->plan, users > 0 ? users : 1);
     if (!begun)
         model_note_failed_set_up(&device->model, now_ns());
     return begun;

@@ -3,7 +3,8 @@
 #include "staging/geometry.h"
 
 enum {
-    FEWEST_IN_A_ROTATION = 3
+    FEWEST_IN_A_ROTATION = 3,
+    UPLOAD_SLOT = 1 << 30
 };
 
 static unsigned free_among(const Slots *slots, unsigned taken) {
@@ -86,6 +87,14 @@ void slots_give(Slots *slots, Share share) {
         slots->crowd = 1;
     slots->users--;
     slots->taken &= ~share.slots;
+}
+
+bool slots_take_upload_slot(Slots *slots) {
+    return !(atomic_fetch_or(&slots->taken, UPLOAD_SLOT) & UPLOAD_SLOT);
+}
+
+void slots_give_upload_slot(Slots *slots) {
+    slots->taken &= ~(unsigned)UPLOAD_SLOT;
 }
 
 bool slots_lock(Slots *slots) {

@@ -1,12 +1,16 @@
 #include "staging/staging.h"
 
 #include "os/clock.h"
+#include "os/pages.h"
 #include "staging/engine.h"
 
 #include <sys/mman.h>
 
 enum {
-    REFUSAL_NS = 10000, /* charged for the checks of a medium copy that fails them */
+    REFUSAL_NS = 10000, /* the least that is charged for a medium copy that fails its checks */
+    PROBED_IN_A_ROW = 4,
+    PROBED_ONE_IN = 8,
+    LONGEST_POPULATING_NS = 800000,
     LONGEST_WAIT_FOR_HELPER_NS = 2000000000
 };
 
@@ -56,23 +60,48 @@ static Outcome attempt(Staging *staging, const Copy *copy) {
                      transfer.job.workers > 0 ? &transfer.device->model : NULL, transfer.job};
 }
 
-Outcome staging_copy(Staging *staging, const Copy *copy) {
-    const size_t size = volume_of(copy->box);
+static Outcome attempt_medium(Staging *staging, const Copy *copy) {
     Outcome fallback = {0};
-    if (size >= SMALLEST_RING_COPY)
-        return attempt(staging, copy);
-    if (size < SMALLEST_MEDIUM_COPY || !may_stage_medium_copy(staging, copy, &fallback))
+    if (!may_stage_medium_copy(staging, copy, &fallback))
         return fallback;
     const Outcome outcome = attempt(staging, copy);
-    if (!outcome.handled && fallback.model)
-        model_charge(fallback.model, fallback.job, REFUSAL_NS);
-    return outcome.handled ? outcome : fallback;
+    if (outcome.handled)
+        return outcome;
+    if (fallback.model) {
+        const int64_t now = now_ns();
+        const int64_t lost = outcome.job.start_ns ? now - outcome.job.start_ns : 0;
+        model_charge(fallback.model, fallback.job, lost > REFUSAL_NS ? lost : REFUSAL_NS);
+        fallback.job.start_ns = now;
+    }
+    return fallback;
 }
 
-Status staging_note_fallback(const Outcome *outcome, Status status) {
-    if (outcome->model && status == 0)
-        model_note_driver(outcome->model, outcome->job, now_ns());
-    return status;
+/* The driver's download takes a fault for each untouched page, which costs more than faulting them
+   in at once. It must still enter its stream within a millisecond. Looking for such pages costs up
+   to 3% of a download, so it is done less often while none are found. */
+static void prepare_destination(Staging *staging, const Copy *copy) {
+    const size_t size = volume_of(copy->box);
+    const unsigned touched = staging->touched_in_a_row++;
+    if ((touched >= PROBED_IN_A_ROW && touched % PROBED_ONE_IN != 0) ||
+        span_of(copy->to, copy->box) != size || !would_fault(copy->to.start + size / 2, true))
+        return;
+    staging->touched_in_a_row = 0;
+    counter_add(DOWNLOADS_POPULATED, 1);
+    populate_for(LONGEST_POPULATING_NS, copy->to.start, size);
+}
+
+Outcome staging_copy(Staging *staging, const Copy *copy) {
+    const Outcome outcome = volume_of(copy->box) >= SMALLEST_RING_COPY
+                                ? attempt(staging, copy)
+                                : attempt_medium(staging, copy);
+    if (!outcome.handled && outcome.job.bytes > 0 && !outcome.job.upload &&
+        settings.copy_threads != 0)
+        prepare_destination(staging, copy);
+    return outcome;
+}
+
+void staging_note_fallback(const Outcome *outcome) {
+    model_note_driver(outcome->model, outcome->job, now_ns());
 }
 
 /* The helper does it, since destroying a graph waits for every pageable copy in the context. While

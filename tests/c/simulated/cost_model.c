@@ -11,6 +11,7 @@ enum {
 static CostModel model;
 static int64_t now = MS;
 static int workers = 9;
+static bool upload = true;
 
 typedef struct {
     size_t bytes;
@@ -19,7 +20,7 @@ typedef struct {
 } Work;
 
 static Job job_of(size_t bytes) {
-    return (Job){bytes, true, workers, now};
+    return (Job){bytes, upload, workers, now};
 }
 
 /* Makes copies as the engine would, and returns how many were staged. */
@@ -120,17 +121,40 @@ CASE(few_workers_take_only_larger_copies) {
     TRUE(model_favours_staging(&model, job_of(8 * MIB)));
 }
 
-CASE(medium_copies_are_staged_only_in_a_run) {
+CASE(short_downloads_are_staged_only_in_a_run) {
+    upload = false;
     EQUAL(make_copies(1000, (Work){MIB, 120 * US, 70 * US, 200 * US, {0}}), 0);
-    EQUAL(make_copies(1000, (Work){MIB, 120 * US, 70 * US, 5 * US, {0}}), 998);
+    EQUAL(make_copies(1000, (Work){MIB, 120 * US, 70 * US, 5 * US, {0}}), 999);
     EQUAL(make_copies(1000, (Work){MIB / 4, 36 * US, 36 * US, 5 * US, {0}}), 0);
+    EQUAL(make_copies(1000, (Work){2 * MIB, 200 * US, 100 * US, MS, {0}}), 1000);
+}
+
+/* The times are those of the call, which leaves the last transfer under way. */
+static Work lone_upload(size_t bytes, int64_t driver_ns, int64_t staged_ns) {
+    return (Work){bytes, driver_ns, staged_ns, 400 * US, {.unsent_bytes = bytes}};
+}
+
+CASE(lone_uploads_are_staged_only_while_their_source_is_out_of_the_cache) {
+    for (int turn = 0; turn < 2; turn++) {
+        TRUE(make_copies(1000, lone_upload(MIB / 2, 61 * US, 42 * US)) > 950);
+        TRUE(make_copies(1000, lone_upload(MIB / 2, 28 * US, 36 * US)) < 32);
+        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 190 * US, 70 * US)) > 950);
+        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 75 * US, 73 * US)) < 32);
+    }
+    EQUAL(make_copies(1000, lone_upload(MIB / 4, 30 * US, 30 * US)), 0);
+}
+
+CASE(a_run_of_short_uploads_is_staged_after_its_first_mebibyte) {
+    EQUAL(make_copies(1000, (Work){MIB / 4, 30 * US, 16 * US, 12 * US, {.unsent_bytes = MIB / 4}}),
+          996);
 }
 
 CASE(runs_that_end_as_the_workers_wake_seldom_wake_them) {
+    upload = false;
     int wakings = 0;
     for (int run = 0; run < 10000; run++, now += MS)
-        wakings += make_copies(3, (Work){MIB, 120 * US, 180 * US, 5 * US, {0}});
-    TRUE(wakings > 0 && wakings * 60 < 10000 * 3 * 120 * 3 / 100);
+        wakings += make_copies(2, (Work){MIB, 120 * US, 180 * US, 5 * US, {0}});
+    TRUE(wakings > 0 && wakings * 60 < 10000 * 2 * 120 * 3 / 100);
 }
 
 CASE(medium_copies_that_are_refused_are_seldom_tried) {

@@ -112,6 +112,20 @@ CASE(a_real_time_thread_never_waits_for_workers) {
     in_thread(copy_in_real_time);
 }
 
+static void copy_urgently(void) {
+    if (setpriority(PRIO_PROCESS, 0, -20) != 0)
+        exit(SKIPPED);
+    ROUND_TRIP_BY("bypass.crowded");
+}
+
+CASE(a_thread_above_normal_priority_never_waits_for_workers_below_it) {
+    if (getpriority(PRIO_PROCESS, 0) == -20)
+        exit(SKIPPED);
+    ROUND_TRIP_BY("ring.copies");
+    in_thread(copy_urgently);
+    copy_and_check_the_threads();
+}
+
 static pthread_barrier_t turn;
 
 static void *copy_later_at_the_usual_priority(void *unused) {

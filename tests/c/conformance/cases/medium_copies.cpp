@@ -1,9 +1,10 @@
-// Pageable copies under 4 MiB, which our runtime stages in runs.
+// Pageable copies under 4 MiB, which our runtime stages if that pays.
 #include "fast_paths.h"
 #include "fixtures.h"
 #include "which_runtime.h"
 
 #include <array>
+#include <thread>
 #include <unistd.h>
 
 namespace {
@@ -33,10 +34,7 @@ CASE(medium_copy_bytes, PER_THREAD) {
                 return blocking ? cudaMemcpy(to, from, size, kind)
                                 : cudaMemcpyAsync(to, from, size, kind, stream);
             };
-            {
-                const ExpectRoute route("medium.copies", blocking || size > 2 * MiB);
-                SEE(copy(device + 5, &source[3], UP));
-            }
+            SEE_ROUTE("medium.copies", copy(device + 5, &source[3], UP));
             SEE_ROUTE("medium.copies", copy(&returned[5], device + 5, cudaMemcpyDefault));
             memcpy(&expected[5], &source[3], size);
             VALUE(returned == expected && read_back(device, source.size()) == expected);
@@ -82,11 +80,109 @@ CASE(blocking_uploads_see_what_earlier_work_wrote, STAGED) {
             Bytes source(size, 1);
             MUST(cudaMemcpy(device, source.data(), size, UP));
             MUST(cudaLaunchHostFunc(stream, overwrite_late, &source));
-            SEE_ROUTE(size == MiB ? "medium.copies" : "ring.copies",
-                      cudaMemcpy(device, source.data(), size, UP));
+            {
+                const ExpectRoute route(size == MiB ? "medium.copies" : "ring.copies", size > MiB);
+                SEE(cudaMemcpy(device, source.data(), size, UP));
+            }
             VALUE(read_back(device, size) == Bytes(size, 2));
         }
     }
+}
+
+CASE(medium_uploads_see_what_the_legacy_stream_wrote, PORTABLE) {
+    constexpr size_t SIZE = 3 * MiB;
+    char *device = device_memory(SIZE);
+    for (cudaStream_t stream : {cudaStreamPerThread, new_stream()}) {
+        Bytes source(SIZE, 1);
+        SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
+        MUST(cudaStreamSynchronize(stream) ||
+             cudaLaunchHostFunc(cudaStreamLegacy, overwrite_late, &source));
+        SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
+        VALUE(read_back(device + 2 * MiB, MiB) == Bytes(MiB, 2));
+    }
+}
+
+CASE(medium_uploads_of_rows, PER_THREAD) {
+    constexpr size_t SPAN = 4 * MiB;
+    char *device = device_memory(SPAN);
+    Bytes source = pattern(SPAN, 1);
+    for (const cudaExtent box :
+         {cudaExtent{3840, 720, 1}, {7, 40000, 1}, {1001, 30, 20}, {300001, 1, 1}}) {
+        for (const bool blocking : {false, true}) {
+            cudaMemcpy3DParms copy = {};
+            copy.srcPtr = {&source[1], box.width + 3, box.width, box.height + 1};
+            copy.dstPtr = {device + 2, box.width + 9, box.width, box.height + 2};
+            copy.extent = box;
+            copy.kind = blocking ? cudaMemcpyDefault : UP;
+            Bytes expected(SPAN, 0xee);
+            write_to(device, expected);
+            SEE_ROUTE("medium.copies", blocking ? cudaMemcpy3D(&copy) : cudaMemcpy3DAsync(&copy));
+            for (size_t z = 0; z < box.depth; z++)
+                for (size_t y = 0; y < box.height; y++)
+                    memcpy(&expected[2 + (z * copy.dstPtr.ysize + y) * copy.dstPtr.pitch],
+                           &source[1 + (z * copy.srcPtr.ysize + y) * copy.srcPtr.pitch], box.width);
+            VALUE(read_back(device, SPAN) == expected);
+        }
+    }
+    SEE_ROUTE("medium.copies", cudaMemcpy2D(device, 4096, source.data(), 3840, 3840, 720, UP));
+    SEE_NO_ROUTE("medium.copies",
+                 cudaMemcpy2D(device + 2 * MiB, 4096, source.data(), 3840, 3840, 720, UP));
+}
+
+// Another thread keeps downloading all ones and all twos into the source.
+CASE(medium_uploads_are_whole_beside_downloads_into_their_source, NEEDS_GPU) {
+    char *fills = device_memory(6 * MiB);
+    char *device = device_memory(3 * MiB);
+    write_to(fills, Bytes(3 * MiB, 1));
+    write_to(fills + 3 * MiB, Bytes(3 * MiB, 2));
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    pay_for_staging();
+    for (const size_t size : {512 * KiB, 3 * MiB}) {
+        Bytes source(size, 1);
+        SEE_ROUTE("medium.copies", cudaMemcpy(device, source.data(), size, UP));
+        std::atomic<bool> done{false};
+        std::thread downloader([&] {
+            for (unsigned turn = 0; !done; usleep(turn++ % 7 * 100))
+                MUST(
+                    cudaMemcpyAsync(source.data(), fills + turn % 2 * 3 * MiB, size, DOWN, stream));
+        });
+        int mixed = 0;
+        for (int round = 0; round < 100; round++) {
+            MUST(cudaMemcpyAsync(device, source.data(), size, UP, stream));
+            const Bytes found = read_back(device, size);
+            mixed += found != Bytes(size, found[0]);
+        }
+        done = true;
+        downloader.join();
+        VALUE(mixed);
+    }
+}
+
+CASE(medium_upload_side_effects, NEEDS_GPU) {
+    char *device = device_memory(MiB);
+    const Bytes source = pattern(MiB, 1);
+    cudaStream_t capturing = new_stream(cudaStreamNonBlocking);
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    cudaGraph_t graph = nullptr;
+    pay_for_staging();
+
+    heading("a pool gives memory back at a synchronisation, which an upload is not");
+    MUST(cudaFreeAsync(pool_memory(8 * MiB), nullptr));
+    for (const bool blocking : {true, false}) {
+        usleep(10000);
+        SEE_ROUTE("medium.copies", blocking ? cudaMemcpy(device, source.data(), MiB, UP)
+                                            : cudaMemcpyAsync(device, source.data(), MiB, UP));
+        VALUE(pool_holds_memory());
+    }
+    MUST(cudaDeviceSynchronize());
+
+    heading("beside a global capture");
+    MUST(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeGlobal));
+    in_thread([&] { SEE_ROUTE("medium.copies", cudaMemcpy(device, source.data(), MiB, UP)); });
+    SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), MiB, UP, stream));
+    SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), MiB, UP, capturing));
+    SEE(cudaStreamEndCapture(capturing, &graph));
+    VALUE(read_back(device, MiB) == source);
 }
 
 CASE(a_run_of_medium_copies, NEEDS_GPU | STAGED) {
