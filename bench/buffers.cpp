@@ -53,6 +53,13 @@ char *pinned_copy_of_source(size_t size) {
     return largest;
 }
 
+size_t next_cold_range(size_t size) {
+    static size_t end;
+    const size_t step = (size + SHIFT_STEP - 1) / SHIFT_STEP * SHIFT_STEP;
+    end = end + step > USUAL_SIZE ? step : end + step;
+    return end - step;
+}
+
 size_t Buffers::next_shift() {
     static size_t turn;
     return ++turn % SHIFTS * SHIFT_STEP;

@@ -20,6 +20,9 @@ struct Buffers {
 const Buffers &buffers(size_t size);
 char *pinned_copy_of_source(size_t size);
 
+// Returns an offset. It cycles through more host memory than any CPU cache holds.
+size_t next_cold_range(size_t size);
+
 // Fails unless our runtime's counter rises by `count` during this object's lifetime. Checks
 // nothing on NVIDIA's runtime.
 class ExpectCount {
@@ -50,10 +53,8 @@ inline std::string direction_of(cudaMemcpyKind kind) {
 template <typename Operation> Timing time_copies(int repeats, Operation operation) {
     const double cpu_before = cpu_seconds();
     Timing timing = time_each(repeats, operation);
-    // Spinning keeps this core awake for the next burst.
     const double pause_start = wall_seconds();
-    while (wall_seconds() - pause_start < 300e-6) {
-    }
+    spin_for(300e-6);
     timing.cpu_seconds = (cpu_seconds() - cpu_before - (wall_seconds() - pause_start)) / repeats;
     return timing;
 }

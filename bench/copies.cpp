@@ -30,21 +30,12 @@ Timing upload(const Copy &copy, const char *host, Shape shape) {
     return timing;
 }
 
-// Cycles through more memory than any CPU cache holds.
-size_t next_cold_offset(size_t size) {
-    constexpr size_t ROUND = 512 * MiB;
-    static size_t end;
-    const size_t step = size + 4 * KiB - size % (4 * KiB);
-    end = end + step > ROUND ? step : end + step;
-    return end - step;
-}
-
 Timing download(const Copy &copy, char *host, Shape shape, size_t shift) {
     const Buffers &b = buffers(shape.size);
     const size_t from = shift + shape.device_offset;
     char *to = host + shape.host_offset;
     Timing timing = time_copies(shape.repeats(), [&] {
-        to = shape.cold ? host + next_cold_offset(shape.size) : to;
+        to = shape.cold ? host + next_cold_range(shape.size) : to;
         MUST(copy(to, b.master + from, shape.size));
     });
     b.check_download(to, from, shape.size);

@@ -33,7 +33,8 @@ const Contender &ours_with(const std::string &setting) {
 }
 
 unsigned long long copies_staged(const Contender &ours) {
-    return ours.counter("ring.copies") + ours.counter("medium.copies");
+    return ours.counter("ring.copies") + ours.counter("medium.copies") +
+           ours.counter("download.prefaulted");
 }
 
 Timing on_ours(const Workload &work, const Contender &ours) {
@@ -80,9 +81,9 @@ bool run(const std::regex &wanted, const Contender &vendor) {
     print_heading(vendor, rival ? "The rival's speed-up" : "NVIDIA's against itself");
     bool complete = true;
     for (const Workloads &group :
-         {call_workloads(), copy_workloads(), run_workloads(), special_copy_workloads(),
-          pinning_workloads(), opt_in_workloads(), contended_workloads(),
-          shared_stream_workloads()})
+         {call_workloads(), copy_workloads(), run_workloads(), lone_workloads(),
+          special_copy_workloads(), pinning_workloads(), opt_in_workloads(), contended_workloads(),
+          array_and_batch_workloads(), priority_workloads(), shared_stream_workloads()})
         for (const Workload &work : group)
             if (std::regex_search(work.name, wanted))
                 complete &=

@@ -13,15 +13,8 @@ struct Run {
     int copies;
     bool cached = false; // every copy uses the same host memory
     bool blocking = false;
+    bool waits = true; // after each copy, and not only after the last
 };
-
-// Cycles through more host memory than any CPU cache holds.
-size_t next_cold_range(size_t size) {
-    constexpr size_t ROUND = 512 * MiB;
-    static size_t end;
-    end = end + size > ROUND ? size : end + size;
-    return end - size;
-}
 
 Timing time_run(const Copy &copy, char *host, Run run, size_t shift) {
     const Buffers &b = buffers(0);
@@ -30,11 +23,14 @@ Timing time_run(const Copy &copy, char *host, Run run, size_t shift) {
     const size_t span = run.size + step * (run.copies - 1);
     const size_t start = run.cached ? 0 : next_cold_range(span);
     size_t at = 0;
+    int left = run.copies;
     b.clear_target(span);
     Timing timing = time_copies(run.copies, [&] {
         MUST(up ? copy(b.target + at, host + start + at, run.size)
                 : copy(host + start + at, b.master + shift + start + at, run.size));
         at += step;
+        if (--left == 0 && !run.waits)
+            synchronize();
     });
     up ? b.check_target(0, start, span) : b.check_download(host + start, shift + start, span);
     return timing;
@@ -46,10 +42,12 @@ Timing on_runtime(const Contender &runtime, Run run) {
                        queued = FUNCTION(runtime, cudaMemcpyAsync),
                        wait = FUNCTION(runtime, cudaStreamSynchronize),
                        stream = objects().stream](void *to, const void *from, size_t size) {
-        return run.blocking ? blocking(to, from, size, run.kind) || wait(nullptr)
-                            : queued(to, from, size, run.kind, stream) || wait(stream);
+        return run.blocking
+                   ? blocking(to, from, size, run.kind) || (run.waits && wait(nullptr))
+                   : queued(to, from, size, run.kind, stream) || (run.waits && wait(stream));
     };
     copies_made += run.copies;
+    staging_is_expected = run.size >= MiB && run.copies > 4;
     return time_run(copy, run.kind == cudaMemcpyHostToDevice ? b.source : b.destination, run,
                     Buffers::next_shift());
 }
@@ -87,13 +85,13 @@ Workloads run_workloads() {
             const int copies = static_cast<int>(LONG_RUN / size);
             all.push_back(workload("a blocking run", {kind, size, copies, false, true}));
             all.push_back(workload("a cached run", {kind, size, copies, true}));
+            if (kind == cudaMemcpyHostToDevice)
+                all.push_back(workload("a cached run without waits",
+                                       {kind, size, copies, true, false, false}));
         }
-        for (const size_t size : {256 * KiB, MiB}) {
-            all.push_back(workload("a lone copy", {kind, size, 1}));
-            // The worst length: its last copy wakes the workers, too late for any gain.
-            all.push_back(
-                workload("a short run", {kind, size, static_cast<int>(2 * MiB / size) + 1}));
-        }
+        // The worst length: its last copy wakes the workers, too late for any gain.
+        for (const size_t size : {256 * KiB, MiB})
+            all.push_back(workload("a short run", {kind, size, static_cast<int>(MiB / size) + 1}));
     }
     return all;
 }

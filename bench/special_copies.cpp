@@ -72,7 +72,7 @@ Timing pitched(const Contender &runtime, cudaMemcpyKind kind, cudaExtent box) {
     copy.kind = kind;
     const auto copy_2d = FUNCTION(runtime, cudaMemcpy2D);
     const auto copy_3d = FUNCTION(runtime, cudaMemcpy3D);
-    expect_staging(span, 1);
+    expect_staging(box.width * box.height * box.depth, 1);
     b.clear_target(span);
     Timing timing = time_copies(1, [&] {
         MUST(box.depth > 1 ? copy_3d(&copy)
@@ -107,6 +107,7 @@ Workloads special_copy_workloads() {
     for (const cudaMemcpyKind kind : DIRECTIONS) {
         for (const cudaExtent box : {cudaExtent{16000, 4096, 1},
                                      {16000, 263, 1},
+                                     {3840, 720, 1},
                                      {400, 65536, 1},
                                      {1000, 250, 256},
                                      {100, 20, 4096}}) {
@@ -114,7 +115,8 @@ Workloads special_copy_workloads() {
                                       std::to_string(box.height) +
                                       (box.depth > 1 ? " x " + std::to_string(box.depth) : "");
             all.push_back({"pitched " + direction_of(kind) + ", " + shape,
-                           box.width * box.height * box.depth, 5,
+                           box.width * box.height * box.depth,
+                           box.width * box.height * box.depth < 8 * MiB ? 41 : 5,
                            [=](const Contender &runtime) { return pitched(runtime, kind, box); }});
         }
     }

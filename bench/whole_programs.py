@@ -175,6 +175,9 @@ def pytorch(bench: Bench, model_folder: str) -> None:
         if importlib.util.find_spec(package):
             crew.row(f"the same file, {name}", f"read {package}", 1, warm_up=False)
     crew.row("PyTorch, each token from that model", "generate", 4)
+    crew.row("PyTorch, .cuda() of ResNet-50", "move resnet", 3)
+    crew.row("PyTorch, .cuda() of BERT-base", "move bert", 2)
+    crew.row("PyTorch, .cuda() of a 720p frame, and 0.4 ms of work", "frames", 3)
     crew.row("PyTorch, .cuda() of 256 MiB", "upload", 3)
     crew.row("PyTorch, the same while OpenMP's threads still spin", "upload_after_cpu_work", 2)
     crew.row("PyTorch, .cpu() of 256 MiB", "download", 2)

@@ -26,6 +26,11 @@ double cpu_seconds() {
     return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
 }
 
+void spin_for(double seconds) {
+    for (const double start = wall_seconds(); wall_seconds() - start < seconds;) {
+    }
+}
+
 Timing time_threads(int count, const std::function<void(int)> &body) {
     CUcontext context = nullptr;
     MUST(FUNCTION(driver(), cuCtxGetCurrent)(&context));

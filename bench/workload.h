@@ -14,7 +14,7 @@ struct Timing {
     double seconds = 0;
     double cpu_seconds = 0;   // of the whole process; 0 if that includes unrelated work
     std::vector<double> each; // the time of each operation, where the spread matters
-    double staged = 0; // the share of the copies that our runtime did not leave to the driver
+    double staged = 0;        // the share of the copies that took a fast path of our runtime
 };
 
 // Each function runs one short burst and checks its result.
@@ -31,6 +31,9 @@ using Workloads = std::vector<Workload>;
 Workloads call_workloads();
 Workloads copy_workloads();
 Workloads run_workloads();
+Workloads lone_workloads();
+Workloads array_and_batch_workloads();
+Workloads priority_workloads();
 Workloads pinning_workloads();
 Workloads special_copy_workloads();
 Workloads contended_workloads();
@@ -47,6 +50,8 @@ inline bool staging_is_expected;
 std::string amount(size_t bytes);
 double wall_seconds();
 double cpu_seconds();
+// Keeps this core awake for the next burst, as sleeping would not.
+void spin_for(double seconds);
 
 template <typename Operation> Timing time_each(int repeats, Operation operation) {
     const double cpu_before = cpu_seconds();

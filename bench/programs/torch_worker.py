@@ -11,21 +11,31 @@ from typing import Any
 
 import file_loaders
 import torch
-from transformers import AutoModelForCausalLM, LlamaConfig
+from transformers import (
+    AutoModelForCausalLM,
+    BertConfig,
+    BertModel,
+    LlamaConfig,
+    ResNetConfig,
+    ResNetModel,
+)
 
 SIZE = 256 << 20
+FRAME = 720 * 1280 * 3
 TOKENS = 8
 # 1.5 billion parameters, or 3 GB. Their values do not matter to the speed.
 MODEL = LlamaConfig(hidden_size=2048, intermediate_size=8192, num_hidden_layers=20)
 
 
-def ring_copies() -> int:
-    value = ctypes.c_ulonglong()
+def staged_copies() -> int:
     ours = os.environ["EXPECT_RUNTIME"] == "lite"
     assert hasattr(ctypes.CDLL(None), "cudartLiteGetCounter") == ours
-    if ours:
-        assert ctypes.CDLL(None).cudartLiteGetCounter(b"ring.copies", ctypes.byref(value)) == 0
-    return value.value
+    total = 0
+    for name in (b"ring.copies", b"medium.copies") if ours else ():
+        value = ctypes.c_ulonglong()
+        assert ctypes.CDLL(None).cudartLiteGetCounter(name, ctypes.byref(value)) == 0
+        total += value.value
+    return total
 
 
 @contextmanager
@@ -37,14 +47,14 @@ def on_one_cpu() -> Iterator[None]:
     os.sched_setaffinity(0, allowed)
 
 
-def timed(work: Callable[[], Any], by_ring: bool = False) -> tuple[float, Any]:
-    before = ring_copies()
+def timed(work: Callable[[], Any], staged: bool = False) -> tuple[float, Any]:
+    before = staged_copies()
     torch.cuda.synchronize()
     start = time.perf_counter()
     result = work()
     torch.cuda.synchronize()
     seconds = time.perf_counter() - start
-    assert not by_ring or os.environ["EXPECT_RUNTIME"] != "lite" or ring_copies() > before
+    assert not staged or os.environ["EXPECT_RUNTIME"] != "lite" or staged_copies() > before
     return seconds, result
 
 
@@ -54,6 +64,7 @@ class Worker:
         self.model: Any = None
         self.host = torch.randint(256, (SIZE,), dtype=torch.uint8)
         self.small = torch.zeros(16, device="cuda")
+        self.networks: dict[str, Any] = {}
 
     def save(self) -> float:
         with torch.device("cuda"):
@@ -86,14 +97,51 @@ class Worker:
         assert tokens.shape[1] == prompt.shape[1] + TOKENS
         return seconds / TOKENS
 
-    def upload(self, by_ring: bool = True) -> float:
-        seconds, uploaded = timed(self.host.cuda, by_ring)
+    def move(self, name: str) -> float:
+        """Moves a network's weights to the device, and then gives it those on the host again."""
+        if name not in self.networks:
+            with torch.device("meta"):
+                network = (
+                    ResNetModel(ResNetConfig()) if name == "resnet" else BertModel(BertConfig())
+                )
+            self.networks[name] = network.to_empty(device="cpu").requires_grad_(False)
+            for parameter in self.networks[name].parameters():
+                parameter.view(-1).numpy().view("uint8")[:] = self.host[: parameter.nbytes].numpy()
+        network = self.networks[name]
+        on_host = network.state_dict()
+        seconds = timed(network.cuda)[0]
+        moved = network.state_dict()
+        assert all(
+            moved[key].cpu().numpy().tobytes() == on_host[key].numpy().tobytes()
+            for key in list(on_host)[::7]
+        )
+        network.cpu().load_state_dict(on_host, assign=True)
+        return seconds
+
+    def frames(self) -> float:
+        """The time includes the work between the frames."""
+        frames = self.host[: SIZE // FRAME * FRAME].view(-1, 720, 1280, 3).unbind()
+
+        def stream() -> Any:
+            for frame in frames:
+                start = time.perf_counter()
+                while time.perf_counter() - start < 0.0004:
+                    pass
+                uploaded = frame.cuda()
+            return uploaded
+
+        seconds, last = timed(stream, True)
+        assert (last.cpu().numpy() == frames[-1].numpy()).all()
+        return seconds / len(frames)
+
+    def upload(self, staged: bool = True) -> float:
+        seconds, uploaded = timed(self.host.cuda, staged)
         assert torch.equal(uploaded[::4099].cpu(), self.host[::4099])
         return seconds
 
     def upload_after_cpu_work(self) -> float:
         self.host.add_(1)
-        return self.upload(by_ring=False)
+        return self.upload(staged=False)
 
     def download(self) -> float:
         seconds, downloaded = timed(self.host.cuda().cpu, True)
