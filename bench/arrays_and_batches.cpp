@@ -1,4 +1,4 @@
-// Pageable copies that are left to the driver, with pinned memory to show what they could gain.
+// Pageable copies of arrays and in batches, with pinned memory as the limit.
 #include "buffers.h"
 #include "objects.h"
 
@@ -7,6 +7,11 @@
 namespace {
 
 constexpr size_t WIDTH = 4 * KiB;
+
+const Contender &vendor() {
+    static const Contender runtime(private_copy_of(VENDOR_LIBRARY));
+    return runtime;
+}
 
 cudaArray_t array_of(const Contender &runtime, size_t size) {
     static std::map<size_t, cudaArray_t> arrays;
@@ -25,8 +30,8 @@ Timing through_array(const Contender &runtime, cudaMemcpyKind kind, size_t size,
     const char *from = (pinned && up ? locked : b.source) + at;
     char *to = pinned && !up ? locked + at : b.destination;
     cudaArray_t array = array_of(runtime, size);
-    const auto write = FUNCTION(runtime, cudaMemcpy2DToArray);
-    const auto read = FUNCTION(runtime, cudaMemcpy2DFromArray);
+    const auto write = FUNCTION(up ? runtime : vendor(), cudaMemcpy2DToArray);
+    const auto read = FUNCTION(up ? vendor() : runtime, cudaMemcpy2DFromArray);
     const Timing upload = time_copies(1, [&] {
         MUST(write(array, 0, 0, from, WIDTH, WIDTH, size / WIDTH, cudaMemcpyHostToDevice));
         synchronize();
@@ -34,7 +39,7 @@ Timing through_array(const Contender &runtime, cudaMemcpyKind kind, size_t size,
     const Timing download = time_copies(1, [&] {
         MUST(read(to, WIDTH, array, 0, 0, WIDTH, size / WIDTH, cudaMemcpyDeviceToHost));
     });
-    copies_made += 2;
+    copies_made++;
     b.check_download(to, at, size);
     return up ? upload : download;
 }
@@ -69,11 +74,9 @@ Timing batch(const Contender &runtime, size_t size, size_t count, bool pinned) {
 
 Workload with_limit(const std::string &name, size_t size,
                     const std::function<Timing(const Contender &, bool pinned)> &work) {
-    return {name, size, 7, [=](const Contender &runtime) { return work(runtime, false); },
-            [=] {
-                static const Contender vendor(private_copy_of(VENDOR_LIBRARY));
-                return work(vendor, true);
-            }};
+    return {name, size, size < 16 * MiB ? 21 : 7,
+            [=](const Contender &runtime) { return work(runtime, false); },
+            [=] { return work(vendor(), true); }};
 }
 
 } // namespace
@@ -81,7 +84,7 @@ Workload with_limit(const std::string &name, size_t size,
 Workloads array_and_batch_workloads() {
     Workloads all;
     for (const cudaMemcpyKind kind : DIRECTIONS)
-        for (const size_t size : {3 * MiB, 64 * MiB})
+        for (const size_t size : {MiB, 3 * MiB, 12 * MiB, 64 * MiB})
             all.push_back(with_limit("an array, " + direction_of(kind) + ", " + amount(size), size,
                                      [=](const Contender &runtime, bool pinned) {
                                          return through_array(runtime, kind, size, pinned);

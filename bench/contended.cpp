@@ -144,13 +144,21 @@ Timing time_singly(const Contender &runtime, cudaMemcpyKind kind, size_t size, i
 
 Timing beside_busy_threads(int count, const std::function<Timing()> &burst) {
     std::atomic<bool> done{false};
-    std::vector<std::thread> threads(count);
-    for (std::thread &thread : threads)
-        thread = std::thread([&] {
+    cpu_set_t allowed;
+    MUST(sched_getaffinity(0, sizeof allowed, &allowed));
+    // Each is tied to a CPU, or the copying thread would have one to itself in some rounds only.
+    std::vector<std::thread> threads;
+    for (int cpu = 0; static_cast<int>(threads.size()) < count; cpu = (cpu + 1) % CPU_SETSIZE) {
+        if (!CPU_ISSET(cpu, &allowed))
+            continue;
+        threads.emplace_back([&done, cpu] {
+            cpu_set_t own = {};
+            CPU_SET(cpu, &own);
+            MUST(sched_setaffinity(0, sizeof own, &own));
             while (!done) {
             }
         });
-    // Lets the scheduler spread them.
+    }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     Timing timing = burst();
     done = true;

@@ -58,22 +58,24 @@ Timing from_mapped_file(const Contender &runtime, bool cold, size_t part) {
 
 // Both sides have gaps after each row and each slice, and the same pitch, so that rows can be
 // checked in place.
-Timing pitched(const Contender &runtime, cudaMemcpyKind kind, cudaExtent box) {
+Timing pitched(const Contender &runtime, cudaMemcpyKind kind, cudaExtent box, bool moves = false) {
     const size_t pitch = (box.width + 511) / 512 * 512;
     const size_t rows = box.height + 1;
     const size_t span = pitch * rows * box.depth;
     const Buffers &b = buffers(span);
     const bool up = kind == cudaMemcpyHostToDevice;
-    const size_t shift = up ? 0 : Buffers::next_shift();
+    static size_t turn;
+    const size_t shift = moves ? ++turn % 1000 * 512 : up ? 0 : Buffers::next_shift();
+    char *device = (up ? b.target : b.master) + shift;
     cudaMemcpy3DParms copy = {};
-    copy.srcPtr = {up ? b.source : b.master + shift, pitch, box.width, rows};
-    copy.dstPtr = {up ? b.target : b.destination, pitch, box.width, rows};
+    copy.srcPtr = {up ? b.source + shift : device, pitch, box.width, rows};
+    copy.dstPtr = {up ? device : b.destination, pitch, box.width, rows};
     copy.extent = box;
     copy.kind = kind;
     const auto copy_2d = FUNCTION(runtime, cudaMemcpy2D);
     const auto copy_3d = FUNCTION(runtime, cudaMemcpy3D);
     expect_staging(box.width * box.height * box.depth, 1);
-    b.clear_target(span);
+    b.clear_target(shift + span);
     Timing timing = time_copies(1, [&] {
         MUST(box.depth > 1 ? copy_3d(&copy)
                            : copy_2d(copy.dstPtr.ptr, pitch, copy.srcPtr.ptr, pitch, box.width,
@@ -81,8 +83,8 @@ Timing pitched(const Contender &runtime, cudaMemcpyKind kind, cudaExtent box) {
         synchronize();
     });
     if (up)
-        MUST(FUNCTION(driver(), cuMemcpyDtoH)(b.destination,
-                                              reinterpret_cast<CUdeviceptr>(b.target), span));
+        MUST(FUNCTION(driver(), cuMemcpyDtoH)(b.destination, reinterpret_cast<CUdeviceptr>(device),
+                                              span));
     for (size_t at = 0, row = 0; at < span; at += pitch, row++)
         if (row % rows < box.height)
             b.check_download(b.destination + at, shift + at, box.width);
@@ -119,6 +121,12 @@ Workloads special_copy_workloads() {
                            box.width * box.height * box.depth < 8 * MiB ? 41 : 5,
                            [=](const Contender &runtime) { return pitched(runtime, kind, box); }});
         }
+        for (const cudaExtent box : {cudaExtent{7680, 1080, 1}, {300, 30000, 1}})
+            all.push_back({"pitched " + direction_of(kind) + " at a new address, " +
+                               std::to_string(box.width) + " x " + std::to_string(box.height),
+                           box.width * box.height, 21, [=](const Contender &runtime) {
+                               return pitched(runtime, kind, box, true);
+                           }});
     }
     return all;
 }

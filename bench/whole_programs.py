@@ -185,7 +185,9 @@ def pytorch(bench: Bench, model_folder: str) -> None:
     crew.dismiss()
 
 
-def through_the_front(bench: Bench, name: str, command: list[str], starts: int) -> None:
+def through_the_front(
+    bench: Bench, name: str, command: list[str], starts: int, medium: bool = False
+) -> None:
     def hire(seat: int) -> Worker:
         if SEATS[seat] == "vendor":
             return Worker(command, dict(os.environ))
@@ -203,6 +205,9 @@ def through_the_front(bench: Bench, name: str, command: list[str], starts: int) 
     crew = Crew(bench, hire)
     crew.row(f"{name}, 256 MiB up", "upload", 2)
     crew.row(f"{name}, 256 MiB down", "download", 2, warm_up=False)
+    if medium:
+        crew.row(f"{name}, a run of 1.5 MiB up", "medium upload", 2)
+        crew.row(f"{name}, a run of 1.5 MiB down", "medium download", 2, warm_up=False)
     crew.row(f"{name}, 4 KiB up", "small upload", 5)
     crew.row(f"{name}, 4 KiB down", "small download", 5)
     crew.row(f"{name}, a launch", "launch", 7)
@@ -211,7 +216,9 @@ def through_the_front(bench: Bench, name: str, command: list[str], starts: int) 
 
 
 def front(bench: Bench) -> None:
-    through_the_front(bench, "nvcc's defaults", [str(bench.build / "bench/static_worker")], 7)
+    through_the_front(
+        bench, "nvcc's defaults", [str(bench.build / "bench/static_worker")], 7, medium=True
+    )
     for package in ("numba", "cupy", "cuda.bindings"):
         if importlib.util.find_spec(package.split(".")[0]):
             command = [sys.executable, str(PROGRAMS / "driver_worker.py"), package]

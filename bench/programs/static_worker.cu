@@ -40,6 +40,7 @@ static double time_launches(char *device, int repeats) {
 
 int main() try {
     constexpr size_t LARGE = 256 << 20;
+    constexpr size_t MEDIUM = 3 << 19;
     constexpr size_t SMALL = 4 << 10;
     constexpr int REPEATS = 1000;
     require_runtime("vendor");
@@ -53,21 +54,30 @@ int main() try {
             std::cout << time_launches(device, REPEATS) << '\n' << std::flush;
             continue;
         }
-        const size_t size = work.rfind("small", 0) == 0 ? SMALL : LARGE;
-        const int repeats = size == SMALL ? REPEATS : 1;
+        const size_t size = work.rfind("small", 0) == 0    ? SMALL
+                            : work.rfind("medium", 0) == 0 ? MEDIUM
+                                                           : LARGE;
+        const int repeats = size == SMALL ? REPEATS : static_cast<int>(LARGE / size);
         source.resize(LARGE);
         destination.resize(LARGE);
-        for (size_t i = 0; i < size; i += SMALL - 1)
+        // Medium copies go through all the memory, so that it is out of the cache.
+        const size_t step = size == MEDIUM ? size : 0;
+        const size_t span = size + step * (repeats - 1);
+        for (size_t i = 0; i < span; i += SMALL - 1)
             source[i]++;
-        const double up = time_each(repeats, [&] {
-            return cudaMemcpy(device, source.data(), size, cudaMemcpyHostToDevice);
-        });
-        const double down = time_each(repeats, [&] {
-            return cudaMemcpy(destination.data(), device, size, cudaMemcpyDeviceToHost);
-        });
-        must(memcmp(source.data(), destination.data(), size) == 0);
-        if (size == LARGE)
-            require_counted("ring.copies");
+        const auto time_copies = [&](char *to, const char *from, cudaMemcpyKind kind) {
+            size_t at = 0;
+            return time_each(repeats, [&] {
+                const cudaError_t result = cudaMemcpy(to + at, from + at, size, kind);
+                at += step;
+                return result;
+            });
+        };
+        const double up = time_copies(device, source.data(), cudaMemcpyHostToDevice);
+        const double down = time_copies(destination.data(), device, cudaMemcpyDeviceToHost);
+        must(memcmp(source.data(), destination.data(), span) == 0);
+        if (size != SMALL)
+            require_counted(size == LARGE ? "ring.copies" : "medium.copies");
         std::cout << (work.find("upload") != std::string::npos ? up : down) << '\n' << std::flush;
     }
 } catch (const std::exception &error) {

@@ -6,8 +6,8 @@
 
 /* clang-format off */
 #define EVERY_COUNTER(X) \
-    X(RING_COPIES, "ring.copies", "staged copies") \
-    X(RING_BYTES, "ring.bytes", "bytes in staged copies") \
+    X(RING_COPIES, "ring.copies", "staged copies of 4 MiB or more") \
+    X(RING_BYTES, "ring.bytes", "bytes in those copies") \
     X(BYPASS_DISABLED, "bypass.disabled", \
       "fell back to the driver: there are no worker threads, by the setting or for lack of CPUs") \
     X(BYPASS_HOST_RANGE, "bypass.host_range", \
@@ -16,7 +16,7 @@
       "fell back to the driver: the other side was not plain device memory of the stream's context") \
     X(BYPASS_CAPTURING, "bypass.capturing", "fell back to the driver: the stream was capturing") \
     X(BYPASS_BUSY, "bypass.busy", \
-      "fell back to the driver: other copies were in the way") \
+      "fell back to the driver: other work was in the way") \
     X(BYPASS_UNAVAILABLE, "bypass.unavailable", \
       "fell back to the driver: memory, threads or a limit were short, or earlier work had failed") \
     X(BYPASS_EARLY, "bypass.early", \
@@ -33,7 +33,7 @@
       "fell back to the driver: confidential computing is on, or memory cannot be registered") \
     X(BYPASS_SELF_TEST, "bypass.self_test", \
       "fell back to the driver: staging failed its self-test on this driver and device") \
-    X(MEDIUM_COPIES, "medium.copies", "medium copies that worker threads helped with") \
+    X(MEDIUM_COPIES, "medium.copies", "staged copies under 4 MiB") \
     X(DOWNLOADS_POPULATED, "download.prefaulted", \
       "downloads by the driver whose untouched pages were faulted in first") \
     X(WAITS_PARKED, "wait.parked", "waits that slept, because of CUDART_LITE_WAIT") \

@@ -35,7 +35,7 @@ bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback
     const bool upload = copy->direction != DOWNLOAD && may_be_pageable(staging, copy->from.start);
     if (!upload && (copy->direction == UPLOAD || !may_be_pageable(staging, copy->to.start)))
         return false;
-    fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns()};
+    fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns(), false};
     if (setting != SETTING_UNSET)
         return true;
     if (bare.cuCtxGetDevice(&ordinal) != 0)
@@ -55,7 +55,7 @@ static bool find_host_side(Transfer *transfer, const Copy *copy) {
     const Region device = upload ? copy->to : copy->from;
     const size_t size = volume_of(copy->box);
     const size_t span = span_of(device, copy->box);
-    const bool as_one_row = span <= (upload ? size : size + size / 3);
+    const bool as_one_row = !copy->array.handle && span <= (upload ? size : size + size / 3);
     transfer->host_region = upload ? copy->from : copy->to;
     transfer->plan = (Plan){
         .device = device, .box = as_one_row ? (Box){span, 1, 1} : copy->box, .upload = upload};
@@ -72,8 +72,10 @@ static Route locate_in_current_context(Staging *staging, Transfer *transfer) {
         return BYPASS_UNAVAILABLE;
     transfer->device = &staging->devices[ordinal];
     transfer->pace = pace_of_context();
-    plan->memory = kind_of_range(plan->device.start, span_of(plan->device, plan->box),
-                                 transfer->context, ordinal);
+    plan->memory = transfer->array.handle
+                       ? kind_of_array(transfer->array.handle, plan->box.depth > 1)
+                       : kind_of_range(plan->device.start, span_of(plan->device, plan->box),
+                                       transfer->context, ordinal);
     bare.cuStreamGetGreenCtx(transfer->ordering.stream, &green);
     return plan->memory == OTHER_MEMORY || green ? BYPASS_DEVICE_RANGE : RING_COPIES;
 }
@@ -111,7 +113,7 @@ static Route fitness_of(StagingDevice *device, bool automatic) {
 }
 
 /* A device writes at half speed to memory in a core's own cache, so a long download's workers must
-   not be enough to hold the whole ring in theirs. With page faults to take, it needs them all. */
+   not be enough to hold the whole ring in theirs. With page faults to take, it needs more. */
 static size_t workers_worth_waking(const Transfer *transfer) {
     const size_t mib = transfer->job.bytes >> 20;
     const Region host = transfer->host_region;
@@ -119,7 +121,7 @@ static size_t workers_worth_waking(const Transfer *transfer) {
         return mib < 1 ? 4 : mib < 2 ? 5 : mib < 4 ? 6 : mib < 16 ? 8 : mib < 64 ? 9 : 12;
     if (mib < 16)
         return mib < 1 ? 4 : 8;
-    return would_fault(address_of(host, transfer->box, transfer->job.bytes / 4), true) ? 12 : 7;
+    return would_fault(address_of(host, transfer->box, transfer->job.bytes / 4), true) ? 9 : 7;
 }
 
 /* More would gain little for their CPU time. A program that asks for blocking waits wants low CPU
@@ -146,6 +148,7 @@ Route admit(Staging *staging, const Copy *copy, Transfer *transfer) {
         return BYPASS_HOST_RANGE;
     const bool upload = transfer->plan.upload;
     transfer->job = (Job){.bytes = volume_of(copy->box), .upload = upload};
+    transfer->plan.direct = copy->array.handle || is_medium_upload(transfer->job);
     share_out_cpus(transfer);
     Route route = transfer->workers > 0 ? locate(staging, transfer) : BYPASS_DISABLED;
     if (route == RING_COPIES)

@@ -35,7 +35,8 @@ static Box chunk_at(const Plan *plan, size_t offset) {
     const size_t end = size < 4 * (size_t)LARGEST_END_CHUNK ? SMALLEST_CHUNK : LARGEST_END_CHUNK;
     const size_t tapered = end + smaller(offset, (size - offset) / 2) / UNIT * UNIT;
     const size_t share = units_in(buffer / CHUNKS_IN_BUFFER) * UNIT;
-    const size_t limit = smaller(tapered, share > SMALLEST_CHUNK ? share : SMALLEST_CHUNK);
+    const size_t floor = size <= buffer ? LARGEST_END_CHUNK : SMALLEST_CHUNK;
+    const size_t limit = smaller(tapered, share > floor ? share : floor);
     return part_at(plan->box, offset, smaller(limit, buffer - offset % buffer));
 }
 

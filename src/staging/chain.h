@@ -18,7 +18,8 @@ typedef struct {
     size_t first, capacity; /* its part of the staging buffer, in UNITs */
     size_t chunks;
     bool upload;
-    bool wraps; /* it reuses its part of the buffer, so each side waits for the other */
+    bool direct; /* an upload that needs no chain */
+    bool wraps;  /* it reuses its part of the buffer, so each side waits for the other */
     MemoryKind memory;
 } Plan;
 

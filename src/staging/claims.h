@@ -1,5 +1,5 @@
-/* Keeps downloads off host memory that a medium upload is reading. The driver's lock does that for
-   its own copies and for graphs, but is not held while the upload slot is filled. */
+/* Keeps downloads off host memory that a direct upload is reading. The driver's lock does that for
+   its own copies and for graphs, but is not held while such an upload fills its buffer. */
 #ifndef STAGING_CLAIMS_H
 #define STAGING_CLAIMS_H
 

@@ -6,14 +6,13 @@
 enum {
     DRIVER_FIXED_NS = 20000,
     DRIVER_BYTES_PER_NS = 13,
-    STAGED_FIXED_NS = 38000,
+    STAGED_FIXED_NS = 34000,
     WAKING_NS = 60000,
     BYTES_PER_NS_OF_A_WORKER = 8,
-    STAGED_BYTES_PER_NS = 30,
+    STAGED_BYTES_PER_NS = 40,
     /* A medium upload has no graph, and its caller copies while the workers wake. */
-    SLOT_FIXED_NS = 8000,
-    SLOT_WAKING_NS = 35000,
-    SLOT_BYTES_PER_NS = 40,
+    DIRECT_FIXED_NS = 8000,
+    DIRECT_WAKING_NS = 47000,
     TRANSFER_FIXED_NS = 8000,
     TRANSFER_BYTES_PER_NS = 55,
     DRIVER_CHUNK = 1 << 20, /* Its last is still under way when the driver's upload returns. */
@@ -36,9 +35,9 @@ enum {
     REPAYMENT = 64,
     LONGEST_STALL_NS = 100000000,
     /* On a shared link the driver's small chunks would wait behind the large ones of other
-       processes. So the link never counts against a long copy, and one that takes the driver
-       several times too long repays faster. No timing tells that from a wait for earlier work. */
-    SMALLEST_KEPT_ON_A_SLOW_LINK = 16 << 20,
+       processes. So the link never counts against a long copy. One that is slow in an idle stream
+       repays faster, and the next staged ones are compared with it, less and less. */
+    LARGEST_EXCESS = 3 * WHOLE,
     REPAYMENT_ON_A_SLOW_LINK = 8,
     /* Workers poll through the gaps of a run, so a gap must be short beside the copy. */
     GAP_NS = 30000,
@@ -73,20 +72,25 @@ static int64_t driver_ns(const CostModel *model, Job job) {
     return assumed_driver_ns(job) * (WHOLE - ACCOUNT(model, job)->driver_saving) / WHOLE;
 }
 
+static int64_t driver_lately_ns(const CostModel *model, Job job) {
+    return driver_ns(model, job) +
+           assumed_driver_ns(job) * ACCOUNT(model, job)->driver_excess / WHOLE;
+}
+
 static int64_t transfer_ns(size_t bytes) {
     return bytes > 0 ? TRANSFER_FIXED_NS + (int64_t)(bytes / TRANSFER_BYTES_PER_NS) : 0;
 }
 
-static int64_t copying_ns(Job job, int threads, int64_t best_rate) {
-    return (int64_t)job.bytes / least(best_rate, (int64_t)threads * BYTES_PER_NS_OF_A_WORKER);
+static int64_t copying_ns(Job job, int threads) {
+    return (int64_t)job.bytes /
+           least(STAGED_BYTES_PER_NS, (int64_t)threads * BYTES_PER_NS_OF_A_WORKER);
 }
 
 static int64_t staged_ns(Job job, bool awake) {
     if (is_medium_upload(job))
-        return SLOT_FIXED_NS + (awake ? 0 : SLOT_WAKING_NS) +
-               copying_ns(job, job.workers + 1, SLOT_BYTES_PER_NS) + transfer_ns(job.bytes);
-    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) +
-           copying_ns(job, job.workers, STAGED_BYTES_PER_NS);
+        return DIRECT_FIXED_NS + (awake ? 0 : DIRECT_WAKING_NS) + copying_ns(job, job.workers + 1) +
+               transfer_ns(job.bytes);
+    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) + copying_ns(job, job.workers);
 }
 
 static bool is_in_run(const CostModel *model, Job job) {
@@ -103,7 +107,8 @@ bool model_favours_staging(const CostModel *model, Job job) {
     const int64_t by_driver = driver_ns(model, job);
     const int64_t loss = staged_ns(job, job.start_ns <= model->workers_sleep_ns) - by_driver;
     return gain_ns(model, job, by_driver) > 0 && ACCOUNT(model, job)->untimed < MOST_UNTIMED &&
-           ACCOUNT(model, job)->debt_ns + most(loss, 0) <= ALLOWANCE_NS + by_driver;
+           ACCOUNT(model, job)->debt_ns + most(loss, 0) <=
+               ALLOWANCE_NS + driver_lately_ns(model, job);
 }
 
 int64_t price_of_graph(size_t chunks) {
@@ -147,20 +152,23 @@ static void extend_run(CostModel *model, Job job, int64_t now) {
 /* Page faults, a disk and narrow rows slow the driver down too, and show in the workers' own time.
    The driver makes concurrent copies one at a time, and each bears its share of a loss. */
 void model_note_staged(CostModel *model, Job job, Timing timing, int64_t now) {
-    const int64_t by_driver = most(driver_ns(model, job) * timing.copies, timing.copying_ns / 2);
+    const int64_t by_driver =
+        most(driver_lately_ns(model, job) * timing.copies, timing.copying_ns / 2);
     const int64_t excused = most(timing.queued_ns - STAGED_FIXED_NS, 0) +
                             (job.bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK ? timing.link_ns : 0);
     const int64_t taken = now - job.start_ns + transfer_ns(timing.unsent_bytes);
     model_charge(model, job, (taken - excused - by_driver) / timing.copies);
+    struct Account *account = ACCOUNT(model, job);
+    account->driver_excess = (int)most(account->driver_excess - SAVING_FORGOTTEN, 0);
     if (is_medium_upload(job) && !is_in_run(model, job))
-        ACCOUNT(model, job)->untimed++;
+        account->untimed++;
     model->workers_sleep_ns = now + WORKERS_STAY_AWAKE_NS;
     extend_run(model, job, now);
 }
 
 static int64_t repayment_ns(Job job, int64_t taken_ns) {
     const int64_t assumed = assumed_driver_ns(job);
-    const bool starved = job.bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK && taken_ns > 3 * assumed;
+    const bool starved = job.found_idle && taken_ns > 3 * assumed;
     return most(taken_ns / REPAYMENT,
                 starved ? least(taken_ns / REPAYMENT_ON_A_SLOW_LINK, assumed) : 0);
 }
@@ -176,6 +184,9 @@ void model_note_driver(CostModel *model, Job job, int64_t now) {
     account->driver_saving =
         (int)most(saving, most(account->driver_saving - SAVING_FORGOTTEN, lowest));
     account->untimed = 0;
+    if (job.found_idle)
+        account->driver_excess =
+            (int)least(most((now - job.start_ns) * WHOLE / assumed - WHOLE, 0), LARGEST_EXCESS);
     model->forgone_ns += most(gain_ns(model, job, taken), 0);
     model_charge(model, job, -repayment_ns(job, now - job.start_ns));
     extend_run(model, job, now);

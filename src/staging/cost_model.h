@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 enum {
+    SMALLEST_KEPT_ON_A_SLOW_LINK = 16 << 20,
     SMALLEST_RING_COPY = 4 << 20, /* A smaller one is a medium copy. */
     WORKERS_STAY_AWAKE_NS = 100000,
     SIZE_CLASSES = 5,
@@ -22,6 +23,7 @@ typedef struct {
     bool upload;
     int workers;
     int64_t start_ns;
+    bool found_idle; /* a long copy that the driver makes, in a stream with no earlier work */
 } Job;
 
 static inline bool is_medium_upload(Job job) {
@@ -41,6 +43,7 @@ typedef struct {
     struct Account {
         _Atomic int64_t debt_ns;  /* lost by staging, and not yet made up for */
         atomic_int driver_saving; /* in 256ths of the driver's assumed time */
+        atomic_int driver_excess; /* the same, for long copies on a shared link */
         atomic_int untimed;       /* lone medium uploads staged since the driver made one */
     } accounts[2][SIZE_CLASSES];
     _Atomic int64_t forgone_ns; /* what staging would have saved since the last set-up began */

@@ -47,6 +47,7 @@ typedef struct {
     Region host_region;
     Box box;
     Ordering ordering;
+    ArrayPlace array;
     Plan plan;
     Job job;
 
@@ -76,10 +77,11 @@ bool set_up_begin(const Transfer *transfer);
 /* Marks the device as unfit unless the bytes arrive and the launch blocks until then. */
 Route self_test(Pool *pool, bool upload);
 Route ring_copy(Transfer *transfer);
-Route medium_upload(Transfer *transfer);
+/* The copy must hold the upload slot, even if its plan puts it in the ring. */
+Route direct_upload(Transfer *transfer);
 
 /* Opens the copy's feed, and wakes the workers. Returns its keeper, or NULL if none is free. */
-Worker *begin_feeding(const Transfer *transfer, char *buffer, Progress *progress);
+Worker *begin_feeding(const Transfer *transfer, Progress *progress);
 /* `copies` is how many shared the workers. */
 Timing end_feeding(Worker *keeper, int copies);
 /* For a thread that exits from a signal handler: stops the workers of the copy that it is in, if

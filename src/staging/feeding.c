@@ -20,7 +20,7 @@ static HostSide host_side_of(const Transfer *transfer) {
     return describe_host_side(transfer->host_region, box, staged, plan->upload);
 }
 
-Worker *begin_feeding(const Transfer *transfer, char *buffer, Progress *progress) {
+Worker *begin_feeding(const Transfer *transfer, Progress *progress) {
     Workers *workers = transfer->device->workers;
     Worker *keeper = workers_copies(workers) < transfer->most_copies
                          ? workers_hire(workers, transfer->job.workers)
@@ -28,8 +28,9 @@ Worker *begin_feeding(const Transfer *transfer, char *buffer, Progress *progress
     if (!keeper)
         return NULL;
     const HostSide host = host_side_of(transfer);
-    feed_open(&keeper->feed, &host, buffer, (unsigned)transfer->plan.capacity, progress,
-              transfer->pace == PACE_SLEEP, transfer->dawdles);
+    feed_open(&keeper->feed, &host, transfer->pool->memory + transfer->plan.first * UNIT,
+              (unsigned)transfer->plan.capacity, progress, transfer->pace == PACE_SLEEP,
+              transfer->dawdles);
     own_feed = &keeper->feed;
     workers_wake(keeper);
     return keeper;
@@ -51,5 +52,8 @@ Route conclude(Transfer *transfer, Status status, bool has_started) {
     const bool capturing = spoiled || status == CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     transfer->handled = has_started || spoiled;
     transfer->status = status;
-    return has_started ? RING_COPIES : capturing ? BYPASS_CAPTURING : BYPASS_UNAVAILABLE;
+    return has_started                      ? RING_COPIES
+           : capturing                      ? BYPASS_CAPTURING
+           : status == CUDA_ERROR_NOT_READY ? BYPASS_BUSY
+                                            : BYPASS_UNAVAILABLE;
 }

@@ -85,8 +85,6 @@ static Status register_buffer(Pool *pool) {
         pool->memory = map_for_pinning(size);
     if (!pool->memory)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    pool->upload_slot.memory =
-        pool->memory + ((size_t)pool->slots.shape.units + 2 * (size_t)TEST_UNITS) * UNIT;
     prefer_numa_node(pool->memory, size, pool->device->workers->numa_node);
     prefault(pool->memory, size, pool->device->workers_wanted);
     const Status status = bare.cuMemHostRegister(pool->memory, size, CU_MEMHOSTREGISTER_DEVICEMAP);
@@ -126,7 +124,7 @@ KeptChain *pool_build_chain(Pool *pool, const Plan *plan) {
                             &kept->last_byte,
                             pool->on_device + offset_of_progress(pool, kept),
                             pool->scratch + (size_t)TEST_UNITS * UNIT,
-                            pool->on_device + pool->slots.shape.size - UNIT - LEAD_SIZE};
+                            pool->on_device + offset_of_spare_bytes(pool)};
     chain_destroy(kept->chain);
     kept->chain = chain_build(home, plan);
     if (kept->chain)

@@ -32,7 +32,7 @@ static void flush_kernel_output(const Pool *pool) {
 Route ring_copy(Transfer *transfer) {
     Pool *pool = transfer->pool;
     Progress *progress = pool_progress(pool, transfer->kept);
-    Worker *keeper = begin_feeding(transfer, pool->memory + transfer->plan.first * UNIT, progress);
+    Worker *keeper = begin_feeding(transfer, progress);
     if (!keeper)
         return BYPASS_BUSY;
     const Status status = launch(transfer, progress);

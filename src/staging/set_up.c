@@ -69,9 +69,13 @@ static bool build(Pool *pool, Plan plan) {
 /* With these, a lone copy of 4 to 128 MiB never needs the helper again, nor do three shorter ones
    at a time. A process that has lost graphs with a context gets only those that it uses. */
 static void build_ladder(Pool *pool, Plan plan) {
-    static const unsigned char LADDER[] = {32, 16, 8, 32, 32, 24, 20, 12, 6, 4};
+    static const unsigned char LADDER[] = {32, 16, 8, 32, 32, 24, 20, 12, 6, 4, 3, 2};
+    enum {
+        FOR_MEDIUM_DOWNLOADS = 3
+    };
     plan.box = (Box){UNIT, 1, 1};
-    for (size_t rung = 0; rung < sizeof LADDER; rung++) {
+    plan.direct = false;
+    for (size_t rung = 0; rung < sizeof LADDER - (plan.upload ? FOR_MEDIUM_DOWNLOADS : 0); rung++) {
         plan.chunks = LADDER[rung];
         plan.wraps = plan.chunks > 8;
         build(pool, plan);
@@ -92,8 +96,7 @@ static Route prepare(Pool *pool, const Plan *plan) {
     if (route != RING_COPIES)
         return route;
     pool->tested[plan->upload] = true;
-    const Job job = {.bytes = volume_of(plan->box), .upload = plan->upload};
-    if (!is_medium_upload(job) && !build(pool, *plan))
+    if (!plan->direct && !build(pool, *plan))
         return BYPASS_UNAVAILABLE;
     if (is_first && device->staging->lost_nodes == 0)
         build_ladder(pool, *plan);

@@ -31,7 +31,7 @@ typedef struct {
    fits. */
 Share slots_take(Slots *slots, size_t units, bool rotates);
 void slots_give(Slots *slots, Share share);
-/* The upload slot lies apart from the others, and serves one medium upload at a time. */
+/* The upload slot lies apart from the others, and serves one direct upload at a time. */
 bool slots_take_upload_slot(Slots *slots);
 void slots_give_upload_slot(Slots *slots);
 /* Takes every slot, to keep copies out. Returns false if any is in use. */

@@ -1,5 +1,6 @@
 #include "staging/staging.h"
 
+#include "driver/unobserved.h"
 #include "os/clock.h"
 #include "os/pages.h"
 #include "staging/engine.h"
@@ -7,7 +8,8 @@
 #include <sys/mman.h>
 
 enum {
-    REFUSAL_NS = 10000, /* the least that is charged for a medium copy that fails its checks */
+    REFUSAL_NS =
+        40000, /* charged at least for failed checks, so that few medium copies repeat them */
     PROBED_IN_A_ROW = 4,
     PROBED_ONE_IN = 8,
     LONGEST_POPULATING_NS = 800000,
@@ -47,14 +49,27 @@ static void count(const Transfer *transfer, Route route) {
         counter_add(RING_BYTES, size);
 }
 
+/* The query would invalidate another thread's global capture, unless the mode is relaxed. */
+static bool is_idle(CUstream stream) {
+    Observed observed;
+    if (begin_unobserved(&observed) != 0)
+        return false;
+    const bool idle = bare.cuStreamQuery(stream) == CUDA_SUCCESS;
+    end_unobserved(&observed);
+    return idle;
+}
+
 /* Disables cancellation: a copy is not a cancellation point, and a thread cancelled during one
    would never release its slots. */
 static Outcome attempt(Staging *staging, const Copy *copy) {
-    Transfer transfer = {.box = copy->box, .ordering = copy->ordering};
+    Transfer transfer = {.box = copy->box, .ordering = copy->ordering, .array = copy->array};
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     const Route route = admit(staging, copy, &transfer);
     count(&transfer, route == RING_COPIES ? transfer_run(&transfer) : route);
+    transfer.job.found_idle = route == BYPASS_CROWDED &&
+                              transfer.job.bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK &&
+                              is_idle(copy->ordering.stream);
     pthread_setcancelstate(cancel_state, NULL);
     return (Outcome){transfer.handled, transfer.status,
                      transfer.job.workers > 0 ? &transfer.device->model : NULL, transfer.job};

@@ -11,6 +11,7 @@
 
 enum {
     SMALLEST_MEDIUM_COPY = 256 << 10,
+    LARGEST_ARRAY_UPLOAD = 16 << 20, /* Its source is read before it enters the stream. */
     MOST_WORKERS = MAX_COPY_THREADS
 };
 
@@ -20,12 +21,18 @@ typedef enum {
     EITHER_WAY /* inferred from the addresses */
 } Direction;
 
+typedef struct {
+    CUarray handle; /* NULL for linear memory */
+    size_t x, y, z; /* x is in bytes */
+} ArrayPlace;
+
 /* The box must fit each region's pitch and slices. */
 typedef struct {
     Region to, from;
     Box box;
     Direction direction;
     Ordering ordering;
+    ArrayPlace array; /* in place of `to` */
 } Copy;
 
 typedef struct {

@@ -12,7 +12,7 @@ static bool get_ready(Transfer *transfer) {
     Pool *pool = transfer->pool;
     if (!pool->tested[transfer->plan.upload] || transfer->device->workers_tried < transfer->workers)
         return false;
-    if (is_medium_upload(transfer->job))
+    if (transfer->plan.direct)
         return true;
     transfer->kept = chain_cache_take(&pool->chains, &transfer->plan);
     return transfer->kept != NULL;
@@ -58,24 +58,15 @@ static Route run_in_slots(Transfer *transfer, size_t first, size_t capacity) {
     transfer->plan.first = first;
     transfer->plan.capacity = capacity;
     transfer->plan.wraps = units_in(volume_of(transfer->plan.box)) > capacity;
-    transfer->plan.chunks = is_medium_upload(transfer->job) ? 1 : chunks_for(&transfer->plan);
+    transfer->plan.chunks = transfer->plan.direct ? 1 : chunks_for(&transfer->plan);
     Route route = get_ready(transfer) ? RING_COPIES : set_up_for(transfer);
     if (route != RING_COPIES)
         return route;
     run_first_at_exit(abandon_own_copy);
-    if (is_medium_upload(transfer->job))
-        return medium_upload(transfer);
+    if (transfer->plan.direct)
+        return transfer->plan.wraps ? BYPASS_BUSY : direct_upload(transfer);
     route = ring_copy(transfer);
     chain_cache_give(&pool->chains, transfer->kept);
-    return route;
-}
-
-static Route run_in_upload_slot(Transfer *transfer) {
-    Slots *slots = &transfer->pool->slots;
-    if (transfer->job.bytes > slots->shape.upload_slot_size || !slots_take_upload_slot(slots))
-        return BYPASS_BUSY;
-    const Route route = run_in_slots(transfer, 0, units_in(transfer->job.bytes));
-    slots_give_upload_slot(slots);
     return route;
 }
 
@@ -92,10 +83,23 @@ static Route run_in_ring(Transfer *transfer) {
     return route;
 }
 
+static Route run_directly(Transfer *transfer) {
+    Pool *pool = transfer->pool;
+    const BufferShape shape = pool->slots.shape;
+    if (!slots_take_upload_slot(&pool->slots))
+        return BYPASS_BUSY;
+    const Route route =
+        transfer->job.bytes > shape.upload_slot_size
+            ? run_in_ring(transfer)
+            : run_in_slots(transfer, start_of_upload_slot(pool), units_in(transfer->job.bytes));
+    slots_give_upload_slot(&pool->slots);
+    return route;
+}
+
 /* A copy never waits for slots, since later work could overtake it in the stream meanwhile. */
 Route transfer_run(Transfer *transfer) {
     transfer->pool = pool_for(transfer->device, transfer->context, transfer->context_id);
     if (!transfer->pool)
         return BYPASS_UNAVAILABLE;
-    return is_medium_upload(transfer->job) ? run_in_upload_slot(transfer) : run_in_ring(transfer);
+    return transfer->plan.direct ? run_directly(transfer) : run_in_ring(transfer);
 }

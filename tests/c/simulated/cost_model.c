@@ -11,7 +11,7 @@ enum {
 static CostModel model;
 static int64_t now = MS;
 static int workers = 9;
-static bool upload = true;
+static bool upload = true, idle = true;
 
 typedef struct {
     size_t bytes;
@@ -20,7 +20,7 @@ typedef struct {
 } Work;
 
 static Job job_of(size_t bytes) {
-    return (Job){bytes, upload, workers, now};
+    return (Job){bytes, upload, workers, now, idle && bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK};
 }
 
 /* Makes copies as the engine would, and returns how many were staged. */
@@ -77,7 +77,7 @@ CASE(a_loss_says_nothing_of_other_sizes_or_the_other_direction) {
     make_copies(10, taking(GAINING, 4 * MS));
     TRUE(!model_favours_staging(&model, job_of(4 * MIB)));
     TRUE(model_favours_staging(&model, job_of(64 * MIB)));
-    TRUE(model_favours_staging(&model, (Job){4 * MIB, false, workers, now}));
+    TRUE(model_favours_staging(&model, (Job){4 * MIB, false, workers, now, false}));
 }
 
 CASE(what_would_delay_the_driver_too_is_no_loss) {
@@ -97,7 +97,14 @@ CASE(a_long_copy_that_starves_on_a_shared_link_is_staged_again_within_a_second) 
     TRUE(make_copies(100, shared) >= 60);
 }
 
+CASE(long_copies_stay_staged_while_the_driver_is_slower_still_and_no_longer) {
+    TRUE(make_copies(1000, (Work){64 * MIB, 35 * MS, 10 * MS, 0, {0}}) > 970);
+    TRUE(make_copies(100, (Work){64 * MIB, 5 * MS, 10 * MS, 0, {0}}) < 90);
+    TRUE(make_copies(1000, (Work){64 * MIB, 5 * MS, 10 * MS, 0, {0}}) < 30);
+}
+
 CASE(long_waits_for_kernels_do_not_pass_for_a_shared_link) {
+    idle = false;
     const Work behind_kernels = {64 * MIB, 500 * MS, 550 * MS, 0, {.queued_ns = 495 * MS}};
     const int64_t start = now;
     TRUE(make_copies(1000, behind_kernels) > 0);
@@ -136,8 +143,8 @@ static Work lone_upload(size_t bytes, int64_t driver_ns, int64_t staged_ns) {
 
 CASE(lone_uploads_are_staged_only_while_their_source_is_out_of_the_cache) {
     for (int turn = 0; turn < 2; turn++) {
-        TRUE(make_copies(1000, lone_upload(MIB / 2, 61 * US, 42 * US)) > 950);
-        TRUE(make_copies(1000, lone_upload(MIB / 2, 28 * US, 36 * US)) < 32);
+        TRUE(make_copies(1000, lone_upload(5 * MIB / 8, 80 * US, 50 * US)) > 950);
+        TRUE(make_copies(1000, lone_upload(5 * MIB / 8, 35 * US, 45 * US)) < 32);
         TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 190 * US, 70 * US)) > 950);
         TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 75 * US, 73 * US)) < 32);
     }

@@ -168,12 +168,11 @@ CASE(each_context_and_device_has_a_slot_of_its_own) {
     }
 }
 
-CASE(lean_mode_has_a_slot_of_two_mebibytes) {
+CASE(what_is_too_large_for_lean_modes_slot_goes_through_the_ring) {
     set_number("CUDART_LITE_LEAN", 1);
-    round_trip(2 * MIB, 1);
-    EQUAL(counter("medium.copies"), 2);
-    round_trip(2 * MIB + 1, 2);
-    EQUAL(counter("medium.copies"), 3);
+    for (unsigned i = 0; i < 3; i++)
+        round_trip(2 * MIB + (size_t)i * (MIB - 1), i);
+    EQUAL(counter("medium.copies"), 6);
 }
 
 static _Thread_local int readings_left;
@@ -182,7 +181,7 @@ static int readings_before_exit;
 /* The caller reads the clock between the steps of its fill, so this exits at each in turn, as a
  * signal handler could. */
 int clock_gettime(clockid_t clock, struct timespec *time) {
-    if (readings_left > 0 && --readings_left == 0)
+    if (readings_left-- == 1)
         exit(EXIT_FAILURE);
     return NEXT(clock_gettime)(clock, time);
 }

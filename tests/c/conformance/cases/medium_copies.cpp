@@ -18,6 +18,22 @@ void overwrite_late(void *bytes) {
     std::fill(source.begin(), source.end(), 2);
 }
 
+// An upload to an array is staged only if the device answers within microseconds, which another
+// process can prevent. So it is repeated until it is.
+int staged_to_array(size_t size, const std::function<int()> &upload) {
+    const auto staged = [] { return read_counter("ring.copies") + read_counter("medium.copies"); };
+    const bool may_be =
+        our_counters() && size <= 16 * MiB && !(stages_by_default() && size < 4 * MiB);
+    const unsigned long long before = staged();
+    int result = upload();
+    for (int tries = 1; may_be && result == 0 && staged() == before && tries < 50; tries++)
+        result = cudaDeviceSynchronize() || upload();
+    MUST(size > 16 * MiB && staged() != before);
+    if (may_be && staged() == before)
+        note_missed_path();
+    return result;
+}
+
 } // namespace
 
 CASE(medium_copy_bytes, PER_THREAD) {
@@ -127,6 +143,105 @@ CASE(medium_uploads_of_rows, PER_THREAD) {
     SEE_ROUTE("medium.copies", cudaMemcpy2D(device, 4096, source.data(), 3840, 3840, 720, UP));
     SEE_NO_ROUTE("medium.copies",
                  cudaMemcpy2D(device + 2 * MiB, 4096, source.data(), 3840, 3840, 720, UP));
+}
+
+CASE(uploads_to_arrays, PER_THREAD | STAGED) {
+    struct Shape {
+        cudaExtent whole;
+        unsigned flags;
+    };
+    pay_for_staging();
+    for (const Shape shape : {Shape{{400, 300, 0}, 0},
+                              {{1920, 1080, 0}, 0},
+                              {{100, 90, 80}, 0},
+                              {{300, 200, 30}, cudaArrayLayered},
+                              {{3000, 2000, 0}, 0}}) {
+        const cudaExtent whole = {shape.whole.width, shape.whole.height,
+                                  std::max<size_t>(shape.whole.depth, 1)};
+        const size_t pitch = 4 * whole.width;
+        const size_t size = pitch * whole.height * whole.depth;
+        const char *counter = size < 4 * MiB ? "medium.copies" : "ring.copies";
+        Bytes expected = pattern(size, 1);
+        Bytes source = pattern(size, 2);
+        cudaMemcpy3DParms copy = {};
+        copy.srcPtr = {expected.data(), pitch, pitch, whole.height};
+        copy.dstArray = new_array(BYTE_4, shape.whole, shape.flags);
+        copy.extent = whole;
+        copy.kind = UP;
+        SEE_AS("cudaMemcpy3D(&copy)", staged_to_array(size, [&] { return cudaMemcpy3D(&copy); }));
+        heading("all but an edge, and then past the end");
+        copy.srcPtr.ptr = source.data();
+        copy.dstPos = {3, 2, whole.depth > 1};
+        copy.extent = {whole.width - 3, whole.height - 2, whole.depth - copy.dstPos.z};
+        SEE_AS("cudaMemcpy3DAsync(&copy)",
+               staged_to_array(size, [&] { return cudaMemcpy3DAsync(&copy); }));
+        for (size_t z = 0; z < copy.extent.depth; z++)
+            for (size_t y = 0; y < copy.extent.height; y++)
+                memcpy(&expected[((z + copy.dstPos.z) * whole.height + y + 2) * pitch + 12],
+                       &source[(z * whole.height + y) * pitch], 4 * copy.extent.width);
+        copy.dstPos.y++;
+        MUST(cudaDeviceSynchronize());
+        SEE_NO_ROUTE(counter, cudaMemcpy3D(&copy));
+        cudaMemcpy3DParms back = {};
+        back.srcArray = copy.dstArray;
+        back.dstPtr = copy.srcPtr;
+        back.extent = whole;
+        back.kind = DOWN;
+        MUST(cudaMemcpy3D(&back));
+        VALUE(source == expected);
+    }
+}
+
+CASE(uploads_to_another_contexts_array, NEEDS_GPU) {
+    constexpr size_t WIDTH = 4 * KiB;
+    Bytes source(3 * MiB, 1);
+    pay_for_staging();
+    CUcontext primary = current_context();
+    CUcontext other = new_user_context();
+    cudaArray_t array = new_array(BYTE_1, {WIDTH, source.size() / WIDTH, 0});
+    const auto upload = [&](size_t size) {
+        return cudaMemcpy2DToArray(array, 0, 0, source.data(), WIDTH, WIDTH, size / WIDTH, UP);
+    };
+    MUST(DRIVER(cuCtxSetCurrent)(primary) || upload(source.size()));
+
+    heading("a blocking one follows that context's legacy stream");
+    MUST(DRIVER(cuCtxSetCurrent)(other) ||
+         cudaLaunchHostFunc(cudaStreamLegacy, overwrite_late, &source));
+    MUST(DRIVER(cuCtxSetCurrent)(primary));
+    SEE_NO_ROUTE("medium.copies", upload(source.size()));
+    Bytes found(source.size());
+    MUST(
+        cudaMemcpy2DFromArray(found.data(), WIDTH, array, 0, 0, WIDTH, found.size() / WIDTH, DOWN));
+    VALUE(Bytes(found.begin() + 2 * MiB, found.end()) == Bytes(MiB, 2));
+
+    heading("a short asynchronous one does not wait for it");
+    MUST(DRIVER(cuCtxSetCurrent)(other));
+    const Gate gate(cudaStreamLegacy, Gate::BRIEF_MS);
+    MUST(DRIVER(cuCtxSetCurrent)(primary));
+    SEE(cudaMemcpy2DToArrayAsync(array, 0, 0, source.data(), WIDTH, WIDTH, MiB / WIDTH, UP));
+    VALUE(gate.timed_out());
+}
+
+CASE(uploads_to_parts_of_elements, NEEDS_GPU) {
+    constexpr size_t PITCH = 4 * KiB;
+    constexpr size_t ROWS = 200;
+    const Bytes source = pattern(PITCH * ROWS, 1);
+    const Bytes blank(source.size());
+    Bytes found = blank;
+    for (const cudaChannelFormatDesc format : {BYTE_4, FLOAT_4}) {
+        cudaArray_t array = new_array(format, {PITCH / (format.x / 2), ROWS, 0});
+        for (const auto &place : {std::pair{0, 4000}, {1, 4000}, {0, 4001}, {2, 4002}, {4, 4004}}) {
+            SEE_AS("cudaMemcpy2DToArray(array, 0, 0, blank.data(), PITCH, PITCH, ROWS, UP)",
+                   staged_to_array(blank.size(), [&] {
+                       return cudaMemcpy2DToArray(array, 0, 0, blank.data(), PITCH, PITCH, ROWS,
+                                                  UP);
+                   }));
+            SEE(cudaMemcpy2DToArray(array, place.first, 0, source.data(), PITCH - 1, place.second,
+                                    ROWS, UP));
+            MUST(cudaMemcpy2DFromArray(found.data(), PITCH, array, 0, 0, PITCH, ROWS, DOWN));
+            VALUE(checksum(found.data(), found.size()));
+        }
+    }
 }
 
 // Another thread keeps downloading all ones and all twos into the source.
