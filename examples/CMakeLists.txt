@@ -1,3 +1,5 @@
-add_executable(demo demo.c)
-target_compile_definitions(demo PRIVATE _GNU_SOURCE)
-target_link_libraries(demo PRIVATE vendor_runtime)
+foreach(example demo peers)
+  add_executable(${example} ${example}.c)
+  target_compile_definitions(${example} PRIVATE _GNU_SOURCE)
+  target_link_libraries(${example} PRIVATE vendor_runtime)
+endforeach()

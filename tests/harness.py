@@ -87,6 +87,8 @@ class Build:
             folders.append(self.drivers / ("simulated" if driver == "front" else driver))
         folders += filter(None, [env.get("LD_LIBRARY_PATH")])
         env["LD_LIBRARY_PATH"] = ":".join(map(str, folders))
+        # A verdict on peer links must neither come from the user nor reach another test.
+        env["XDG_CACHE_HOME"] = os.devnull
         env["EXPECT_RUNTIME"] = "lite" if runtime == "lite" else "vendor"
         preloaded = self.sanitizers + [str(self.library)] * preload
         if driver in ("front", "real_front"):

@@ -20,34 +20,37 @@
 /* X(the subcommands that take it or "" for all, name, its value as the usage gives it, kind, its
      field in Options, what it takes as a message gives it, meaning)
    A choice's value is its place in the list. */
-#define EVERY_OPTION(X)                                                               \
-    X("", "--cuda", "12|13", MAJOR_VERSION, major, "12 or 13",                        \
-      "Use this major version of CUDA, instead of working it out.")                   \
-    X("", "--help", "", SWITCH, help, "", "Print the help.")                          \
-    X("", "-h", "", SWITCH, help, "", "The same as --help.")                          \
-    X("", "--version", "", SWITCH, version, "", "Print the version.")                 \
-    X("run", "--require", "", SWITCH, require, "",                                    \
-      "Fail, rather than run the program without cudart-lite.")                       \
-    X("run report image", "--lean", "", SWITCH, lean, "",                             \
-      "Halve the memory that each context takes. Some recursive kernels then fault.") \
-    X("report", "--json", "FILE", TEXT, json_file, "a file name",                     \
-      "Also write the report as JSON.")                                               \
-    X("report", "--trace", "FILE", TEXT, trace_file, "a file name",                   \
-      "Also write the calls as a Chrome trace.")                                      \
-    X("image", "-o", "FILE", TEXT, output, "a file name", "Write an OCI archive.")    \
-    X("image", "--root", "FOLDER", TEXT, root, "a file name",                         \
-      "Write the files to an empty folder instead.")                                  \
-    X("image", "--with", "FILE", TEXTS, extra_files, "a file name",                   \
-      "Add a library, a file or a folder. May be repeated.")                          \
-    X("image", "--from-run", "", SWITCH, from_run, "",                                \
-      "Run the program once, and add the libraries that it opens.")                   \
-    X("image", "--tag", "NAME[:VERSION]", TEXT, tag, "a name",                        \
-      "Name the image. The default is the program's name, and latest.")               \
-    X("doctor", "--peers", "", SWITCH, peers, "",                                     \
-      "Copy a pattern between each pair of devices, check it, and time it.")          \
-    X("doctor", "--json", "", SWITCH, json, "", "Report in JSON.")                    \
-    X("env", "--format", "shell|systemd|container", ENV_FORMAT, format,               \
-      "shell, systemd or container",                                                  \
+#define EVERY_OPTION(X)                                                                            \
+    X("", "--cuda", "12|13", MAJOR_VERSION, major, "12 or 13",                                     \
+      "Use this major version of CUDA, instead of working it out.")                                \
+    X("", "--help", "", SWITCH, help, "", "Print the help.")                                       \
+    X("", "-h", "", SWITCH, help, "", "The same as --help.")                                       \
+    X("", "--version", "", SWITCH, version, "", "Print the version.")                              \
+    X("run", "--require", "", SWITCH, require, "",                                                 \
+      "Fail, rather than run the program without cudart-lite.")                                    \
+    X("run report", "--check-peers", "", SWITCH, check_peers, "",                                  \
+      "Check the links between devices first, unless that was done since the boot, and deny peer " \
+      "access where it fails.")                                                                    \
+    X("run report image", "--lean", "", SWITCH, lean, "",                                          \
+      "Halve the memory that each context takes. Some recursive kernels then fault.")              \
+    X("report", "--json", "FILE", TEXT, json_file, "a file name",                                  \
+      "Also write the report as JSON.")                                                            \
+    X("report", "--trace", "FILE", TEXT, trace_file, "a file name",                                \
+      "Also write the calls as a Chrome trace.")                                                   \
+    X("image", "-o", "FILE", TEXT, output, "a file name", "Write an OCI archive.")                 \
+    X("image", "--root", "FOLDER", TEXT, root, "a file name",                                      \
+      "Write the files to an empty folder instead.")                                               \
+    X("image", "--with", "FILE", TEXTS, extra_files, "a file name",                                \
+      "Add a library, a file or a folder. May be repeated.")                                       \
+    X("image", "--from-run", "", SWITCH, from_run, "",                                             \
+      "Run the program once, and add the libraries that it opens.")                                \
+    X("image", "--tag", "NAME[:VERSION]", TEXT, tag, "a name",                                     \
+      "Name the image. The default is the program's name, and latest.")                            \
+    X("doctor", "--peers", "", SWITCH, peers, "",                                                  \
+      "Also measure the bandwidth and latency of each link, and show the topology.")               \
+    X("doctor", "--json", "", SWITCH, json, "", "Report in JSON.")                                 \
+    X("env", "--format", "shell|systemd|container", ENV_FORMAT, format,                            \
+      "shell, systemd or container",                                                               \
       "Print for a shell (the default), a systemd unit, or a container's env file.")
 
 #endif

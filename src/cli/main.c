@@ -1,6 +1,7 @@
 /* Reads the command line, and calls the subcommand that it names. */
 #include "cli/command_list.h"
 #include "cli/options.h"
+#include "cli/peers/messages.h"
 #include "cli/status.h"
 #include "cli/text.h"
 #include "os/setting_list.h"
@@ -199,6 +200,8 @@ static int unless_output_was_lost(int status) {
 int main(int argc, char **argv) {
     if (argc < 2)
         refuse(NULL, "say run, report, image, doctor, env or path");
+    if (strcmp(argv[1], TESTER_ARGUMENT) == 0)
+        return serve_as_tester();
     const Command *command = COMMANDS;
     while (command->name && strcmp(argv[1], command->name) != 0)
         command++;

@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     int major; /* 0 unless given */
-    bool help, version, require, json, peers, lean, from_run;
+    bool help, version, require, json, peers, check_peers, lean, from_run;
     EnvFormat format;
     const char *json_file, *trace_file;
     const char *output, *root, *tag;
@@ -27,5 +27,7 @@ int make_image(const Options *options);
 int doctor(const Options *options);
 int print_variables(const Options *options);
 int print_path(const Options *options);
+/* For the child processes that try the links. */
+int serve_as_tester(void);
 
 #endif

@@ -43,6 +43,15 @@ bool begins_with(const char *path, const char *text) {
     return is_read && starts_with(start, text);
 }
 
+const char *first_line_of(const char *path) {
+    char line[256];
+    FILE *file = fopen(path, "re");
+    const bool is_read = file && fgets(line, sizeof line, file);
+    if (file)
+        fclose(file);
+    return is_read ? format("%.*s", (int)strcspn(line, "\n"), line) : NULL;
+}
+
 bool holds_code(const char *path) {
     return begins_with(path, ELFMAG) || begins_with(path, "#!");
 }

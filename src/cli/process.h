@@ -8,6 +8,8 @@
 const char *find_program(const char *name);
 /* True if the file begins with this text, which may have up to 15 characters. */
 bool begins_with(const char *path, const char *text);
+/* Returns it without its line break, or NULL if the file has none or cannot be read. */
+const char *first_line_of(const char *path);
 /* True for an ELF file or a script. */
 bool holds_code(const char *path);
 /* Runs a program and returns its stdout, split at `separator`. Its stdin and stderr are /dev/null.

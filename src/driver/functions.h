@@ -206,6 +206,7 @@
     X(cuMemFree, 3020) \
     X(cuMemFreeAsync, 11020) \
     X(cuMemFreeHost, 2000) \
+    X(cuMemGetAllocationPropertiesFromHandle, 10020) \
     X(cuMemGetDefaultMemPool, 13000) \
     X(cuMemGetInfo, 3020) \
     X(cuMemGetMemPool, 13000) \
@@ -229,6 +230,8 @@
     X(cuMemPrefetchBatchAsync, 13000) \
     X(cuMemRangeGetAttribute, 8000) \
     X(cuMemRangeGetAttributes, 8000) \
+    X(cuMemRelease, 10020) \
+    X(cuMemRetainAllocationHandle, 11000) \
     X(cuMemSetMemPool, 13000) \
     X(cuMemcpy, 4000) \
     X(cuMemcpy2DAsync, 3020) \

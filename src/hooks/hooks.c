@@ -10,7 +10,8 @@ enum {
     ALWAYS = 1,
     FOR_LEAN = 2,
     FOR_WAITS = 4,
-    FOR_FAST_PINNING = 8
+    FOR_FAST_PINNING = 8,
+    FOR_PEERS = 16
 };
 
 #define HOOKED(symbol, version, when, ...) {#symbol, version, when, (AnyFunction)hook_##symbol},
@@ -46,9 +47,9 @@ static void stand_down_in_child(void) {
 }
 
 bool hooks_start(FindExport *find_export) {
-    const int wanted = ALWAYS | (settings.lean ? FOR_LEAN : 0) |
-                       (settings.wait != WAIT_SPIN ? FOR_WAITS : 0) |
-                       (settings.fast_pinning ? FOR_FAST_PINNING : 0);
+    const int wanted =
+        ALWAYS | (settings.lean ? FOR_LEAN : 0) | (settings.wait != WAIT_SPIN ? FOR_WAITS : 0) |
+        (settings.fast_pinning ? FOR_FAST_PINNING : 0) | (settings.denied_peers ? FOR_PEERS : 0);
     if (pthread_atfork(NULL, NULL, stand_down_in_child) != 0)
         return false;
     for (Row row = 0; row < ROW_COUNT; row++) {

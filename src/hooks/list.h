@@ -36,6 +36,12 @@
 #define ROWS_2D (const CUDA_MEMCPY2D *, copy)
 #define BOX_3D (const CUDA_MEMCPY3D *, copy)
 #define IN_STREAM (CUstream, stream)
+#define DEVICE_PAIR (CUdevice, device), (CUdevice, peer)
+#define GRANTS (const CUmemAccessDesc *, grants), (size_t, count)
+#define ACROSS (CUdeviceptr, to), (CUcontext, to_context), (CUdeviceptr, from), (CUcontext, from_context), (size_t, size)
+#define BOX_ACROSS (const CUDA_MEMCPY3D_PEER *, copy)
+/* The handle is a struct, which cannot be a number. */
+#define TAKES_A_HANDLE (CUdeviceptr *memory, CUipcMemHandle handle, unsigned flags), (memory, handle, flags), (0)
 #define LIBRARY_OPTIONS (CUjit_option *, jit_options), (void **, jit_values), (unsigned, jit_count), \
     (CUlibraryOption *, options), (void **, values), (unsigned, count)
 #define KERNEL_LAUNCH (CUfunction, kernel), (unsigned, grid_x), (unsigned, grid_y), (unsigned, grid_z), \
@@ -81,6 +87,16 @@
     ONE(X, cuCtxSynchronize, 2000, FOR_WAITS, (WAITS), TAKES_NOTHING) \
     TWINS(X, cuStreamSynchronize, 2000, _ptsz, 7000, FOR_WAITS, (WAITS), TAKES(IN_STREAM)) \
     \
+    ONE(X, cuDeviceCanAccessPeer, 4000, FOR_PEERS, (MAY_FAIL), TAKES((int *, can), DEVICE_PAIR)) \
+    ONE(X, cuDeviceGetP2PAttribute, 8000, FOR_PEERS, (MAY_FAIL), TAKES((int *, value), (CUdevice_P2PAttribute, attribute), DEVICE_PAIR)) \
+    ONE(X, cuDeviceGetP2PAtomicCapabilities, 13000, FOR_PEERS, (UNWATCHED), TAKES((unsigned *, capabilities), (const CUatomicOperation *, operations), (unsigned, count), DEVICE_PAIR)) \
+    ONE(X, cuCtxEnablePeerAccess, 4000, FOR_PEERS, (ENABLES_PEER), TAKES((CUcontext, peer), (unsigned, flags))) \
+    ONE(X, cuIpcOpenMemHandle_v2, 11000, FOR_PEERS, (MAY_FAIL), TAKES_A_HANDLE) \
+    ONE(X, cuMemSetAccess, 10020, FOR_PEERS, (MAY_FAIL), TAKES((CUdeviceptr, start), (size_t, size), GRANTS)) \
+    ONE(X, cuMemPoolSetAccess, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool, pool), GRANTS)) \
+    ONE(X, cuMemPoolCreate, 11020, FOR_PEERS, (UNWATCHED), TAKES((CUmemoryPool *, pool), (const CUmemPoolProps *, properties))) \
+    ONE(X, cuMemPoolDestroy, 11020, FOR_PEERS, (UNWATCHED), TAKES((CUmemoryPool, pool))) \
+    \
     ONE(X, cuDevicePrimaryCtxRetain, 7000, FOR_LEAN, (MAY_FAIL), TAKES((CUcontext *, context), (CUdevice, device))) \
     ONE(X, cuCtxSetLimit, 3010, FOR_LEAN, (UNWATCHED), TAKES((CUlimit, limit), (size_t, value))) \
     ONE(X, cuGetErrorString, 6000, FOR_LEAN, (UNWATCHED), TAKES((CUresult, error), (const char **, text))) \
@@ -103,7 +119,7 @@
     \
     ONE(X, cuMemAlloc_v2, 3020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size))) \
     ONE(X, cuMemAllocPitch_v2, 3020, NEVER, (ACQUIRES_ROWS, DEVICE_MEMORY), TAKES((CUdeviceptr *, memory), (size_t *, pitch), (size_t, width), (size_t, height), (unsigned, element))) \
-    ONE(X, cuMemCreate, 10020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2), TAKES((CUmemGenericAllocationHandle *, handle), (size_t, size), (const CUmemAllocationProp *, properties), (unsigned long long, flags))) \
+    ONE(X, cuMemCreate, 10020, NEVER, (ACQUIRES_HANDLE, DEVICE_MEMORY, .size = 2), TAKES((CUmemGenericAllocationHandle *, handle), (size_t, size), (const CUmemAllocationProp *, properties), (unsigned long long, flags))) \
     TWINS(X, cuMemAllocAsync, 11020, _ptsz, 11020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 3), TAKES((CUdeviceptr *, memory), (size_t, size), IN_STREAM)) \
     TWINS(X, cuMemAllocFromPoolAsync, 11020, _ptsz, 11020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 4), TAKES((CUdeviceptr *, memory), (size_t, size), (CUmemoryPool, pool), IN_STREAM)) \
     ONE(X, cuMemAllocManaged, 6000, NEVER, (ACQUIRES, MANAGED_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size), (unsigned, flags))) \
@@ -116,8 +132,13 @@
     ONE(X, cuEventDestroy_v2, 4000, NEVER, (RELEASES), TAKES((CUevent, event))) \
     \
     ONE(X, cuCtxSynchronize_v2, 13000, NEVER, (WAITS), TAKES((CUcontext, context))) \
-    TWINS(X, cuMemcpyDtoD_v2, 3020, _ptds, 7000, NEVER, (MAY_FAIL), TAKES(EITHER_SIDE)) \
-    TWINS(X, cuMemcpyDtoDAsync_v2, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES(EITHER_SIDE, IN_STREAM)) \
+    ONE(X, cuCtxDisablePeerAccess, 4000, NEVER, (DISABLES_PEER), TAKES((CUcontext, peer))) \
+    TWINS(X, cuMemcpyDtoD_v2, 3020, _ptds, 7000, NEVER, (MOVES, .size = 3), TAKES(EITHER_SIDE)) \
+    TWINS(X, cuMemcpyDtoDAsync_v2, 3020, _ptsz, 7000, NEVER, (MOVES, .size = 3, .stream = 4), TAKES(EITHER_SIDE, IN_STREAM)) \
+    TWINS(X, cuMemcpyPeer, 4000, _ptds, 7000, NEVER, (MOVES_ACROSS, .size = 5), TAKES(ACROSS)) \
+    TWINS(X, cuMemcpyPeerAsync, 4000, _ptsz, 7000, NEVER, (MOVES_ACROSS, .size = 5, .stream = 6), TAKES(ACROSS, IN_STREAM)) \
+    TWINS(X, cuMemcpy3DPeer, 4000, _ptds, 7000, NEVER, (MOVES_BOX_ACROSS), TAKES(BOX_ACROSS)) \
+    TWINS(X, cuMemcpy3DPeerAsync, 4000, _ptsz, 7000, NEVER, (MOVES_BOX_ACROSS, .stream = 2), TAKES(BOX_ACROSS, IN_STREAM)) \
     TWINS(X, cuMemsetD8_v2, 3020, _ptds, 7000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr, to), (unsigned char, value), (size_t, size))) \
     TWINS(X, cuMemsetD8Async, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr, to), (unsigned char, value), (size_t, size), IN_STREAM)) \
     TWINS(X, cuEventRecord, 2000, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUevent, event), IN_STREAM)) \

@@ -17,6 +17,7 @@ enum {
     MOST_SITES = 1 << 15,
     MOST_EVENTS = 1000000,
     MOST_SUSPECTS = 8,
+    MOST_DEVICES = 64,
     TEXT_ROOM = 8 << 20
 };
 
@@ -83,12 +84,24 @@ typedef struct {
 } Failure;
 
 typedef struct {
+    uint64_t bytes, peak_bytes;
+} DeviceMemory;
+
+/* The copies from one device to another. */
+typedef struct {
+    Amount direct, through_host;
+    uint8_t could_be_direct;
+} Traffic;
+
+typedef struct {
     uint32_t pid, driver_version;
     Text command;
     uint8_t has_exited, is_python, caches_frees, lost_detail, lost_launches;
     int64_t start_ns;
     uint64_t device_bytes, peak_device_bytes;
     uint64_t counters[COUNTER_COUNT];
+    uint32_t device_count; /* up to the last that has an entry below */
+    DeviceMemory devices[MOST_DEVICES];
 
     Failure fault;
     uint32_t suspect_count; /* may exceed MOST_SUSPECTS */
@@ -98,7 +111,8 @@ typedef struct {
     Failure unfit_code;
 
     uint32_t site_count, text_size;
-    uint64_t event_count; /* may exceed MOST_EVENTS */
+    uint64_t event_count;                        /* may exceed MOST_EVENTS */
+    Traffic traffic[MOST_DEVICES][MOST_DEVICES]; /* by source, and then destination */
     char texts[TEXT_ROOM];
     Site sites[MOST_SITES];
     TraceEvent events[MOST_EVENTS];

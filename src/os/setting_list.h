@@ -19,6 +19,12 @@
       "Appends the log to a file or named pipe.")                                                  \
     X(COPY_THREADS, COUNT, "", USE_DEFAULT, "a whole number from 0 to 64, off or auto", "auto",    \
       "Sets the number of threads for staged copies. With 0 or off, the driver makes every copy.") \
+    X(PEER_ACCESS, CARDS, "", USE_DEFAULT,                                                         \
+      "auto, off, or pairs of cards by bus id or UUID, such as "                                   \
+      "0000:17:00.0+0000:65:00.0,GPU-1f3a+GPU-92c4",                                               \
+      "auto",                                                                                      \
+      "Denies peer access to every pair of devices (off), or to those named. One card alone "      \
+      "stands for all its pairs.")                                                                 \
     X(WAIT, WORD, "spin park block", WAIT_PARK, "spin, park or block", "spin",                     \
       "With park or block (or on), a thread sleeps instead of spinning while it waits for the "    \
       "device.")                                                                                   \

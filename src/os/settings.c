@@ -1,5 +1,6 @@
 #include "os/settings.h"
 
+#include "os/peer_list.h"
 #include "os/setting_list.h"
 #include "os/setting_syntax.h"
 #include "os/watchers.h"
@@ -26,7 +27,8 @@ typedef struct {
         KIND_WORD,
         KIND_COUNT,
         KIND_SIZE,
-        KIND_PATH
+        KIND_PATH,
+        KIND_CARDS
     } kind;
     int when_on;
     const char *name, *words, *takes;
@@ -78,6 +80,20 @@ static size_t value_or(Setting setting, size_t number) {
     return number;
 }
 
+/* Somebody who sets this to anything else most likely has a broken link to avoid. */
+const char *denied_peers_setting(void) {
+    const char *text = secure_getenv(RULES[SETTING_PEER_ACCESS].name);
+    size_t allowed = 1;
+    if (text && is_peer_list(text)) {
+        const char *copy = strdup(text);
+        return copy ? copy : EVERY_PAIR;
+    }
+    if (read_setting(SETTING_PEER_ACCESS, &allowed))
+        return allowed ? NULL : EVERY_PAIR;
+    complain(SETTING_PEER_ACCESS, "taking it as off");
+    return EVERY_PAIR;
+}
+
 void read_settings(void) {
     /* compute-sanitizer would report our pinned memory as the program's leak. */
     settings.copy_threads =
@@ -89,6 +105,7 @@ void read_settings(void) {
     settings.malloc_cache = value_or(SETTING_MALLOC_CACHE, 0);
     settings.fast_pinning = value_or(SETTING_FAST_PINNING, false);
     settings.lean = value_or(SETTING_LEAN, false);
+    settings.denied_peers = denied_peers_setting();
 }
 
 /* Somebody who sets this to anything else most likely wants cudart-lite out of the way. */

@@ -29,6 +29,7 @@ typedef struct {
     WaitManner wait;
     size_t malloc_cache; /* in bytes; 0 is off */
     bool fast_pinning, lean;
+    const char *denied_peers; /* see peer_list.h; NULL if there are none */
 } Settings;
 
 /* The front's preload library defines this: a bit for each variable that has had its line, since
@@ -46,6 +47,8 @@ bool front_is_wanted(void);
 /* In lean mode, asks for one hardware queue unless the user has chosen a number. Call it before
    cuInit. */
 void limit_queues_if_lean(void);
+/* Returns what Settings holds. */
+const char *denied_peers_setting(void);
 LogLevel log_setting(void);
 /* Returns NULL if it is not set. */
 const char *log_file_setting(void);

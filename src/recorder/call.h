@@ -19,10 +19,16 @@ typedef enum {
     DESTROYS_GRAPH,
     ACQUIRES, /* through its first argument */
     ACQUIRES_ROWS,
+    ACQUIRES_HANDLE,
     RELEASES, /* its first argument */
     FREES,    /* the same, and it waits for the device */
     DESTROYS_CONTEXT,
     RESETS_DEVICE,
+    ENABLES_PEER,
+    DISABLES_PEER,
+    MOVES, /* between device addresses, without waiting */
+    MOVES_ACROSS,
+    MOVES_BOX_ACROSS,
     WAITS,
     COPIES,
     COPIES_2D,

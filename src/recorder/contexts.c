@@ -3,6 +3,7 @@
 #include "recorder/holdings.h"
 #include "recorder/launches.h"
 #include "recorder/record.h"
+#include "recorder/traffic.h"
 
 typedef struct {
     CUcontext handle; /* NULL in a free entry */
@@ -22,6 +23,7 @@ static unsigned find(CUcontext handle) {
 static void forget(unsigned index) {
     forget_holdings_of(index);
     forget_launches_of(index);
+    forget_peers_of(index);
     contexts[index].handle = NULL;
 }
 

@@ -1,13 +1,28 @@
 #include "recorder/holdings.h"
 
-#include "recorder/contexts.h"
 #include "recorder/record.h"
 #include "recorder/table.h"
 
 static Table held;
 
 static Holding unpack(const Entry *entry) {
-    return (Holding){entry->key, entry->value, (uint32_t)entry->extra, entry->extra >> 32};
+    return (Holding){entry->key, entry->value, (uint32_t)entry->extra,
+                     (uint16_t)(entry->extra >> 32), (int16_t)(entry->extra >> 48)};
+}
+
+/* `change` wraps around for a release. */
+static void count_memory(Holding holding, uint64_t change) {
+    if (record->sites[holding.site].resource != DEVICE_MEMORY)
+        return;
+    record->device_bytes += change;
+    if (record->device_bytes > record->peak_device_bytes)
+        record->peak_device_bytes = record->device_bytes;
+    if (!list_device(holding.device))
+        return;
+    DeviceMemory *memory = &record->devices[holding.device];
+    memory->bytes += change;
+    if (memory->bytes > memory->peak_bytes)
+        memory->peak_bytes = memory->bytes;
 }
 
 static void remove_entry(Entry *entry) {
@@ -15,7 +30,7 @@ static void remove_entry(Entry *entry) {
     Site *site = &record->sites[holding.site];
     site->held.count--;
     site->held.bytes -= holding.bytes;
-    record->device_bytes -= site->resource == DEVICE_MEMORY ? holding.bytes : 0;
+    count_memory(holding, -holding.bytes);
     table_remove(&held, entry);
 }
 
@@ -27,15 +42,14 @@ void hold(Holding holding) {
     if (stale)
         remove_entry(stale);
     if (table_add(&held, (Entry){holding.handle, holding.bytes,
-                                 (uint64_t)holding.context << 32 | holding.site})) {
+                                 (uint64_t)(uint16_t)holding.device << 48 |
+                                     (uint64_t)holding.context << 32 | holding.site})) {
         site->held.count++;
         site->held.bytes += holding.bytes;
-        record->device_bytes += site->resource == DEVICE_MEMORY ? holding.bytes : 0;
+        count_memory(holding, holding.bytes);
     } else {
         record->lost_detail = true;
     }
-    if (record->device_bytes > record->peak_device_bytes)
-        record->peak_device_bytes = record->device_bytes;
     unlock_record();
 }
 
@@ -62,7 +76,7 @@ void snapshot_holders(int device) {
         const Holding holding = unpack(&held.entries[at]);
         Site *site = &record->sites[holding.site];
         if (holding.handle != 0 && site->resource == DEVICE_MEMORY &&
-            (holding.context == NO_CONTEXT || device_of_context(holding.context) == device)) {
+            (holding.device < 0 || holding.device == device)) {
             site->held_at_exhaustion.count++;
             site->held_at_exhaustion.bytes += holding.bytes;
         }

@@ -7,7 +7,9 @@
 
 typedef struct {
     uint64_t handle, bytes;
-    uint32_t site, context;
+    uint32_t site;
+    uint16_t context;
+    int16_t device; /* of device memory; negative if that is unknown */
 } Holding;
 
 void hold(Holding holding);

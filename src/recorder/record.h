@@ -20,6 +20,15 @@ void unlock_record(void);
 /* Takes the lock. Returns the empty text if there is no more room. */
 Text intern(const char *text);
 
+/* Returns false if the record has no entries for this device. The caller holds the lock. */
+static inline bool list_device(int device) {
+    if (device < 0 || device >= MOST_DEVICES)
+        return false;
+    if (record->device_count <= (uint32_t)device)
+        record->device_count = (uint32_t)device + 1;
+    return true;
+}
+
 /* Copies the counters into the record. */
 void read_counters(void);
 

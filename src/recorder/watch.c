@@ -7,6 +7,7 @@
 #include "recorder/kernel_names.h"
 #include "recorder/launches.h"
 #include "recorder/record.h"
+#include "recorder/traffic.h"
 
 enum {
     SMALLEST_COUNTED_COPY = 256 << 10
@@ -63,6 +64,16 @@ static void watch_launch(Call *call) {
         blame_if_alone(launch);
 }
 
+/* A pool or a handle may be of another device than the current one. */
+static int device_of_acquisition(const Call *call, unsigned context) {
+    if (call->watch->role == ACQUIRES_HANDLE) {
+        const CUmemLocation location = ((const CUmemAllocationProp *)call->words[2])->location;
+        return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : -1;
+    }
+    return call->watch->stream ? device_of_memory(*(const Word *)call->words[0])
+                               : device_of_context(context);
+}
+
 /* Memory that is allocated during a capture belongs to the graph. */
 static void watch_acquisition(Call *call) {
     const Word *w = call->words;
@@ -70,8 +81,11 @@ static void watch_acquisition(Call *call) {
     if (call->watch->role == ACQUIRES_ROWS)
         call->bytes = (acquired ? *(const size_t *)w[1] : w[2]) * w[3];
     const uint32_t site = site_of(call, ALLOCATING_CALL);
-    if (acquired && !(call->watch->stream && is_capturing(stream_of(call))))
-        hold((Holding){*(const Word *)w[0], call->bytes, site, context_index(NULL)});
+    if (acquired && !(call->watch->stream && is_capturing(stream_of(call)))) {
+        const unsigned context = context_index(NULL);
+        hold((Holding){*(const Word *)w[0], call->bytes, site, (uint16_t)context,
+                       (int16_t)device_of_acquisition(call, context)});
+    }
     if (acquired && call->bytes > 0)
         note_allocated(call->bytes);
     account_for(call, site);
@@ -97,10 +111,10 @@ static bool is_pageable(Word address) {
            type == 0;
 }
 
-#define ADDRESS_OF(box, end)                                                    \
-    ((box)->end##MemoryType == CU_MEMORYTYPE_HOST      ? (Word)(box)->end##Host \
-     : (box)->end##MemoryType == CU_MEMORYTYPE_UNIFIED ? (box)->end##Device     \
-                                                       : 0)
+#define ADDRESS_OF(box, end)                                                  \
+    ((box)->end##MemoryType == CU_MEMORYTYPE_HOST    ? (Word)(box)->end##Host \
+     : (box)->end##MemoryType == CU_MEMORYTYPE_ARRAY ? 0                      \
+                                                     : (box)->end##Device)
 
 typedef struct {
     Word to, from, bytes;
@@ -118,6 +132,24 @@ static Ends ends_of(const Call *call) {
     return (Ends){call->words[0], call->words[1], call->bytes};
 }
 
+/* A captured copy moves nothing yet. */
+static void note_copy(const Call *call, End to, End from) {
+    if (has_several_devices() && !(call->watch->stream && is_capturing(stream_of(call))))
+        note_traffic(to, from, call->bytes);
+}
+
+static void watch_move(Call *call) {
+    const Word *w = call->words;
+    const CUDA_MEMCPY3D_PEER *box = (const CUDA_MEMCPY3D_PEER *)w[0];
+    if (call->watch->role != MOVES_BOX_ACROSS) {
+        note_copy(call, (End){w[0], NULL}, (End){w[call->watch->role == MOVES ? 1 : 2], NULL});
+        return;
+    }
+    call->bytes = box->WidthInBytes * box->Height * box->Depth;
+    note_copy(call, (End){ADDRESS_OF(box, dst), box->dstContext},
+              (End){ADDRESS_OF(box, src), box->srcContext});
+}
+
 static void watch_copy(Call *call) {
     const Ends ends = call->result == CUDA_SUCCESS ? ends_of(call) : (Ends){0};
     call->bytes = ends.bytes;
@@ -127,10 +159,11 @@ static void watch_copy(Call *call) {
                                      : ASYNC_COPY;
     if (ends.bytes >= SMALLEST_COUNTED_COPY)
         read_counters();
+    note_copy(call, (End){ends.to, NULL}, (End){ends.from, NULL});
     account_for(call, site_of(call, call_class));
 }
 
-static void note_success(const Call *call) {
+static void note_success(Call *call) {
     const Word *w = call->words;
     if (call->watch->role == INSTANTIATES)
         note_instantiated(*(CUgraphExec *)w[0], (CUgraph)w[1]);
@@ -138,6 +171,10 @@ static void note_success(const Call *call) {
         note_context_destroyed((CUcontext)w[0]);
     else if (call->watch->role == RESETS_DEVICE)
         note_device_reset((int)w[0]);
+    else if (call->watch->role == ENABLES_PEER || call->watch->role == DISABLES_PEER)
+        note_peer_access((CUcontext)w[0], call->watch->role == ENABLES_PEER);
+    else if (call->watch->role >= MOVES && call->watch->role <= MOVES_BOX_ACROSS)
+        watch_move(call);
 }
 
 static bool is_launch(const Call *call) {
@@ -163,7 +200,7 @@ CUresult end_call(Call *call, CUresult result) {
     call->result = result;
     if (is_launch(call)) {
         watch_launch(call);
-    } else if (role == ACQUIRES || role == ACQUIRES_ROWS) {
+    } else if (role >= ACQUIRES && role <= ACQUIRES_HANDLE) {
         watch_acquisition(call);
     } else if (role == RELEASES || role == FREES) {
         watch_release(call);

@@ -3,6 +3,7 @@
 #include "driver/quiet_probes.h"
 #include "hooks/hooks.h"
 #include "observe/log.h"
+#include "os/exit_hook.h"
 #include "os/watchers.h"
 #include "runtime/device_properties.h"
 #include "runtime/diagnosis.h"
@@ -49,8 +50,10 @@ static Status put_in_hooks(void) {
     if (!hooks_start(NULL))
         return cudaErrorMemoryAllocation;
     driver_replace(hooks_choose);
-    /* What the program looks up may outlive a runtime that is linked into a plug-in. */
-    driver.cuGetProcAddress = bare.cuGetProcAddress;
+    /* What the program looks up may outlive a runtime that is linked into a plug-in. Elsewhere it
+     * must not get round a denial of peer access. */
+    if (!settings.denied_peers || code_may_be_unloaded)
+        driver.cuGetProcAddress = bare.cuGetProcAddress;
     return cudaSuccess;
 }
 

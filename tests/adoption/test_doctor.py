@@ -81,27 +81,7 @@ def test_lists_devices_and_peers(doctor):
         (0, 1),
         (1, 0),
     }
-    assert "   0   - yes  no\n   1 yes   -  no\n   2  no  no   -\nNo problems" in text
-
-
-def test_names_the_pair_that_corrupts(doctor):
-    text, report = doctor(
-        "--peers", env={"SIM_DEVICES": "3", "SIM_ISLAND": "2", "SIM_CORRUPT": "21"}
-    )
-    assert report["codes"] == ["peer_corrupt"] and "from device 2 to device 1" in text
-    assert [(peer["from"], peer["to"]) for peer in report["peers"] if peer["wrong_bytes"]] == [
-        (2, 1)
-    ]
-    assert len(report["peers"]) == 6 and all(
-        peer["gigabytes_per_second"] > 0 for peer in report["peers"]
-    )
-
-
-def test_names_a_pair_that_drops_some_copies_among_many_peers(doctor):
-    text, report = doctor(
-        "--peers", env={"SIM_DEVICES": "3", "SIM_MOST_PEERS": "1", "SIM_DROP": "02"}
-    )
-    assert report["codes"] == ["peer_corrupt"] and "from device 0 to device 2" in text
+    assert "0 - yes no 1 yes - no 2 no no - No problems" in " ".join(text.split())
 
 
 @pytest.mark.parametrize(
@@ -142,12 +122,6 @@ def test_does_not_ask_to_relink_nvidias_own_library(build, source, doctor, tmp_p
 def test_a_full_disk_is_no_clean_bill(build):
     done = build.attempt(["sh", "-c", '"$0" doctor > /dev/full', build.command])
     assert done.returncode == 2 and "No space left" in done.stderr
-
-
-def test_names_a_pair_that_cannot_copy(doctor):
-    report = doctor("--peers", env={"SIM_DEVICES": "2", "SIM_BUSY": "2"})[1]
-    assert report["codes"] == ["device_busy", "peer_failed", "peer_failed"]
-    assert report["peers"][0]["error"] == "cudaErrorDevicesUnavailable"
 
 
 @pytest.mark.parametrize("name", ["programs/plain", "conformance/libplugin1.so"])

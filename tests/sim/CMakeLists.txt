@@ -7,8 +7,8 @@ function(add_driver name)
 endfunction()
 
 add_driver(simulated arrays.c calls.c capture.c contexts.c copies.c devices.c events.c graphs.c holds.c
-  ipc.c kernels.c log.c lookup.c memory.c nodes.c pointers.c pools.c queue.c streams.c textures.c
-  variants.c)
+  ipc.c kernels.c links.c log.c lookup.c mappings.c memory.c modules.c nodes.c pointers.c pools.c queue.c
+  streams.c textures.c variants.c)
 target_include_directories(simulated_driver PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/compat)
 target_link_libraries(simulated_driver PRIVATE test_support)

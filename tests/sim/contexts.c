@@ -221,10 +221,14 @@ bool sim_primary_active(int device) {
     return primaries[device].alive;
 }
 
-bool sim_peer_enabled(int device, int peer) {
-    LOCKED();
+bool is_enabled_between(int device, int peer) {
     return primaries[device].alive && primaries[peer].alive &&
            primaries[device].peer_ids[peer] == primaries[peer].id;
+}
+
+bool sim_peer_enabled(int device, int peer) {
+    LOCKED();
+    return is_enabled_between(device, peer);
 }
 
 void sim_fault(CUresult error) {

@@ -98,6 +98,7 @@ static CUresult copy_box(const CUDA_MEMCPY3D *box, CUstream stream) {
     const MemoryKind from_kind = kind_of(SIDE_OF(box, src));
     const bool to_host = to_kind <= REGISTERED;
     const bool from_host = from_kind <= REGISTERED;
+    cross_link(&work, ADDRESS_OF(box, dst), ADDRESS_OF(box, src));
     if (to_host != from_host)
         work.awaited = work_of_owner(to_host ? SIDE_OF(box, src) : SIDE_OF(box, dst), stream);
     bool wait = blocking ? to_host || from_host : to_kind == PAGEABLE || (to_host && from_host);
@@ -170,17 +171,10 @@ static CUresult copy_box_across(const CUDA_MEMCPY3D_PEER *across, CUstream strea
 
 static CUresult copy_across(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
                             CUcontext from_context, size_t size, CUstream stream) {
-    const Allocation *target = find_allocation(to);
-    const Allocation *source = find_allocation(from);
     TRY(check_context(to_context));
     TRY(check_context(from_context));
-    VALID(target && target->device == to_context->device);
-    VALID(source && source->device == from_context->device);
-    if (setting("SIM_CORRUPT", -1) == source->device * 10 + target->device)
-        size--;
-    static unsigned copies;
-    if (setting("SIM_DROP", -1) == source->device * 10 + target->device && copies++ % 2)
-        return CUDA_SUCCESS;
+    VALID(device_of(to) == to_context->device);
+    VALID(device_of(from) == from_context->device);
     return copy(on_device(to), on_device(from), size, stream);
 }
 

@@ -3,6 +3,18 @@
 
 #include <stdio.h>
 
+static int card_of(CUdevice device) {
+    const char *cards = getenv("SIM_CARDS");
+    return cards ? cards[device] - '0' : device;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    ENTER();
+    CHECK_DEVICE(ordinal);
+    *device = ordinal;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetCount(int *count) {
     ENTER();
     *count = device_count;
@@ -17,7 +29,8 @@ CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
 
 CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
     ENTER();
-    memset(uuid, device + 1, sizeof *uuid);
+    CHECK_DEVICE(device);
+    memset(uuid, card_of(device) + 1, sizeof *uuid);
     return CUDA_SUCCESS;
 }
 
@@ -44,6 +57,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         *value = setting("SIM_CAPABILITY", 90) / 10;
     if (attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)
         *value = setting("SIM_CAPABILITY", 90) % 10;
+    if (attribute == CU_DEVICE_ATTRIBUTE_INTEGRATED)
+        *value = 0;
     if (attribute == CU_DEVICE_ATTRIBUTE_WARP_SIZE)
         *value = 32;
     if (attribute >= CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK &&
@@ -59,7 +74,8 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 CUresult cuDeviceGetPCIBusId(char *bus_id, int length, CUdevice device) {
     ENTER();
     VALID(bus_id && length > 0);
-    snprintf(bus_id, (size_t)length, "0000:%02x:00.0", device);
+    CHECK_DEVICE(device);
+    snprintf(bus_id, (size_t)length, "0000:%02x:00.0", card_of(device));
     return CUDA_SUCCESS;
 }
 
@@ -70,11 +86,6 @@ CUresult cuDeviceGetByPCIBusId(CUdevice *device, const char *bus_id) {
     CHECK_DEVICE(bus);
     *device = bus;
     return CUDA_SUCCESS;
-}
-
-static bool reaches(CUdevice device, CUdevice peer) {
-    const int island = setting("SIM_ISLAND", MAX_DEVICES);
-    return device != peer && device / island == peer / island;
 }
 
 CUresult cuDeviceCanAccessPeer(int *answer, CUdevice device, CUdevice peer) {
@@ -94,6 +105,8 @@ CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, CU
     /* The rank tells a test which way round the devices arrived. */
     const bool rank = attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK;
     *value = rank ? source * MAX_DEVICES + destination : reaches(source, destination);
+    if (attribute == CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED)
+        *value &= setting("SIM_NVLINK", 0);
     return CUDA_SUCCESS;
 }
 

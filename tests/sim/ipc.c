@@ -1,10 +1,35 @@
-/* Handles can be made. There is no second process to open them in, so opening always fails. */
+/* Another process opens memory through a file in /proc. Events cannot be opened. */
 #include "model.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct {
+    bool is_valid;
+    int process, file, device;
+    size_t size;
+} Export;
+
+static bool back_with(Allocation *memory, int file) {
+    return mmap(memory->bytes, memory->size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
+                0) != MAP_FAILED;
+}
 
 CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address) {
     ENTER_CONTEXT();
-    VALID(find_allocation(address));
-    memset(handle, 1, sizeof *handle);
+    Allocation *memory = find_allocation(address);
+    VALID(memory);
+    if (!memory->shared_file) {
+        memory->shared_file = memfd_create("shared", MFD_CLOEXEC);
+        NEED(write(memory->shared_file, memory->bytes, memory->size) == (ssize_t)memory->size &&
+                 back_with(memory, memory->shared_file),
+             OUT_OF_MEMORY);
+    }
+    const Export export = {true, getpid(), memory->shared_file, memory->device, memory->size};
+    *handle = (CUipcMemHandle){0};
+    memcpy(handle, &export, sizeof export);
     return CUDA_SUCCESS;
 }
 
@@ -18,7 +43,20 @@ CUresult cuIpcGetEventHandle(CUipcEventHandle *handle, CUevent event) {
 CUresult cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flags) {
     ENTER_CONTEXT();
     VALID(address && handle.reserved[0] && flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
-    return CUDA_ERROR_INVALID_CONTEXT;
+    Export export;
+    char path[64];
+    memcpy(&export, &handle, sizeof export);
+    const int device = current_context()->device;
+    NEED(export.process != getpid(), INVALID_CONTEXT);
+    NEED(export.device == device || reaches(device, export.device), PEER_ACCESS_UNSUPPORTED);
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", export.process, export.file);
+    TRY(allocate(address, export.size, DEVICE, current_context()));
+    Allocation *memory = find_allocation(*address);
+    memory->is_imported = true;
+    memory->device = export.device;
+    memory->shared_file = open(path, O_RDWR | O_CLOEXEC);
+    NEED(back_with(memory, memory->shared_file), MAP_FAILED);
+    return CUDA_SUCCESS;
 }
 
 CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle) {
@@ -29,6 +67,9 @@ CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle) {
 
 CUresult cuIpcCloseMemHandle(CUdeviceptr address) {
     ENTER_CONTEXT();
-    (void)address;
-    return CUDA_ERROR_INVALID_VALUE;
+    Allocation *memory = find_allocation(address);
+    VALID(memory && memory->is_imported);
+    await_context(current_context());
+    release(memory);
+    return CUDA_SUCCESS;
 }

@@ -200,7 +200,19 @@ static void invert_words(void *data) {
         ((unsigned *)data)[i] = ~((unsigned *)data)[i];
 }
 
-static Work work_of(CUkernel kernel, void **arguments) {
+static Place place_at(CUdeviceptr address) {
+    const Allocation *memory = find_allocation(address);
+    return (Place){.start = memory->bytes + (address - memory->base)};
+}
+
+static void move_words(Work *work, CUdeviceptr to, CUdeviceptr from, size_t count) {
+    const int device = current_context()->device;
+    work->rows = (Rows){place_at(to), place_at(from), 4 * count, 1, 1, 0};
+    work->faults |= !may_reach(device, to) || !may_reach(device, from);
+    cross_link(work, to, from);
+}
+
+static Work work_of(CUkernel kernel, void **arguments, size_t threads) {
     const char *faulting = getenv("SIM_FAULTING_KERNEL");
     Work work = {.type = CU_GRAPH_NODE_TYPE_KERNEL,
                  .kernel = kernel,
@@ -209,6 +221,8 @@ static Work work_of(CUkernel kernel, void **arguments) {
         work.host_function = invert_words;
         work.data = find_allocation(*(CUdeviceptr *)arguments[0])->bytes;
     }
+    if (strcmp(kernel->name, "cudart_lite_move") == 0)
+        move_words(&work, *(CUdeviceptr *)arguments[0], *(CUdeviceptr *)arguments[1], threads);
     return work;
 }
 
@@ -223,7 +237,8 @@ static CUresult launch(CUfunction function, const CUlaunchConfig *config, void *
         return too_much_shared;
     last_launch = (SimLaunch){kernel->name, kernel->library->image, *config, arguments};
     TRY((CUresult)setting("SIM_LAUNCH_ERROR", 0));
-    return submit(config->hStream, work_of(kernel, arguments), setting("CUDA_LAUNCH_BLOCKING", 0));
+    return submit(config->hStream, work_of(kernel, arguments, (size_t)threads * config->gridDimX),
+                  setting("CUDA_LAUNCH_BLOCKING", 0));
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,

@@ -47,6 +47,14 @@ MAJOR_DRIVER_FUNCTIONS(NOTER)
 /* The first match wins, so the later version of a function comes before the earlier. */
 static const Function FUNCTIONS[] = {
     {"cuDriverGetVersion", 2020, false, "cuDriverGetVersion", NULL},
+    {"cuDeviceGet", 2000, false, "cuDeviceGet", NULL},
+    {"cuMemAddressFree", 10020, false, "cuMemAddressFree", NULL},
+    {"cuMemAddressReserve", 10020, false, "cuMemAddressReserve", NULL},
+    {"cuMemCreate", 10020, false, "cuMemCreate", NULL},
+    {"cuMemGetAllocationGranularity", 10020, false, "cuMemGetAllocationGranularity", NULL},
+    {"cuMemMap", 10020, false, "cuMemMap", NULL},
+    {"cuMemSetAccess", 10020, false, "cuMemSetAccess", NULL},
+    {"cuMemUnmap", 10020, false, "cuMemUnmap", NULL},
     {"cuMemcpy2D", 7000, true, "cuMemcpy2D_v2_ptds", NULL},
     {"cuMemcpy2D", 3020, false, "cuMemcpy2D_v2", NULL},
     {"cuMemcpyAsync", 7000, true, "cuMemcpyAsync_ptsz", NULL},

@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     MEMORY_OF_CONTEXT = 256 << 20
@@ -39,7 +40,7 @@ static void track(CUdeviceptr base, char *bytes, size_t size, MemoryKind kind, C
                                .id = ++last_id,
                                .next = allocations};
     if (kind != RESERVED)
-        allocation->mappings[0] = (Mapping){base, size, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+        allocation->mappings[0] = (Mapping){base, size, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, 0, 0};
     allocations = allocation;
 }
 
@@ -62,7 +63,9 @@ static bool fits_on_device(CUcontext context, size_t size) {
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context) {
     TRY(check_no_capture());
     VALID(address && size > 0);
-    if (!(kind == DEVICE || kind == POOLED ? fits_on_device(context, size) : size <= DEVICE_MEMORY))
+    if (!(kind == DEVICE || kind == POOLED
+              ? fits_on_device(context, size)
+              : size <= (kind == RESERVED ? 8 * DEVICE_MEMORY : DEVICE_MEMORY)))
         return logged(CUDA_ERROR_OUT_OF_MEMORY, "the device is full");
     char *bytes = map(size, PROT_READ | PROT_WRITE);
     char *base = kind == PINNED || kind == MANAGED ? bytes : map(size, PROT_NONE);
@@ -80,7 +83,16 @@ void release(Allocation *allocation) {
     *link = allocation->next;
     if (allocation->kind != REGISTERED)
         madvise(allocation->bytes, allocation->size, MADV_DONTNEED);
+    if (allocation->shared_file)
+        close(allocation->shared_file);
     free(allocation);
+}
+
+bool has_allocations(CUmemoryPool pool) {
+    const Allocation *memory = allocations;
+    while (memory && memory->pool != pool)
+        memory = memory->next;
+    return memory != NULL;
 }
 
 void release_memory_of(CUcontext context) {

@@ -61,6 +61,8 @@ struct CUctx_st {
 };
 CUcontext current_context(void);
 CUresult check_context(CUcontext context);
+/* Between the primary contexts. */
+bool is_enabled_between(int device, int peer);
 bool sleeps_in_waits(CUcontext context);
 
 /* streams.c and queue.c */
@@ -86,6 +88,7 @@ typedef struct Work {
     CUgraphNodeType type; /* empty for a marker or a wait */
     CUkernel kernel;
     bool faults;
+    int64_t delay_ns;
     Rows rows;
     CUDA_MEMCPY3D copy; /* as it was asked for */
     void *owned;        /* freed when the work is done */
@@ -183,6 +186,17 @@ bool is_pageable_download(const Work *work);
 /* graphs.c */
 CUgraphNode append_node(CUgraph graph, Work work);
 
+/* links.c */
+bool reaches(CUdevice device, CUdevice peer);
+/* Negative unless it is device memory. */
+int device_of(CUdeviceptr address);
+bool may_reach(int device, CUdeviceptr address);
+/* Applies the link's fault, if the work moves bytes between two devices. */
+void cross_link(Work *work, CUdeviceptr to, CUdeviceptr from);
+
+/* mappings.c */
+CUresult grant(unsigned *reachers, int owner, const CUmemAccessDesc *grants, size_t count);
+
 /* log.c */
 CUresult logged(CUresult error, const char *reason);
 
@@ -204,7 +218,15 @@ typedef struct {
     CUdeviceptr base;
     size_t size;
     CUmemAccess_flags access;
+    int device;        /* these two only in a reservation */
+    unsigned reachers; /* a bit for each device */
 } Mapping;
+
+struct CUmemPoolHandle_st {
+    cuuint64_t release_threshold;
+    int device;
+    unsigned reachers; /* besides its own device */
+};
 
 typedef struct Allocation {
     MemoryKind kind;
@@ -213,6 +235,9 @@ typedef struct Allocation {
     char *bytes; /* elsewhere for device memory, whose own addresses the host cannot touch */
     CUcontext context;
     int device;
+    CUmemoryPool pool;
+    bool is_imported;
+    int shared_file; /* 0 until it is exported */
     unsigned flags, syncs_memops;
     unsigned long long id;
     Mapping mappings[MAX_MAPPINGS];
@@ -223,6 +248,7 @@ Allocation *find_allocation(CUdeviceptr address);
 Mapping *find_mapping(Allocation *allocation, CUdeviceptr address);
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context);
 void release(Allocation *allocation);
+bool has_allocations(CUmemoryPool pool);
 void release_memory_of(CUcontext context);
 
 #endif

@@ -1,4 +1,4 @@
-/* Pointer queries, and device memory that the program maps by hand. */
+/* Pointer queries. */
 #include "model.h"
 
 static CUresult describe(CUpointer_attribute attribute, void *output, CUdeviceptr address) {
@@ -21,10 +21,12 @@ static CUresult describe(CUpointer_attribute attribute, void *output, CUdevicept
         ANSWER(BUFFER_ID, unsigned long long, memory->id);
         ANSWER(SYNC_MEMOPS, unsigned, memory->syncs_memops);
         ANSWER(IS_MANAGED, unsigned, memory->kind == MANAGED);
-        ANSWER(DEVICE_ORDINAL, int, memory->device);
+        ANSWER(DEVICE_ORDINAL, int, memory->kind == RESERVED ? mapping->device : memory->device);
         ANSWER(DEVICE_POINTER, CUdeviceptr, memory != &unknown && current_context() ? address : 0);
         ANSWER(HOST_POINTER, CUdeviceptr, on_host || memory->kind == MANAGED ? address : 0);
-        ANSWER(ACCESS_FLAGS, unsigned, mapping->access);
+        ANSWER(ACCESS_FLAGS, unsigned,
+               !current_context() || may_reach(current_context()->device, address) ? mapping->access
+                                                                                   : 0);
         ANSWER(RANGE_START_ADDR, CUdeviceptr, range->base);
         ANSWER(RANGE_SIZE, size_t, range->size);
         ANSWER(MAPPING_BASE_ADDR, CUdeviceptr, mapping->base);
@@ -48,45 +50,5 @@ CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute,
     Allocation *memory = find_allocation(address);
     VALID(memory && attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS);
     memory->syncs_memops = *(const unsigned *)value;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemAddressReserve(CUdeviceptr *base, size_t size, size_t alignment, CUdeviceptr wish,
-                             unsigned long long flags) {
-    ENTER_CONTEXT();
-    NEED(!alignment && !wish && !flags, NOT_SUPPORTED);
-    return allocate(base, size, RESERVED, current_context());
-}
-
-/* The bytes belong to the reservation, so a handle stands for its size alone. */
-CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
-                     const CUmemAllocationProp *properties, unsigned long long flags) {
-    ENTER();
-    VALID(properties && flags == 0);
-    *handle = size;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuMemMap(CUdeviceptr base, size_t size, size_t offset, CUmemGenericAllocationHandle handle,
-                  unsigned long long flags) {
-    ENTER();
-    Allocation *reservation = find_allocation(base);
-    VALID(reservation && offset == 0 && handle == size && flags == 0);
-    for (int i = 0; i < MAX_MAPPINGS; i++) {
-        if (reservation->mappings[i].size == 0) {
-            reservation->mappings[i] = (Mapping){base, size, CU_MEM_ACCESS_FLAGS_PROT_NONE};
-            return CUDA_SUCCESS;
-        }
-    }
-    return CUDA_ERROR_OUT_OF_MEMORY;
-}
-
-CUresult cuMemSetAccess(CUdeviceptr base, size_t size, const CUmemAccessDesc *grants,
-                        size_t count) {
-    ENTER();
-    Allocation *reservation = find_allocation(base);
-    Mapping *mapping = reservation ? find_mapping(reservation, base) : NULL;
-    VALID(mapping && mapping->size == size && count == 1);
-    mapping->access = grants->flags;
     return CUDA_SUCCESS;
 }

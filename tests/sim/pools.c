@@ -1,22 +1,33 @@
-/* Stream-ordered allocation. A pool keeps its release threshold and nothing else. */
+/* Stream-ordered allocation. A pool keeps its release threshold, and who may reach it. */
 #include "model.h"
-
-struct CUmemPoolHandle_st {
-    cuuint64_t release_threshold;
-};
 
 static struct CUmemPoolHandle_st default_pools[MAX_DEVICES];
 static CUmemoryPool chosen_pools[MAX_DEVICES];
 
+static CUmemoryPool default_pool(int device) {
+    default_pools[device].device = device;
+    return &default_pools[device];
+}
+
+static CUresult allocate_in(CUmemoryPool pool, CUdeviceptr *address, size_t size, CUstream stream) {
+    TRY(resolve_stream(&stream));
+    TRY(allocate(address, size, POOLED, stream->context));
+    Allocation *memory = find_allocation(*address);
+    memory->pool = pool ? pool : default_pool(stream->context->device);
+    memory->device = memory->pool->device;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t size, CUstream stream) {
     ENTER();
-    TRY(resolve_stream(&stream));
-    return allocate(address, size, POOLED, stream->context);
+    return allocate_in(NULL, address, size, stream);
 }
 
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t size, CUmemoryPool pool,
                                  CUstream stream) {
-    return pool ? cuMemAllocAsync(address, size, stream) : CUDA_ERROR_INVALID_VALUE;
+    ENTER();
+    VALID(pool);
+    return allocate_in(pool, address, size, stream);
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
@@ -32,7 +43,7 @@ CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
     ENTER();
     CHECK_DEVICE(device);
     VALID(pool);
-    *pool = &default_pools[device];
+    *pool = default_pool(device);
     return CUDA_SUCCESS;
 }
 
@@ -40,7 +51,7 @@ CUresult cuDeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
     ENTER();
     CHECK_DEVICE(device);
     VALID(pool);
-    *pool = chosen_pools[device] ? chosen_pools[device] : &default_pools[device];
+    *pool = chosen_pools[device] ? chosen_pools[device] : default_pool(device);
     return CUDA_SUCCESS;
 }
 
@@ -56,13 +67,16 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
     ENTER();
     VALID(pool && properties && properties->allocType == CU_MEM_ALLOCATION_TYPE_PINNED);
     *pool = new_zeroed(sizeof **pool);
+    (*pool)->device = properties->location.id;
     return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolDestroy(CUmemoryPool pool) {
     ENTER();
     VALID(pool);
-    free(pool);
+    /* Its allocations may outlive it. */
+    if (!has_allocations(pool))
+        free(pool);
     return CUDA_SUCCESS;
 }
 
@@ -89,16 +103,14 @@ CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *grants, size_t count) {
     ENTER();
     VALID(pool && grants);
-    for (size_t i = 0; i < count; i++) {
-        NEED(grants[i].location.type == CU_MEM_LOCATION_TYPE_DEVICE, NOT_SUPPORTED);
-        CHECK_DEVICE(grants[i].location.id);
-    }
-    return CUDA_SUCCESS;
+    return grant(&pool->reachers, pool->device, grants, count);
 }
 
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location) {
     ENTER();
     VALID(pool && location && location->type == CU_MEM_LOCATION_TYPE_DEVICE);
-    *flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+    *flags = location->id == pool->device || pool->reachers >> location->id & 1
+                 ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
+                 : CU_MEM_ACCESS_FLAGS_PROT_NONE;
     return CUDA_SUCCESS;
 }

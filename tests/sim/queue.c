@@ -76,6 +76,9 @@ static void perform(const Work *work) {
     }
     if (context->fault)
         return;
+    if (work->delay_ns)
+        nanosleep(&(struct timespec){work->delay_ns / 1000000000, work->delay_ns % 1000000000},
+                  NULL);
     if (work->rows.height)
         move_rows(&work->rows);
     if (work->host_function)

@@ -11,7 +11,8 @@
 #define NEXT(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, TEXT(name)))
 
 enum {
-    SECOND = 1
+    SECOND = 1,
+    MOST_HANDLES = 256
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -55,7 +56,6 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal) {
 ON_THE_CARD(cuDeviceGetAttribute, (int *value, CUdevice_attribute which), (value, which))
 ON_THE_CARD(cuDeviceGetName, (char *text, int size), (text, size))
 ON_THE_CARD(cuDeviceGetPCIBusId, (char *text, int size), (text, size))
-ON_THE_CARD(cuDeviceGetUuid, (CUuuid * uuid), (uuid))
 ON_THE_CARD(cuDeviceTotalMem, (size_t *bytes), (bytes))
 ON_THE_CARD(cuDeviceGetDefaultMemPool, (CUmemoryPool * pool), (pool))
 ON_THE_CARD(cuDeviceGetMemPool, (CUmemoryPool * pool), (pool))
@@ -64,6 +64,83 @@ ON_THE_CARD(cuKernelGetAttribute, (int *value, CUfunction_attribute which, CUker
 ON_THE_CARD(cuKernelSetAttribute, (CUfunction_attribute which, int value, CUkernel kernel),
             (which, value, kernel))
 ON_THE_CARD(cuKernelSetCacheConfig, (CUkernel kernel, CUfunc_cache config), (kernel, config))
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+    const CUresult result = NEXT(cuDeviceGetUuid)(uuid, card_of(device));
+    if (result == CUDA_SUCCESS && device == SECOND)
+        uuid->bytes[0] ^= 1;
+    return result;
+}
+
+CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute which, CUdevice device,
+                                 CUdevice peer) {
+    if (!are_both(device, peer))
+        return NEXT(cuDeviceGetP2PAttribute)(value, which, card_of(device), card_of(peer));
+    *value = which == CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED;
+    return CUDA_SUCCESS;
+}
+
+#define WITH_THE_CARD(type, copy, original) \
+    type copy = *(original);                \
+    (copy).location.id = card_of((copy).location.id)
+
+CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
+    WITH_THE_CARD(CUmemPoolProps, on_card, properties);
+    return NEXT(cuMemPoolCreate)(pool, &on_card);
+}
+
+CUresult cuMemGetAllocationGranularity(size_t *size, const CUmemAllocationProp *properties,
+                                       CUmemAllocationGranularity_flags option) {
+    WITH_THE_CARD(CUmemAllocationProp, on_card, properties);
+    return NEXT(cuMemGetAllocationGranularity)(size, &on_card, option);
+}
+
+/* The handles that were last created for the second device. */
+static CUmemGenericAllocationHandle seconds_handles[MOST_HANDLES];
+
+CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size,
+                     const CUmemAllocationProp *properties, unsigned long long flags) {
+    static size_t created;
+    WITH_THE_CARD(CUmemAllocationProp, on_card, properties);
+    const CUresult result = NEXT(cuMemCreate)(handle, size, &on_card, flags);
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; result == CUDA_SUCCESS && i < MOST_HANDLES; i++)
+        seconds_handles[i] = seconds_handles[i] == *handle ? 0 : seconds_handles[i];
+    if (result == CUDA_SUCCESS && properties->location.id == SECOND)
+        seconds_handles[created++ % MOST_HANDLES] = *handle;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties,
+                                                CUmemGenericAllocationHandle handle) {
+    const CUresult result = NEXT(cuMemGetAllocationPropertiesFromHandle)(properties, handle);
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; result == CUDA_SUCCESS && i < MOST_HANDLES; i++)
+        if (seconds_handles[i] == handle)
+            properties->location.id = SECOND;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+CUresult cuMemSetAccess(CUdeviceptr start, size_t size, const CUmemAccessDesc *grants,
+                        size_t count) {
+    CUresult result = CUDA_SUCCESS;
+    for (size_t i = 0; result == CUDA_SUCCESS && i < count; i++) {
+        WITH_THE_CARD(CUmemAccessDesc, on_card, &grants[i]);
+        result = NEXT(cuMemSetAccess)(start, size, &on_card, 1);
+    }
+    return result;
+}
+
+CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *grants, size_t count) {
+    CUresult result = CUDA_SUCCESS;
+    for (size_t i = 0; result == CUDA_SUCCESS && i < count; i++) {
+        WITH_THE_CARD(CUmemAccessDesc, on_card, &grants[i]);
+        result = NEXT(cuMemPoolSetAccess)(pool, &on_card, 1);
+    }
+    return result;
+}
 
 CUresult cuDeviceCanAccessPeer(int *can, CUdevice device, CUdevice peer) {
     const CUresult result = NEXT(cuDeviceCanAccessPeer)(can, card_of(device), card_of(peer));

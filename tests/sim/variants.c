@@ -40,14 +40,6 @@ DEFINE(cuStreamSynchronize_ptsz, cuStreamSynchronize(OWN_STREAM), CUstream strea
 DEFINE(cuStreamBeginCapture_v2_ptsz, cuStreamBeginCapture(OWN_STREAM, mode), CUstream stream,
        CUstreamCaptureMode mode)
 
-/* A module is no more than its code. */
-CUresult cuModuleLoadData(CUmodule *module, const void *code) {
-    ENTER_CONTEXT();
-    VALID(module && code);
-    *module = (CUmodule)code;
-    return CUDA_SUCCESS;
-}
-
 #undef cuGetProcAddress
 DEFINE(cuGetProcAddress, cuGetProcAddress_v2(name, address, version, flags, NULL), const char *name,
        void **address, int version, cuuint64_t flags)

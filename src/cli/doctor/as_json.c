@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static void print_machine(const Machine *machine) {
+static void print_machine(const Machine *machine, const Peers *peers) {
     printf(",\n  \"library_major\": %d,\n  \"driver_version\": %d,\n  \"devices\": [",
            machine->major, machine->driver_version);
     for (int i = 0; i < machine->device_count; i++) {
@@ -12,22 +12,13 @@ static void print_machine(const Machine *machine) {
         put_json_string(stdout, ", \"bus_id\": ", device->bus_id);
         printf(", \"compute_capability\": \"%d.%d\", \"memory_bytes\": %zu", device->major,
                device->minor, device->memory);
-        printf(", \"staged\": %s, \"staging\": \"%s\"}", truth(!device->why_unstaged),
+        printf(", \"staged\": %s, \"staging\": \"%s\"", truth(!device->why_unstaged),
                device->staging);
-    }
-    fputs("],\n  \"peers\": [", stdout);
-    for (int i = 0; i < machine->link_count; i++) {
-        const Link *link = &machine->links[i];
-        printf("%s\n    {\"from\": %d, \"to\": %d, \"access\": %s", i ? "," : "", link->from,
-               link->to, truth(link->direct));
-        if (link->tried) {
-            printf(", \"gigabytes_per_second\": %.3f, \"wrong_bytes\": %zu",
-                   link->gigabytes_per_second, link->wrong_bytes);
-            put_json_string(stdout, ", \"error\": ", link->error);
-        }
+        print_socket_as_json(peers, i);
         putchar('}');
     }
     putchar(']');
+    print_peers_as_json(peers);
 }
 
 static void print_packages(const Survey *survey) {
@@ -70,8 +61,11 @@ void print_as_json(const Report *report) {
         put_json_string(stdout, ", \"message\": ", report->problems.items[i]);
         putchar('}');
     }
+    fputs("],\n  \"notes\": [", stdout);
+    for (size_t i = 0; i < report->notes.count; i++)
+        put_json_string(stdout, i ? ", " : "", report->notes.items[i]);
     putchar(']');
-    print_machine(&report->machine);
+    print_machine(&report->machine, &report->peers);
     printf(",\n  \"driver_front\": %s", truth(!report->front_reason));
     if (report->file)
         print_file(report);

@@ -2,20 +2,7 @@
 
 #include <stdio.h>
 
-static void print_peer_matrix(const Machine *machine) {
-    const Link *link = machine->links;
-    fputs("Peer access, from each row's device:\n    ", stdout);
-    for (int to = 0; to < machine->device_count; to++)
-        printf("%4d", to);
-    for (int from = 0; from < machine->device_count; from++) {
-        printf("\n%4d", from);
-        for (int to = 0; to < machine->device_count; to++)
-            printf("%4s", to == from ? "-" : link++->direct ? "yes" : "no");
-    }
-    putchar('\n');
-}
-
-static void print_machine(const Machine *machine) {
+static void print_machine(const Machine *machine, const Peers *peers) {
     if (machine->driver_version)
         printf("Driver: for CUDA %d.%d\n", machine->driver_version / 1000,
                machine->driver_version % 1000 / 10);
@@ -25,16 +12,9 @@ static void print_machine(const Machine *machine) {
                device->major, device->minor, device->memory >> 20, device->bus_id);
         printf("  Large pageable copies: %s\n",
                device->why_unstaged ? format("not staged; %s", device->why_unstaged) : "staged");
+        print_socket_as_text(peers, i);
     }
-    if (machine->link_count)
-        print_peer_matrix(machine);
-    for (int i = 0; i < machine->link_count; i++) {
-        const Link *link = &machine->links[i];
-        if (link->tried && !link->error)
-            printf("Device %d to %d: %.1f GB/s%s, %s\n", link->from, link->to,
-                   link->gigabytes_per_second, link->direct ? "" : " through the host",
-                   link->wrong_bytes ? "CORRUPT" : "intact");
-    }
+    print_peers_as_text(peers);
 }
 
 static void print_file(const Report *report) {
@@ -93,11 +73,13 @@ void print_as_text(const Report *report) {
     printf("cudart-lite " VERSION ", with its library for CUDA %d\n", report->machine.major);
     printf("Driver front: %s\n",
            report->front_reason ? format("off; %s", report->front_reason) : "on");
-    print_machine(&report->machine);
+    print_machine(&report->machine, &report->peers);
     if (report->file) {
         print_file(report);
         print_gains(report);
     }
+    for (size_t i = 0; i < report->notes.count; i++)
+        printf("Note: %s.\n", report->notes.items[i]);
     for (size_t i = 0; i < report->problems.count; i++)
         printf("Problem: %s.\n", report->problems.items[i]);
     if (report->problems.count == 0)

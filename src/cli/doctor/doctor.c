@@ -3,6 +3,7 @@
 #include "cli/fatbins.h"
 #include "cli/installation.h"
 #include "cli/options.h"
+#include "cli/peers/denial.h"
 #include "cli/process.h"
 #include "cli/python.h"
 #include "cli/run/variables.h"
@@ -13,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_problem(Report *report, const char *code, const char *message) {
+void add_problem(Report *report, const char *code, const char *message) {
     append(&report->problem_codes, code);
     append(&report->problems, message);
 }
@@ -44,20 +45,6 @@ static void judge_machine(Report *report) {
         if (machine->devices[i].obstacle.code)
             add_problem(report, machine->devices[i].obstacle.code,
                         machine->devices[i].obstacle.reason);
-    for (int i = 0; i < machine->link_count; i++) {
-        const Link *link = &machine->links[i];
-        const char *copies = format("copies from device %d to device %d", link->from, link->to);
-        if (link->error)
-            add_problem(
-                report, "peer_failed",
-                format("%s fail with %s; check that both are free to use", copies, link->error));
-        else if (link->wrong_bytes)
-            add_problem(report, "peer_corrupt",
-                        format("%s report success but deliver wrong bytes; a common cause is the "
-                               "IOMMU or ACS on "
-                               "their PCIe path. Avoid peer copies between them until it is mended",
-                               copies));
-    }
 }
 
 static void judge_kernels(Report *report) {
@@ -100,6 +87,7 @@ int doctor(const Options *options) {
     int major = options->major;
     /* An enclosing launcher would hide the runtime that the file ships with. */
     remove_launcher_entries(environ);
+    settle_peer_setting();
     if (name) {
         const char *on_path = access(name, F_OK) == 0 ? NULL : find_program(name);
         report.file = on_path ? on_path : name;
@@ -120,12 +108,11 @@ int doctor(const Options *options) {
         report.front_reason = why_front_steps_aside(report.file);
     if (name)
         major = judge_file(&report, major);
-    report.machine = examine_machine(major, options->peers);
+    report.machine = examine_machine(major);
     judge_machine(&report);
+    examine_peers(&report, options->peers);
     if (name)
         judge_kernels(&report);
     (options->json ? print_as_json : print_as_text)(&report);
-    if (options->peers && !options->json && report.machine.device_count == 1)
-        puts("With one device there is no pair to try.");
     return report.problems.count ? STATUS_UNHEALTHY : STATUS_HEALTHY;
 }

@@ -24,27 +24,16 @@ static cudaError_t describe_device(int device, DeviceFacts *facts) {
     return cudaSuccess;
 }
 
-static cudaError_t list_devices(Machine *machine, bool try_links) {
+static cudaError_t list_devices(Machine *machine) {
     int count = 0;
     TRY(cudaGetDeviceCount, &count);
     machine->devices = calloc((size_t)count, sizeof *machine->devices);
-    machine->links = calloc((size_t)count * (size_t)count, sizeof *machine->links);
-    if (!machine->devices || !machine->links)
+    if (!machine->devices)
         return cudaErrorMemoryAllocation;
-    for (int from = 0; from < count; from++) {
-        const cudaError_t error = describe_device(from, &machine->devices[from]);
+    for (int device = 0; device < count; device++) {
+        const cudaError_t error = describe_device(device, &machine->devices[device]);
         if (error != cudaSuccess)
             return error;
-        for (int to = 0; to < count; to++) {
-            int direct = 0;
-            if (to == from)
-                continue;
-            TRY(cudaDeviceCanAccessPeer, &direct, from, to);
-            Link *link = &machine->links[machine->link_count++];
-            *link = (Link){.from = from, .to = to, .direct = direct};
-            if (try_links)
-                try_link(link);
-        }
     }
     machine->device_count = count;
     return cudaSuccess;
@@ -63,7 +52,7 @@ static const char *code_for(cudaError_t error, int driver_version) {
     }
 }
 
-Machine examine_machine(int major, bool try_links) {
+Machine examine_machine(int major) {
     Machine machine = {.major = major ? major : 13};
     const char *path = our_library(machine.major);
     library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
@@ -78,11 +67,10 @@ Machine examine_machine(int major, bool try_links) {
     }
     CALL(cudaDriverGetVersion, &machine.driver_version);
     if (major == 0 && machine.driver_version > 0 && machine.driver_version < 13000)
-        return examine_machine(12, try_links);
-    const cudaError_t error = list_devices(&machine, try_links);
+        return examine_machine(12);
+    const cudaError_t error = list_devices(&machine);
     if (error != cudaSuccess) {
         const char *cause = CALL(cudartLiteExplainStart, );
-        machine.link_count = 0;
         machine.obstacle = (Obstacle){
             code_for(error, machine.driver_version),
             cause ? cause

@@ -1,4 +1,4 @@
-/* The driver, devices and peer links that our library finds on this machine. */
+/* The driver and the devices that our library finds on this machine. */
 #ifndef DOCTOR_MACHINE_H
 #define DOCTOR_MACHINE_H
 
@@ -14,23 +14,13 @@ typedef struct {
 } DeviceFacts;
 
 typedef struct {
-    int from, to;
-    bool direct;       /* peer access is possible */
-    bool tried;        /* a test copy was made; only then are the fields below set */
-    const char *error; /* NULL if every call succeeded */
-    size_t wrong_bytes;
-    double gigabytes_per_second;
-} Link;
-
-typedef struct {
     int major, driver_version; /* the version is 0 without a driver */
     Obstacle obstacle;
-    int device_count, link_count;
+    int device_count;
     DeviceFacts *devices;
-    Link *links; /* each ordered pair, by `from` and then `to` */
 } Machine;
 
 /* If `major` is 0, uses the newest major version that the driver supports. */
-Machine examine_machine(int major, bool try_links);
+Machine examine_machine(int major);
 
 #endif

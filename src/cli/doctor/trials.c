@@ -4,73 +4,14 @@
 #include "observe/counters.h"
 
 #include <string.h>
-#include <time.h>
 
 enum {
     PATTERN_BYTES = 32 << 20,
-    TIMED_COPIES = 4,
     CHECKED_WORDS = 256,
     MOST_ROUND_TRIPS = 24
 };
 
 static unsigned char bytes[PATTERN_BYTES];
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-/* The pattern varies with the offset and the device pair, to expose stale or misplaced bytes. */
-static unsigned char pattern_at(size_t offset, const Link *link) {
-    return (unsigned char)(offset % 251 + offset / 65521 + (size_t)link->from * 16 +
-                           (size_t)link->to);
-}
-
-static cudaError_t copy_across(Link *link, void **source, void **target) {
-    for (size_t i = 0; i < PATTERN_BYTES; i++)
-        bytes[i] = pattern_at(i, link);
-    if (link->direct) {
-        TRY(cudartLiteSetPeerAccess, link->from, link->to, 1);
-        TRY(cudartLiteSetPeerAccess, link->to, link->from, 1);
-    }
-    TRY(cudaSetDevice, link->from);
-    TRY(cudaMalloc, source, PATTERN_BYTES);
-    TRY(cudaMemcpy, *source, bytes, PATTERN_BYTES, cudaMemcpyHostToDevice);
-    TRY(cudaDeviceSynchronize, );
-    TRY(cudaSetDevice, link->to);
-    TRY(cudaMalloc, target, PATTERN_BYTES);
-    double elapsed = 0;
-    /* Round 0 is a warm-up. Each round is cleared and checked, or one copy could hide another. */
-    for (int round = 0; round <= TIMED_COPIES; round++) {
-        TRY(cudaMemset, *target, 0, PATTERN_BYTES);
-        TRY(cudaDeviceSynchronize, );
-        const double start = seconds();
-        TRY(cudaMemcpyPeer, *target, link->to, *source, link->from, PATTERN_BYTES);
-        TRY(cudaDeviceSynchronize, );
-        elapsed += round ? seconds() - start : 0;
-        TRY(cudaMemcpy, bytes, *target, PATTERN_BYTES, cudaMemcpyDeviceToHost);
-        for (size_t i = 0; i < PATTERN_BYTES; i++)
-            link->wrong_bytes += bytes[i] != pattern_at(i, link);
-    }
-    link->gigabytes_per_second = (double)PATTERN_BYTES * TIMED_COPIES / elapsed / 1e9;
-    return cudaSuccess;
-}
-
-void try_link(Link *link) {
-    void *source = NULL;
-    void *target = NULL;
-    const cudaError_t error = copy_across(link, &source, &target);
-    link->tried = true;
-    link->error = error ? CALL(cudaGetErrorName, error) : NULL;
-    CALL(cudaFree, source);
-    CALL(cudaFree, target);
-    /* A device can have only eight peers at a time. */
-    if (link->direct) {
-        CALL(cudartLiteSetPeerAccess, link->from, link->to, 0);
-        CALL(cudartLiteSetPeerAccess, link->to, link->from, 0);
-    }
-}
 
 /* PTX, so that it loads on any device. Each thread inverts one word. */
 static const char CHECK[] = ".version 7.0\n.target sm_50\n.address_size 64\n"

@@ -1,4 +1,4 @@
-/* The doctor's trials of a device and of a link, which check every byte. */
+/* The doctor's trials of a device, which check every byte. */
 #ifndef DOCTOR_TRIALS_H
 #define DOCTOR_TRIALS_H
 
@@ -6,6 +6,5 @@
 
 /* Runs a kernel between two copies, and finds out whether large copies are staged. */
 Obstacle try_device(int device, DeviceFacts *facts);
-void try_link(Link *link);
 
 #endif

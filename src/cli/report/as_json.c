@@ -94,6 +94,40 @@ static void put_failures(FILE *file, const Summary *summary) {
     }
 }
 
+static void put_devices(FILE *file, const ProcessRecord *record) {
+    const char *separator = "";
+    fputs(",\n     \"devices\": [", file);
+    for (int device = 0; device < devices_in(record); device++) {
+        if (record->devices[device].peak_bytes == 0)
+            continue;
+        fprintf(file, "%s{\"device\": %d", separator, device);
+        put_number(file, "peak_bytes", record->devices[device].peak_bytes);
+        put_number(file, "held_bytes", record->devices[device].bytes);
+        fputc('}', file);
+        separator = ", ";
+    }
+    fputc(']', file);
+}
+
+static void put_traffic(FILE *file, const ProcessRecord *record) {
+    const char *separator = "";
+    fputs(",\n     \"peer_copies\": [", file);
+    for (int from = 0; from < devices_in(record); from++) {
+        for (int to = 0; to < devices_in(record); to++) {
+            const Traffic *traffic = &record->traffic[from][to];
+            if (traffic->direct.count + traffic->through_host.count == 0)
+                continue;
+            fprintf(file, "%s\n       {\"from\": %d, \"to\": %d", separator, from, to);
+            put_number(file, "count", traffic->direct.count + traffic->through_host.count);
+            put_number(file, "direct_bytes", traffic->direct.bytes);
+            put_number(file, "host_bytes", traffic->through_host.bytes);
+            fprintf(file, ", \"missed_access\": %s}", truth(missed_peer_access(traffic)));
+            separator = ",";
+        }
+    }
+    fputc(']', file);
+}
+
 static void put_process(FILE *file, const Summary *summary) {
     const ProcessRecord *record = summary->record;
     put_json_string(file, "\n    {\"command\": ", summary->command);
@@ -101,6 +135,8 @@ static void put_process(FILE *file, const Summary *summary) {
     fprintf(file, ", \"ending\": \"%s\", \"complete\": %s", summary->ending,
             truth(!record->lost_detail));
     put_number(file, "peak_device_bytes", record->peak_device_bytes);
+    put_devices(file, record);
+    put_traffic(file, record);
     put_failures(file, summary);
     put_rows(file, "leaks", summary->leaks);
     put_rows(file, "kept", summary->kept);

@@ -150,6 +150,34 @@ static void write_staging(FILE *file, const uint64_t *counters) {
                 counters[counter] == 1 ? "copy" : "copies", counter_meaning(counter));
 }
 
+static void write_traffic(FILE *file, const ProcessRecord *record) {
+    bool missed = false;
+    for (int from = 0; from < devices_in(record); from++) {
+        for (int to = 0; to < devices_in(record); to++) {
+            const Traffic *traffic = &record->traffic[from][to];
+            const uint64_t direct = traffic->direct.bytes;
+            const uint64_t indirect = traffic->through_host.bytes;
+            if (direct || indirect)
+                SAY("  Copied from device %d to %d: %s%s%s%s.", from, to,
+                    direct ? format("%s directly", size_text(direct)) : "",
+                    direct && indirect ? ", and " : "",
+                    indirect ? format("%s through the host", size_text(indirect)) : "",
+                    missed_peer_access(traffic) ? ", although peer access was offered" : "");
+            missed |= missed_peer_access(traffic);
+        }
+    }
+    if (missed)
+        SAY("    Enable it with cudaDeviceEnablePeerAccess, or grant it to the pool or mapping. "
+            "cudart-lite doctor --peers shows what that gains.");
+}
+
+static void write_peaks(FILE *file, const ProcessRecord *record) {
+    SAY("  Peak of allocated device memory: %s.", size_text(record->peak_device_bytes));
+    for (int device = 0; devices_in(record) > 1 && device < devices_in(record); device++)
+        if (record->devices[device].peak_bytes)
+            SAY("    %9s on device %d", size_text(record->devices[device].peak_bytes), device);
+}
+
 static void write_process(FILE *file, const Summary *summary) {
     const ProcessRecord *record = summary->record;
     const bool running = strcmp(summary->ending, "running") == 0;
@@ -166,7 +194,8 @@ static void write_process(FILE *file, const Summary *summary) {
     write_holdings(file, summary->leaks, ROWS_SHOWN);
     write_blocking(file, summary->blocking);
     write_staging(file, record->counters);
-    SAY("  Peak of allocated device memory: %s.", size_text(record->peak_device_bytes));
+    write_traffic(file, record);
+    write_peaks(file, record);
     if (summary->kept.total.bytes > 0 && !severity_of(summary)) {
         SAY("  Held at the end, %s:", record->has_exited
                                           ? "by allocators and libraries that keep memory"

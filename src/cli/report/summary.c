@@ -166,3 +166,14 @@ const char *place_at(const Summary *summary, uint32_t site) {
     want_place(summary->record, site_at(summary->record, site));
     return place_of(summary->record, site_at(summary->record, site));
 }
+
+int devices_in(const ProcessRecord *record) {
+    return record->device_count < MOST_DEVICES ? (int)record->device_count : MOST_DEVICES;
+}
+
+bool missed_peer_access(const Traffic *traffic) {
+    enum {
+        MUCH = 32 << 20
+    };
+    return traffic->could_be_direct && traffic->through_host.bytes >= MUCH;
+}

@@ -45,6 +45,10 @@ Summary summarise(const Process *process);
 Severity severity_of(const Summary *summary);
 /* Returns pageable_async, in_loop, or NULL. */
 const char *waste_in(const Row *blocking);
+/* Kept within the record, which the program could have overwritten. */
+int devices_in(const ProcessRecord *record);
+/* True if much went through the host although peer access was to be had. */
+bool missed_peer_access(const Traffic *traffic);
 /* A graph has several. An empty name stands for one that is unknown, or for more. */
 List kernels_of(const Summary *summary, const Suspect *suspect);
 const char *place_at(const Summary *summary, uint32_t site);

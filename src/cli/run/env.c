@@ -1,6 +1,7 @@
 /* cudart-lite env and path: print the variables that `run` would set, and the library's folder. */
 #include "cli/installation.h"
 #include "cli/options.h"
+#include "cli/peers/denial.h"
 #include "cli/process.h"
 #include "cli/run/launch.h"
 #include "cli/status.h"
@@ -10,10 +11,11 @@
 #include <string.h>
 
 enum {
-    VARIABLE_COUNT = 3
+    VARIABLE_COUNT = 4,
+    LOADER_VARIABLES = 3
 };
 static const char *const VARIABLES[VARIABLE_COUNT] = {"LD_PRELOAD", "LD_LIBRARY_PATH",
-                                                      "ASAN_OPTIONS"};
+                                                      "ASAN_OPTIONS", PEER_VARIABLE};
 
 static const char *replace(const char *text, char character, const char *with) {
     const List parts = split(text, character);
@@ -49,6 +51,7 @@ int print_variables(const Options *options) {
         return refuse(STATUS_BAD_INPUT, "env", "needs --cuda 12|13, or a program to examine");
     if (launch.reason)
         return refuse(STATUS_UNHEALTHY, name ? name : "env", launch.reason);
+    deny_broken_pairs(&launch, false);
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         after[i] = getenv(VARIABLES[i]);
         if (after[i] && options->format != FOR_SHELL && strpbrk(after[i], "\r\n"))
@@ -57,7 +60,7 @@ int print_variables(const Options *options) {
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         if (after[i])
             print_variable(options->format, VARIABLES[i], after[i]);
-        else if (launch.disabled && options->format == FOR_SHELL)
+        else if (launch.disabled && i < LOADER_VARIABLES && options->format == FOR_SHELL)
             printf("unset %s\n", VARIABLES[i]);
     }
     return STATUS_HEALTHY;

@@ -1,6 +1,7 @@
 /* cudart-lite run: sets the environment up, and becomes the program. */
 #include "cli/run/run.h"
 
+#include "cli/peers/denial.h"
 #include "cli/process.h"
 #include "cli/status.h"
 
@@ -22,6 +23,8 @@ Launch set_up_to_run(const Options *options) {
     if (launch.reason)
         fprintf(stderr, "cudart-lite: %s %s%s\n", name, launch.reason,
                 options->require ? "" : outcome);
+    if (program && !(launch.reason && options->require))
+        deny_broken_pairs(&launch, options->check_peers);
     return launch;
 }
 
