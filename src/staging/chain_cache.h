@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 enum {
-    MOST_CHAINS = 30 /* Beyond about 32 graphs, the driver takes a page that it never frees. */
+    MOST_CHAINS = 24 /* For one more, the driver takes a further page that it never frees. */
 };
 
 typedef struct {

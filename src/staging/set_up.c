@@ -69,9 +69,9 @@ static bool build(Pool *pool, Plan plan) {
 /* With these, a lone copy of 4 to 128 MiB never needs the helper again, nor do three shorter ones
    at a time. A process that has lost graphs with a context gets only those that it uses. */
 static void build_ladder(Pool *pool, Plan plan) {
-    static const unsigned char LADDER[] = {32, 16, 8, 32, 32, 24, 20, 12, 6, 4, 3, 2};
+    static const unsigned char LADDER[] = {32, 16, 8, 32, 32, 24, 20, 12, 6, 4, 3};
     enum {
-        FOR_MEDIUM_DOWNLOADS = 3
+        FOR_MEDIUM_DOWNLOADS = 2 /* The self-test leaves a third, of two chunks. */
     };
     plan.box = (Box){UNIT, 1, 1};
     plan.direct = false;

@@ -28,6 +28,11 @@ CASE(staging_takes_a_few_mebibytes_and_free_memory_shows_it) {
     for (size_t size = 4; size <= 80; size += size / 2)
         round_trip_on(device, size * MIB, 1);
     round_trip_by(device, "ring.copies");
+    /* Each address needs a graph of its own. */
+    unsigned char *host = pattern(5 * MIB, 1);
+    for (size_t i = 0; i < 32; i++)
+        OK(cudaMemcpy2D((char *)device + i * 512, MIB + 512, host, MIB, MIB, 5, cudaMemcpyDefault));
+    free(host);
     TRUE(before > free_memory() && before - free_memory() <= 2 * (size_t)PAGE);
 }
 
