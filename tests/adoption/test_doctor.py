@@ -54,7 +54,7 @@ def doctor(build):
             "driver_failed",
             "only once",
         ),
-        ("simulated", {"SIM_DEVICES": "2", "SIM_BUSY": "2"}, "device_busy", "device 1 takes no"),
+        ("simulated", {"SIM_BUSY": "1"}, "device_busy", "device 0 takes no"),
         ("simulated", {"SIM_FAULTING_KERNEL": "invert"}, "device_failed", "IllegalAddress"),
         ("simulated", {"SIM_IDLE_KERNELS": "1"}, "device_corrupt", "wrong bytes"),
     ],

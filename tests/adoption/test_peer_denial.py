@@ -192,7 +192,8 @@ def test_eight_ranks_check_once(build, user, compile_c, tmp_path):
     text = f"""#include <stdio.h>
     void sim_intercept(const char *, unsigned, void (*)(void));
     static void note(void) {{ FILE *log = fopen("{log}", "a"); fputc('x', log); fclose(log); }}
-    __attribute__((constructor)) static void start(void) {{ sim_intercept("cuMemcpyPeer", 0, note); }}"""
+    __attribute__((constructor))
+    static void start(void) {{ sim_intercept("cuMemcpyPeer", 0, note); }}"""
     counter = compile_c(
         "counter.so", text, "-shared", "-fPIC", build.drivers / "simulated/libcuda.so.1"
     )

@@ -72,18 +72,28 @@ Fate await_reply(Tester *tester, int seconds, Reply *reply) {
     else
         snprintf(reply->error, sizeof reply->error,
                  tester->process ? "a crash of the test process" : "no process for the test");
+    if (is_late)
+        kill(tester->process, SIGKILL);
     dismiss(tester);
     return is_late ? TIMED_OUT : DIED;
 }
 
-/* It waits for the end, because a device in exclusive mode is not free before. */
+static bool ends_soon(pid_t process) {
+    for (int waited = 0; waited < LONGEST_ENDING_MS; waited++, usleep(1000))
+        if (waitpid(process, NULL, WNOHANG) != 0)
+            return true;
+    return false;
+}
+
+/* It may end by itself first, since killing a client can harm an MPS server. A device in exclusive
+ * mode is not free until it has. */
 void dismiss(Tester *tester) {
     if (!tester->process)
         return;
-    kill(tester->process, SIGKILL);
     close(tester->socket);
-    for (int waited = 0; waited < LONGEST_ENDING_MS && waitpid(tester->process, NULL, WNOHANG) == 0;
-         waited++)
-        usleep(1000);
+    if (!ends_soon(tester->process)) {
+        kill(tester->process, SIGKILL);
+        ends_soon(tester->process);
+    }
     *tester = (Tester){0};
 }

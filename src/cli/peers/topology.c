@@ -27,15 +27,15 @@ static uint64_t size_of_bar1(const char *folder) {
     FILE *file = fopen(format("%s/resource", folder), "re");
     char line[128] = "";
     char *rest = line;
+    bool is_read = true;
     if (!file)
         return 0;
-    for (int bar = 0; bar <= 1; bar++)
-        if (!fgets(line, sizeof line, file))
-            *line = '\0';
+    for (int bar = 0; bar <= 1 && is_read; bar++)
+        is_read = fgets(line, sizeof line, file) != NULL;
     fclose(file);
     const uint64_t first = strtoull(line, &rest, 16);
     const uint64_t last = strtoull(rest, NULL, 16);
-    return last > first ? last - first + 1 : 0;
+    return is_read && last > first ? last - first + 1 : 0;
 }
 
 /* A device's real folder lies in those of its bridges, below one such as pci0000:16. */
