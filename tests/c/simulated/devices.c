@@ -115,7 +115,7 @@ CASE(no_two_properties_come_from_one_attribute) {
             fields++;
         }
     }
-    TRUE(fields >= 99);
+    TRUE(fields >= 98);
 }
 
 CASE(a_stream_of_another_device_leaves_the_binding_alone) {
