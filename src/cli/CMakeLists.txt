@@ -11,8 +11,9 @@ objects_of(shared tester settings counters launch)
 add_executable(cudart_lite_command ${shared} elf_file.c fatbins.c fitness.c installation.c main.c
   process.c python.c python_path.c quoting.c survey.c text.c
   run/env.c run/launch.c run/run.c run/variables.c
-  doctor/as_json.c doctor/as_text.c doctor/doctor.c doctor/machine.c doctor/peers.c
-  doctor/peers_as_json.c doctor/peers_as_text.c doctor/trials.c
+  doctor/as_json.c doctor/as_text.c doctor/doctor.c doctor/kernels.c doctor/machine.c
+  doctor/peers.c doctor/peers_as_json.c doctor/peers_as_text.c doctor/surroundings.c
+  doctor/trials.c doctor/watchdog.c
   peers/check.c peers/child.c peers/denial.c peers/links.c peers/topology.c peers/verdict.c
   report/as_json.c report/as_text.c report/as_trace.c report/output.c report/places.c
   report/report.c report/summary.c report/supervise.c report/symbols.c

@@ -7,7 +7,8 @@ enum {
     FOR_ONE_ARCHITECTURE = 1 << 20,
     FOR_ONE_FAMILY = 1 << 21,
     /* Libraries with more may have separate fatbins for each architecture. */
-    MOST_THAT_ALL_MUST_FIT = 32
+    MOST_THAT_ALL_MUST_FIT = 32,
+    LARGEST_COMPRESSED_LINK_IMAGE = 2048
 };
 
 /* PTX 9.0 came with CUDA 13.0. In CUDA 12 the numbers are one apart from PTX 8.6 on. */
@@ -57,30 +58,60 @@ static KernelFit read_images(Images images, Target target) {
     return fit;
 }
 
+typedef struct {
+    KernelFit unfit;
+    size_t count, fitting;
+} Tally;
+
+static void count_in(Tally *tally, Images images, Target target) {
+    const KernelFit one = read_images(images, target);
+    tally->count += one.built_for.count > 0;
+    tally->fitting += one.fits;
+    for (size_t i = 0; !one.fits && i < one.built_for.count; i++)
+        if (!contains(&tally->unfit.built_for, one.built_for.items[i]))
+            append(&tally->unfit.built_for, one.built_for.items[i]);
+    if (one.ptx_needs && !one.fits)
+        tally->unfit.ptx_needs = one.ptx_needs;
+}
+
+/* Compressed, the link step's image shows only by being alone in a small fatbin. */
+static bool may_be_link_image(Images images) {
+    Image image;
+    return images.left <= LARGEST_COMPRESSED_LINK_IMAGE && next_image(&images, &image) &&
+           images.left == 0 && image.kind == IMAGE_OF_MACHINE_CODE && image.compressed_size;
+}
+
+/* Once that is so, the rest of a large library need not be read. */
+static bool is_settled(const Tally *tally) {
+    return tally->fitting > 0 && tally->count > MOST_THAT_ALL_MUST_FIT;
+}
+
+/* The smallest that may be the link step's is left out, unless there is no other. */
 KernelFit fit_of_kernels(const ElfFile *file, Target target) {
     const unsigned char *end = file->bytes + file->size;
-    KernelFit unfit = {0};
-    size_t count = 0;
-    size_t fitting = 0;
+    Tally tally = {0};
+    Images set_aside = {0};
     for (const unsigned char *at = file->bytes;
-         at && (at = memmem(at, (size_t)(end - at), FATBIN_MAGIC, FATBIN_MAGIC_SIZE));) {
+         at && !is_settled(&tally) &&
+         (at = memmem(at, (size_t)(end - at), FATBIN_MAGIC, FATBIN_MAGIC_SIZE));) {
         uint64_t size = 0;
         at += FATBIN_MAGIC_SIZE;
         if ((size_t)(end - at) >= sizeof size)
             memcpy(&size, at, sizeof size);
         if (size == 0 || size > (size_t)(end - at) - sizeof size)
             continue;
-        const KernelFit one = read_images((Images){at + sizeof size, size}, target);
+        const Images images = {at + sizeof size, size};
+        const bool is_smallest =
+            may_be_link_image(images) && (!set_aside.at || size < set_aside.left);
+        count_in(&tally, is_smallest ? set_aside : images, target);
+        set_aside = is_smallest ? images : set_aside;
         at += sizeof size + size;
-        count += one.built_for.count > 0;
-        fitting += one.fits;
-        for (size_t i = 0; !one.fits && i < one.built_for.count; i++)
-            if (!contains(&unfit.built_for, one.built_for.items[i]))
-                append(&unfit.built_for, one.built_for.items[i]);
-        unfit.ptx_needs = one.ptx_needs && !one.fits ? one.ptx_needs : unfit.ptx_needs;
     }
-    unfit.fits = fitting == count || (fitting > 0 && count > MOST_THAT_ALL_MUST_FIT);
-    return unfit;
+    if (tally.count == 0)
+        count_in(&tally, set_aside, target);
+    tally.unfit.fits = tally.fitting == tally.count || is_settled(&tally);
+    tally.unfit.has_some_that_fit = tally.fitting > 0;
+    return tally.unfit;
 }
 
 const char *nvcc_flag_for(Target target) {

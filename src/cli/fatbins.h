@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     List built_for; /* of the kernels that do not fit, such as sm_90a and compute_75 */
     bool fits;      /* true also if the file has no kernels */
-    int ptx_needs;  /* if not 0, a driver of this version could compile its PTX for the target */
+    bool has_some_that_fit;
+    int ptx_needs; /* if not 0, a driver of this version could compile its PTX for the target */
 } KernelFit;
 
 KernelFit fit_of_kernels(const ElfFile *file, Target target);

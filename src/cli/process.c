@@ -114,6 +114,17 @@ List output_of(const char *const arguments[], const char *const settings[], char
     return parts;
 }
 
+/* The wait is counted in steps, so that a job that was suspended meanwhile has not timed out. */
+bool becomes_readable(int descriptor, int seconds) {
+    enum {
+        STEP_MS = 250
+    };
+    for (int waited = 0; waited < seconds * 1000; waited += STEP_MS)
+        if (poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, STEP_MS) > 0)
+            return true;
+    return false;
+}
+
 bool succeeds(const char *const arguments[]) {
     pid_t child = 0;
     int status = 0;

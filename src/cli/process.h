@@ -16,6 +16,8 @@ bool holds_code(const char *path);
    `settings` are extra NAME=VALUE items for its environment. Both arrays end with NULL. */
 List output_of(const char *const arguments[], const char *const settings[], char separator);
 
+/* Returns false if there is neither input nor an end of it in that time. */
+bool becomes_readable(int descriptor, int seconds);
 /* Runs a program from PATH with this command's input and output. Returns true if it exits with 0.
  */
 bool succeeds(const char *const arguments[]);

@@ -239,3 +239,107 @@ def test_says_whether_copies_are_staged(doctor, env, route, words):
         pytest.skip("with one CPU, no other reason is looked for")
     assert (device["staging"], device["staged"]) == (route, route == "ring.copies")
     assert words in text and ("not staged" in text) != device["staged"] and report["healthy"]
+
+
+@pytest.fixture
+def kernel_library(build, source, tmp_path):
+    def kernel_library(path, *flags):
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        shared = [
+            "-shared",
+            "-Xcompiler",
+            "-fPIC",
+            "-cudart",
+            "shared",
+            f"-L{build.vendor_library.parent}",
+        ]
+        output_of(
+            build.nvcc, *shared, *flags, source / "tests/consumers/answer.cu", "-o", tmp_path / path
+        )
+        return tmp_path / path
+
+    return kernel_library
+
+
+def test_the_link_steps_compressed_image_is_no_kernel(doctor, kernel_library):
+    assert doctor(kernel_library("debug.so", "-G"))[1]["healthy"]
+    unfit = kernel_library("unfit.so", "--compress-mode=size", "-arch=compute_80", "-code=sm_80")
+    assert doctor(unfit)[1]["codes"] == ["no_kernel_image"]
+
+
+def test_names_a_library_or_package_whose_kernels_do_not_load(
+    doctor, kernel_library, compile_c, environment, add_wheel
+):
+    python, packages = environment
+    unfit = kernel_library("libtorch_cuda.so", "-arch=sm_100")
+    program = compile_c(
+        "program",
+        "int main(void) { return 0; }",
+        "-Wl,--no-as-needed,--allow-shlib-undefined",
+        unfit,
+    )
+    text, report = doctor(program)
+    assert report["codes"] == ["no_kernel_image"] and f"its library {unfit} has kernels" in text
+    for folder in ("torch/lib", "extension", "for_each_card"):
+        add_wheel(packages, folder, unfit)
+    add_wheel(packages, "for_each_card/lib", kernel_library("fitting.so"))
+    text, report = doctor(python)
+    assert report["codes"] == ["no_kernel_image"] and "the package torch cannot run" in text
+    assert ["the package extension" in note for note in report["notes"]] == [True]
+    assert doctor(python, env={"SIM_CAPABILITY": "100"})[1]["healthy"]
+
+
+@pytest.mark.parametrize(
+    ("call", "action", "code", "words"),
+    [
+        ("cuInit", "pause()", "driver_failed", "start did not end in 120 s; MPS is in use"),
+        ("cuLaunchKernel", "pause()", "device_failed", "device 0 did not end"),
+        ("cuInit", "abort()", "driver_failed", "ended the process (Aborted)"),
+    ],
+)
+def test_outlives_a_driver_that_hangs_or_crashes(
+    build, compile_c, tmp_path, call, action, code, words
+):
+    """Once the driver has stopped, the watchdog's waits take no time."""
+    text = f"""#include <fcntl.h>
+    #include <stdlib.h>
+    #include <unistd.h>
+    #include <sys/syscall.h>
+    void sim_intercept(const char *, unsigned, void (*)(void));
+    static void stop(void) {{ if ({action == "pause()":d}) creat("stopped", 0600); {action}; }}
+    __attribute__((constructor)) static void start(void) {{ sim_intercept("{call}", 0, stop); }}
+    int poll(void *files, unsigned long count, int ms) {{
+        long time[2] = {{0, access("stopped", F_OK) ? ms * 1000000L : 0}};
+        return syscall(SYS_ppoll, files, count, time, 0, 0);
+    }}"""
+    stopper = compile_c(
+        "stop.so", text, "-shared", "-fPIC", build.drivers / "simulated/libcuda.so.1"
+    )
+    env = {
+        "LD_PRELOAD": ":".join([*build.sanitizers, str(stopper)]),
+        "CUDA_MPS_PIPE_DIRECTORY": str(tmp_path),
+    }
+    done = build.attempt([build.command, "doctor", "--json"], env=env, cwd=tmp_path)
+    (problem,) = json.loads(done.stdout)["problems"]
+    assert (done.returncode, problem["code"]) == (1, code) and words in problem["message"]
+    assert ("still waiting" in done.stderr) == (action == "pause()")
+
+
+def test_names_a_missing_device_node(build, tmp_path):
+    (tmp_path / "dev").mkdir()
+    for name in ("null", "nvidiactl"):
+        (tmp_path / "dev" / name).touch()
+    script = 'mount --bind dev /dev && echo ready && exec "$0" doctor'
+    done = build.attempt(
+        ["sh", "-c", 'unshare -m sh -c "$0" "$1"', script, build.command],
+        env={"SIM_INIT_ERROR": "999"},
+        cwd=tmp_path,
+    )
+    if not done.stdout.startswith("ready"):
+        pytest.skip("needs a mount namespace")
+    assert done.returncode == 1 and "/dev/nvidia-uvm is missing" in done.stdout
+
+
+def test_names_mps_when_it_refuses_a_client(doctor, tmp_path):
+    env = {"SIM_INIT_ERROR": "805", "CUDA_MPS_PIPE_DIRECTORY": str(tmp_path)}
+    assert f"MPS is in use, through {tmp_path}" in doctor(env=env)[0]

@@ -1,5 +1,6 @@
 /* cudart-lite doctor: gathers the findings. */
 #include "cli/doctor/findings.h"
+#include "cli/doctor/watchdog.h"
 #include "cli/fatbins.h"
 #include "cli/installation.h"
 #include "cli/options.h"
@@ -47,22 +48,6 @@ static void judge_machine(Report *report) {
                         machine->devices[i].obstacle.reason);
 }
 
-static void judge_kernels(Report *report) {
-    const Machine *machine = &report->machine;
-    ElfFile file;
-    if (elf_open(report->file, &file) != ELF_READ)
-        return;
-    for (int i = 0; i < machine->device_count; i++) {
-        const DeviceFacts *device = &machine->devices[i];
-        const Target target = {device->major * 10 + device->minor, machine->driver_version};
-        const KernelFit fit = fit_of_kernels(&file, target);
-        if (!fit.fits)
-            add_problem(
-                report, fit.ptx_needs ? "ptx_too_new" : "no_kernel_image",
-                format("on device %d, %s %s", i, report->file, explain_misfit(fit, target)));
-    }
-}
-
 static const char *driver_for(const char *program) {
     const List paths = trace_libraries(program, "LD_PRELOAD=libcuda.so.1").paths;
     for (size_t i = 0; i < paths.count; i++)
@@ -85,6 +70,7 @@ int doctor(const Options *options) {
     static Report report;
     const char *name = options->operands[0];
     int major = options->major;
+    List folders = {0};
     /* An enclosing launcher would hide the runtime that the file ships with. */
     remove_launcher_entries(environ);
     settle_peer_setting();
@@ -94,7 +80,7 @@ int doctor(const Options *options) {
         const char *python = python_behind(report.file);
         const ElfResult result = survey_file(report.file, &report.survey);
         if (python && result != ELF_UNREADABLE && result != ELF_DAMAGED) {
-            const List folders = read_search_path(python);
+            folders = read_search_path(python);
             survey_packages(folders, &report.survey);
             note_known_packages(folders, &report.survey);
         } else if (result != ELF_READ) {
@@ -108,11 +94,15 @@ int doctor(const Options *options) {
         report.front_reason = why_front_steps_aside(report.file);
     if (name)
         major = judge_file(&report, major);
-    report.machine = examine_machine(major);
+    const Obstacle interruption = begin_watch();
+    report.machine = interruption.code
+                         ? (Machine){.major = major ? major : 13, .obstacle = interruption}
+                         : examine_machine(major);
+    end_watch();
     judge_machine(&report);
     examine_peers(&report, options->peers);
     if (name)
-        judge_kernels(&report);
+        judge_kernels(&report, folders);
     (options->json ? print_as_json : print_as_text)(&report);
     return report.problems.count ? STATUS_UNHEALTHY : STATUS_HEALTHY;
 }

@@ -18,6 +18,8 @@ typedef struct {
 } Report;
 
 void add_problem(Report *report, const char *code, const char *message);
+/* The folders are those of a Python interpreter, or none. */
+void judge_kernels(Report *report, List package_folders);
 /* Needs the machine's devices. It stores a verdict for `run`. */
 void examine_peers(Report *report, bool timed);
 

@@ -1,7 +1,9 @@
 #include "cli/doctor/machine.h"
 
 #include "cli/doctor/runtime_calls.h"
+#include "cli/doctor/surroundings.h"
 #include "cli/doctor/trials.h"
+#include "cli/doctor/watchdog.h"
 #include "cli/installation.h"
 
 #include <stdlib.h>
@@ -13,6 +15,7 @@ static cudaError_t describe_device(int device, DeviceFacts *facts) {
        this struct. */
     struct cudaDeviceProp properties;
     char bus_id[32] = "";
+    watch_device(device);
     TRY(cudaGetDeviceProperties, &properties, device);
     TRY(cudaDeviceGetPCIBusId, bus_id, sizeof bus_id, device);
     TRY(cudaDeviceGetAttribute, &facts->major, cudaDevAttrComputeCapabilityMajor, device);
@@ -71,10 +74,11 @@ Machine examine_machine(int major) {
     const cudaError_t error = list_devices(&machine);
     if (error != cudaSuccess) {
         const char *cause = CALL(cudartLiteExplainStart, );
-        machine.obstacle = (Obstacle){
-            code_for(error, machine.driver_version),
-            cause ? cause
-                  : format("the devices cannot be listed: %s", CALL(cudaGetErrorName, error))};
+        const char *suspect = suspect_for_failed_start(error);
+        cause = cause ? cause
+                      : format("the devices cannot be listed: %s", CALL(cudaGetErrorName, error));
+        machine.obstacle = (Obstacle){code_for(error, machine.driver_version),
+                                      suspect ? format("%s. Here, %s", cause, suspect) : cause};
     }
     return machine;
 }

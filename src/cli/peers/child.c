@@ -1,10 +1,10 @@
 #include "cli/peers/child.h"
 
 #include "cli/installation.h"
+#include "cli/process.h"
 #include "preload/entries.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,17 +48,6 @@ void send_request(Tester *tester, const Request *request) {
         start(tester);
     if (tester->process)
         send(tester->socket, request, sizeof *request, MSG_NOSIGNAL);
-}
-
-/* The wait is counted in steps, so that a job that was suspended meanwhile has not timed out. */
-static bool becomes_readable(int socket, int seconds) {
-    enum {
-        STEP_MS = 250
-    };
-    for (int waited = 0; waited < seconds * 1000; waited += STEP_MS)
-        if (poll(&(struct pollfd){socket, POLLIN, 0}, 1, STEP_MS) > 0)
-            return true;
-    return false;
 }
 
 Fate await_reply(Tester *tester, int seconds, Reply *reply) {
