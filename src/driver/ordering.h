@@ -19,9 +19,9 @@ static inline CUstream per_thread(CUstream stream) {
 }
 
 /* Calls the blocking driver function for the right default stream, or the asynchronous one. */
-#define ORDERED(table, ordering, blocking_function, async_function, ...)                         \
-    (!(ordering).blocking ? (table).async_function(__VA_ARGS__, (ordering).stream)               \
-     : (ordering).stream == CU_STREAM_PER_THREAD ? (table).blocking_function##_ptds(__VA_ARGS__) \
-                                                 : (table).blocking_function(__VA_ARGS__))
+#define ORDERED(ordering, blocking_function, async_function, ...)                               \
+    (!(ordering).blocking ? driver.async_function(__VA_ARGS__, (ordering).stream)               \
+     : (ordering).stream == CU_STREAM_PER_THREAD ? driver.blocking_function##_ptds(__VA_ARGS__) \
+                                                 : driver.blocking_function(__VA_ARGS__))
 
 #endif

@@ -71,11 +71,3 @@ MemoryKind kind_of_range(CUdeviceptr start, size_t size, CUcontext context, int 
     }
     return size == 0 ? OTHER_MEMORY : at.context ? OWN_MEMORY : POOLED_MEMORY;
 }
-
-MemoryKind kind_of_array(CUarray array, bool has_slices) {
-    CUDA_ARRAY3D_DESCRIPTOR description;
-    return bare.cuArray3DGetDescriptor(&description, array) == CUDA_SUCCESS &&
-                   description.Format <= CU_AD_FORMAT_FLOAT && (description.Depth > 0) == has_slices
-               ? OWN_MEMORY
-               : OTHER_MEMORY;
-}

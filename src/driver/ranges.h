@@ -20,8 +20,5 @@ bool is_pageable_range(uintptr_t start, size_t size);
 /* Returns OTHER_MEMORY unless all of it is readable and writable memory of this context or device.
  */
 MemoryKind kind_of_range(CUdeviceptr start, size_t size, CUcontext context, int device);
-/* Returns OTHER_MEMORY unless it has slices just if `has_slices`, and plain rows, which compressed
- * and planar formats do not. */
-MemoryKind kind_of_array(CUarray array, bool has_slices);
 
 #endif

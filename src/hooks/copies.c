@@ -46,23 +46,21 @@ static Outcome offer_bytes(uintptr_t to, uintptr_t from, size_t size, Direction 
         *destination = claim_destination(to, size);
     if (size < SMALLEST_MEDIUM_COPY)
         return (Outcome){0};
-    return offer(&(Copy){{to, size, 1}, {from, size, 1}, {size, 1, 1}, direction, ordering, {0}});
+    return offer(&(Copy){{to, size, 1}, {from, size, 1}, {size, 1, 1}, direction, ordering});
 }
 
 /* One end of a 2D or 3D copy. */
 typedef struct {
     CUmemorytype type;
     uintptr_t memory;
-    CUarray array;
     size_t pitch, rows_per_slice, x, y, z;
 } Side;
 
-#define SIDE(copy, end, rows, slice)                                                              \
-    (&(Side){(copy)->end##MemoryType,                                                             \
-             (copy)->end##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->end##Host         \
-                                                           : (uintptr_t)(copy)->end##Device,      \
-             (copy)->end##Array, (copy)->end##Pitch, rows, (copy)->end##XInBytes, (copy)->end##Y, \
-             slice})
+#define SIDE(copy, end, rows, slice)                                                         \
+    (&(Side){(copy)->end##MemoryType,                                                        \
+             (copy)->end##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->end##Host    \
+                                                           : (uintptr_t)(copy)->end##Device, \
+             (copy)->end##Pitch, rows, (copy)->end##XInBytes, (copy)->end##Y, slice})
 
 /* Returns false for a region that the driver might reject but accept in chunks. */
 static bool region_of(const Side *side, Box box, Region *region) {
@@ -82,27 +80,14 @@ static bool may_be(const Side *side, CUmemorytype type) {
     return side->type == type || side->type == CU_MEMORYTYPE_UNIFIED;
 }
 
-static Outcome offer_to_array(const Side *to, const Side *from, Box box, Ordering ordering) {
-    Copy copy = {.box = box,
-                 .direction = UPLOAD,
-                 .ordering = ordering,
-                 .array = {to->array, to->x, to->y, to->z}};
-    if (volume_of(box) < SMALLEST_MEDIUM_COPY || volume_of(box) > LARGEST_ARRAY_UPLOAD ||
-        !to->array || !may_be(from, CU_MEMORYTYPE_HOST) || !region_of(from, box, &copy.from))
-        return (Outcome){0};
-    return offer(&copy);
-}
-
-/* A medium download with several rows would need a graph for its address alone, and not repay it.
- */
+/* A graph for several rows serves one address alone, which a medium copy would not repay. */
 static Outcome offer_box(const Side *to, const Side *from, Box box, Ordering ordering,
                          Claim *destination) {
-    if (to->type == CU_MEMORYTYPE_ARRAY)
-        return offer_to_array(to, from, box, ordering);
+    const bool is_large = volume_of(box) >= SMALLEST_RING_COPY;
     const bool to_host = may_be(to, CU_MEMORYTYPE_HOST);
-    const bool up = may_be(to, CU_MEMORYTYPE_DEVICE) && may_be(from, CU_MEMORYTYPE_HOST);
-    const bool down =
-        to_host && may_be(from, CU_MEMORYTYPE_DEVICE) && volume_of(box) >= SMALLEST_RING_COPY;
+    const bool up = may_be(to, CU_MEMORYTYPE_DEVICE) && may_be(from, CU_MEMORYTYPE_HOST) &&
+                    (is_large || is_direct_if_upload(ordering, volume_of(box)));
+    const bool down = to_host && may_be(from, CU_MEMORYTYPE_DEVICE) && is_large;
     Copy copy = {.box = box,
                  .direction = up && down ? EITHER_WAY
                               : up       ? UPLOAD

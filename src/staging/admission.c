@@ -27,6 +27,13 @@ static bool may_be_pageable(Staging *staging, uintptr_t address) {
     return false;
 }
 
+static Job job_of(const Copy *copy, bool upload) {
+    const size_t size = volume_of(copy->box);
+    return (Job){.bytes = size,
+                 .upload = upload,
+                 .direct = upload && is_direct_if_upload(copy->ordering, size)};
+}
+
 bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback) {
     const int setting = settings.copy_threads;
     int ordinal = 0;
@@ -35,7 +42,9 @@ bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback
     const bool upload = copy->direction != DOWNLOAD && may_be_pageable(staging, copy->from.start);
     if (!upload && (copy->direction == UPLOAD || !may_be_pageable(staging, copy->to.start)))
         return false;
-    fallback->job = (Job){volume_of(copy->box), upload, DEFAULT_WORKERS, now_ns(), false};
+    fallback->job = job_of(copy, upload);
+    fallback->job.workers = DEFAULT_WORKERS;
+    fallback->job.start_ns = now_ns();
     if (setting != SETTING_UNSET)
         return true;
     if (bare.cuCtxGetDevice(&ordinal) != 0)
@@ -55,7 +64,7 @@ static bool find_host_side(Transfer *transfer, const Copy *copy) {
     const Region device = upload ? copy->to : copy->from;
     const size_t size = volume_of(copy->box);
     const size_t span = span_of(device, copy->box);
-    const bool as_one_row = !copy->array.handle && span <= (upload ? size : size + size / 3);
+    const bool as_one_row = span <= (upload ? size : size + size / 3);
     transfer->host_region = upload ? copy->from : copy->to;
     transfer->plan = (Plan){
         .device = device, .box = as_one_row ? (Box){span, 1, 1} : copy->box, .upload = upload};
@@ -72,10 +81,8 @@ static Route locate_in_current_context(Staging *staging, Transfer *transfer) {
         return BYPASS_UNAVAILABLE;
     transfer->device = &staging->devices[ordinal];
     transfer->pace = pace_of_context();
-    plan->memory = transfer->array.handle
-                       ? kind_of_array(transfer->array.handle, plan->box.depth > 1)
-                       : kind_of_range(plan->device.start, span_of(plan->device, plan->box),
-                                       transfer->context, ordinal);
+    plan->memory = kind_of_range(plan->device.start, span_of(plan->device, plan->box),
+                                 transfer->context, ordinal);
     bare.cuStreamGetGreenCtx(transfer->ordering.stream, &green);
     return plan->memory == OTHER_MEMORY || green ? BYPASS_DEVICE_RANGE : RING_COPIES;
 }
@@ -147,8 +154,8 @@ Route admit(Staging *staging, const Copy *copy, Transfer *transfer) {
     if (!find_host_side(transfer, copy))
         return BYPASS_HOST_RANGE;
     const bool upload = transfer->plan.upload;
-    transfer->job = (Job){.bytes = volume_of(copy->box), .upload = upload};
-    transfer->plan.direct = copy->array.handle || is_medium_upload(transfer->job);
+    transfer->job = job_of(copy, upload);
+    transfer->plan.direct = transfer->job.direct;
     share_out_cpus(transfer);
     Route route = transfer->workers > 0 ? locate(staging, transfer) : BYPASS_DISABLED;
     if (route == RING_COPIES)

@@ -10,7 +10,7 @@ enum {
     WAKING_NS = 60000,
     BYTES_PER_NS_OF_A_WORKER = 8,
     STAGED_BYTES_PER_NS = 40,
-    /* A medium upload has no graph, and its caller copies while the workers wake. */
+    /* A direct upload has no graph, and its caller copies while the workers wake. */
     DIRECT_FIXED_NS = 8000,
     DIRECT_WAKING_NS = 47000,
     TRANSFER_FIXED_NS = 8000,
@@ -62,6 +62,10 @@ static int size_class(Job job) {
     return found;
 }
 
+static bool is_medium_upload(Job job) {
+    return job.upload && job.bytes < SMALLEST_RING_COPY;
+}
+
 #define ACCOUNT(model, job) (&(model)->accounts[(job).upload][size_class(job)])
 
 static int64_t assumed_driver_ns(Job job) {
@@ -87,7 +91,7 @@ static int64_t copying_ns(Job job, int threads) {
 }
 
 static int64_t staged_ns(Job job, bool awake) {
-    if (is_medium_upload(job))
+    if (job.direct)
         return DIRECT_FIXED_NS + (awake ? 0 : DIRECT_WAKING_NS) + copying_ns(job, job.workers + 1) +
                transfer_ns(job.bytes);
     return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) + copying_ns(job, job.workers);
@@ -156,7 +160,7 @@ void model_note_staged(CostModel *model, Job job, Timing timing, int64_t now) {
         most(driver_lately_ns(model, job) * timing.copies, timing.copying_ns / 2);
     const int64_t excused = most(timing.queued_ns - STAGED_FIXED_NS, 0) +
                             (job.bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK ? timing.link_ns : 0);
-    const int64_t taken = now - job.start_ns + transfer_ns(timing.unsent_bytes);
+    const int64_t taken = now - job.start_ns + transfer_ns(job.direct ? job.bytes : 0);
     model_charge(model, job, (taken - excused - by_driver) / timing.copies);
     struct Account *account = ACCOUNT(model, job);
     account->driver_excess = (int)most(account->driver_excess - SAVING_FORGOTTEN, 0);

@@ -24,18 +24,14 @@ typedef struct {
     int workers;
     int64_t start_ns;
     bool found_idle; /* a long copy that the driver makes, in a stream with no earlier work */
+    bool direct;     /* an upload that would be staged without a graph */
 } Job;
 
-static inline bool is_medium_upload(Job job) {
-    return job.upload && job.bytes < SMALLEST_RING_COPY;
-}
-
 typedef struct {
-    int64_t queued_ns;   /* behind earlier work */
-    int64_t link_ns;     /* with the host waiting for the device */
-    int64_t copying_ns;  /* summed over the workers */
-    int copies;          /* that shared them */
-    size_t unsent_bytes; /* of a medium upload, when its call returns */
+    int64_t queued_ns;  /* behind earlier work */
+    int64_t link_ns;    /* with the host waiting for the device */
+    int64_t copying_ns; /* summed over the workers */
+    int copies;         /* that shared them */
 } Timing;
 
 /* All zero at first. Races on these fields are harmless: they only shift a decision. */

@@ -47,7 +47,6 @@ typedef struct {
     Region host_region;
     Box box;
     Ordering ordering;
-    ArrayPlace array;
     Plan plan;
     Job job;
 
@@ -77,7 +76,6 @@ bool set_up_begin(const Transfer *transfer);
 /* Marks the device as unfit unless the bytes arrive and the launch blocks until then. */
 Route self_test(Pool *pool, bool upload);
 Route ring_copy(Transfer *transfer);
-/* The copy must hold the upload slot, even if its plan puts it in the ring. */
 Route direct_upload(Transfer *transfer);
 
 /* Opens the copy's feed, and wakes the workers. Returns its keeper, or NULL if none is free. */

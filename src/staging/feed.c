@@ -161,6 +161,5 @@ void feed_close(Feed *feed) {
 }
 
 Timing feed_timing(const Feed *feed, int copies) {
-    return (Timing){feed->unstarted_ns - feed->opened_ns, feed->link_ns, feed->copying_ns, copies,
-                    0};
+    return (Timing){feed->unstarted_ns - feed->opened_ns, feed->link_ns, feed->copying_ns, copies};
 }

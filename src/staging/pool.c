@@ -11,11 +11,10 @@
 
 #include <sys/mman.h>
 
-#define SHAPE(ring, slots, upload_slot)                                          \
-    {(ring) + (upload_slot), upload_slot, (ring) / UNIT - RESERVED_UNITS, slots, \
-     (ring) / UNIT / (slots)}
-static const BufferShape RING = SHAPE(30 << 20, 16, SMALLEST_RING_COPY);
-static const BufferShape LEAN_RING = SHAPE(6 << 20, 8, 2 << 20);
+#define SHAPE(ring, slots) \
+    {(ring) + LARGEST_DIRECT_UPLOAD, (ring) / UNIT - RESERVED_UNITS, slots, (ring) / UNIT / (slots)}
+static const BufferShape RING = SHAPE(30 << 20, 16);
+static const BufferShape LEAN_RING = SHAPE(6 << 20, 8);
 
 static Pool *find(StagingDevice *device, ContextId id) {
     for (int i = 0; i < CONTEXTS_PER_DEVICE; i++)
@@ -124,7 +123,7 @@ KeptChain *pool_build_chain(Pool *pool, const Plan *plan) {
                             &kept->last_byte,
                             pool->on_device + offset_of_progress(pool, kept),
                             pool->scratch + (size_t)TEST_UNITS * UNIT,
-                            pool->on_device + offset_of_spare_bytes(pool)};
+                            pool->on_device + pool->slots.shape.size - UNIT - LEAD_SIZE};
     chain_destroy(kept->chain);
     kept->chain = chain_build(home, plan);
     if (kept->chain)

@@ -7,8 +7,8 @@
 #include "staging/progress.h"
 #include "staging/slots.h"
 
-/* After its slots, the buffer has two areas for the self-test, the upload slot, spare bytes, and a
- * UNIT of Progress structs. */
+/* After its slots, the buffer has two areas for the self-test, the upload slot, the source of the
+   leads, and a UNIT of Progress structs. */
 enum {
     TEST_UNITS = 3,
     RESERVED_UNITS = 2 * TEST_UNITS + LEAD_SIZE / UNIT + 1
@@ -47,11 +47,6 @@ static inline bool pool_is_in_use(const Pool *pool) {
 /* In UNITs. */
 static inline size_t start_of_upload_slot(const Pool *pool) {
     return pool->slots.shape.units + 2 * (size_t)TEST_UNITS;
-}
-
-/* LEAD_SIZE bytes, whose values do not matter. */
-static inline size_t offset_of_spare_bytes(const Pool *pool) {
-    return pool->slots.shape.size - UNIT - LEAD_SIZE;
 }
 
 /* Returns the context's pool, which need not be pinned, or NULL if other contexts have them all. */

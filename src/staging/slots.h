@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 typedef struct {
-    size_t size, upload_slot_size;          /* The first includes the second. */
+    size_t size;                            /* with the upload slot */
     unsigned units, slot_count, slot_units; /* The last slot is cut off at `units`. */
 } BufferShape;
 

@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 
 enum {
-    REFUSAL_NS =
-        40000, /* charged at least for failed checks, so that few medium copies repeat them */
+    /* The least charge for failed checks, so that few medium copies repeat them. */
+    REFUSAL_NS = 40000,
     PROBED_IN_A_ROW = 4,
     PROBED_ONE_IN = 8,
     LONGEST_POPULATING_NS = 800000,
@@ -62,7 +62,7 @@ static bool is_idle(CUstream stream) {
 /* Disables cancellation: a copy is not a cancellation point, and a thread cancelled during one
    would never release its slots. */
 static Outcome attempt(Staging *staging, const Copy *copy) {
-    Transfer transfer = {.box = copy->box, .ordering = copy->ordering, .array = copy->array};
+    Transfer transfer = {.box = copy->box, .ordering = copy->ordering};
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     const Route route = admit(staging, copy, &transfer);

@@ -11,7 +11,7 @@
 
 enum {
     SMALLEST_MEDIUM_COPY = 256 << 10,
-    LARGEST_ARRAY_UPLOAD = 16 << 20, /* Its source is read before it enters the stream. */
+    LARGEST_DIRECT_UPLOAD = 2 << 20,
     MOST_WORKERS = MAX_COPY_THREADS
 };
 
@@ -21,10 +21,12 @@ typedef enum {
     EITHER_WAY /* inferred from the addresses */
 } Direction;
 
-typedef struct {
-    CUarray handle; /* NULL for linear memory */
-    size_t x, y, z; /* x is in bytes */
-} ArrayPlace;
+/* The driver, too, reads the source of such an upload without regard to earlier work. Any other
+   must read it in stream order, which takes a graph: a host function that another thread queued
+   meanwhile could otherwise tear the copy. */
+static inline bool is_direct_if_upload(Ordering ordering, size_t size) {
+    return !ordering.blocking && size <= LARGEST_DIRECT_UPLOAD;
+}
 
 /* The box must fit each region's pitch and slices. */
 typedef struct {
@@ -32,7 +34,6 @@ typedef struct {
     Box box;
     Direction direction;
     Ordering ordering;
-    ArrayPlace array; /* in place of `to` */
 } Copy;
 
 typedef struct {

@@ -64,7 +64,7 @@ static Route run_in_slots(Transfer *transfer, size_t first, size_t capacity) {
         return route;
     run_first_at_exit(abandon_own_copy);
     if (transfer->plan.direct)
-        return transfer->plan.wraps ? BYPASS_BUSY : direct_upload(transfer);
+        return direct_upload(transfer);
     route = ring_copy(transfer);
     chain_cache_give(&pool->chains, transfer->kept);
     return route;
@@ -85,13 +85,10 @@ static Route run_in_ring(Transfer *transfer) {
 
 static Route run_directly(Transfer *transfer) {
     Pool *pool = transfer->pool;
-    const BufferShape shape = pool->slots.shape;
     if (!slots_take_upload_slot(&pool->slots))
         return BYPASS_BUSY;
     const Route route =
-        transfer->job.bytes > shape.upload_slot_size
-            ? run_in_ring(transfer)
-            : run_in_slots(transfer, start_of_upload_slot(pool), units_in(transfer->job.bytes));
+        run_in_slots(transfer, start_of_upload_slot(pool), units_in(transfer->job.bytes));
     slots_give_upload_slot(&pool->slots);
     return route;
 }

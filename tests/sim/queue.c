@@ -142,14 +142,9 @@ Ticket enqueue(CUstream stream, Work work) {
     while (*link)
         link = &(*link)->next;
     *link = memcpy(new_zeroed(sizeof work), &work, sizeof work);
-    /* In an idle stream an event is complete at once, and one element of an array is read in less
-     * time than a thread here takes to wake. */
-    const bool reads_an_element = work.copy.srcMemoryType == CU_MEMORYTYPE_ARRAY &&
-                                  work.rows.width * work.rows.height * work.rows.depth <= 16;
-    if ((work.stamped || reads_an_element) && can_start(*link)) {
-        perform(*link);
+    /* An event that is recorded in an idle stream is complete at once. */
+    if (work.stamped && can_start(*link))
         retire(*link);
-    }
     pthread_cond_broadcast(&progress);
     return work.ticket;
 }

@@ -6,16 +6,15 @@ Status copy_bytes(void *to, const void *from, size_t size, enum cudaMemcpyKind k
     const CUdeviceptr from_device = (CUdeviceptr)from;
     switch (kind) {
     case cudaMemcpyHostToDevice:
-        return ORDERED(driver, ordering, cuMemcpyHtoD, cuMemcpyHtoDAsync, to_device, from, size);
+        return ORDERED(ordering, cuMemcpyHtoD, cuMemcpyHtoDAsync, to_device, from, size);
     case cudaMemcpyDeviceToHost:
-        return ORDERED(driver, ordering, cuMemcpyDtoH, cuMemcpyDtoHAsync, to, from_device, size);
+        return ORDERED(ordering, cuMemcpyDtoH, cuMemcpyDtoHAsync, to, from_device, size);
     case cudaMemcpyDeviceToDevice:
-        return ORDERED(driver, ordering, cuMemcpyDtoD, cuMemcpyDtoDAsync, to_device, from_device,
-                       size);
+        return ORDERED(ordering, cuMemcpyDtoD, cuMemcpyDtoDAsync, to_device, from_device, size);
     case cudaMemcpyHostToHost: /* not memcpy, which would overtake queued work */
         return copy_rectangle(PITCHED(to, size), PITCHED(from, size), size, 1, kind, ordering);
     case cudaMemcpyDefault:
-        return ORDERED(driver, ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
+        return ORDERED(ordering, cuMemcpy, cuMemcpyAsync, to_device, from_device, size);
     }
     return cudaErrorInvalidMemcpyDirection;
 }
@@ -24,5 +23,5 @@ Status copy_rectangle(const CopySide *to, const CopySide *from, size_t width, si
                       enum cudaMemcpyKind kind, Ordering ordering) {
     CUDA_MEMCPY2D copy;
     TRY(describe_copy_2d(to, from, width, height, kind, &copy));
-    return ORDERED(driver, ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
+    return ORDERED(ordering, cuMemcpy2DUnaligned, cuMemcpy2DAsync, &copy);
 }

@@ -1,8 +1,9 @@
-/* Uploads under 4 MiB, which go through the upload slot. */
+/* Direct uploads, which go through the upload slot, and the medium ones that must not. */
 #include "round_trip.h"
 #include "worker_threads.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -139,6 +140,69 @@ CASE(a_download_that_comes_during_the_fill_sends_it_to_the_driver) {
     expect_on_device(device, host);
 }
 
+enum {
+    WIDTH = 4096,
+    REWRITTEN_SIZE = 3 * MIB
+};
+
+static atomic_bool uploads_are_over;
+
+static void rewrite_the_source(void *value) {
+    memset(host, (int)(uintptr_t)value, REWRITTEN_SIZE);
+}
+
+static void *queue_rewrites(void *unused) {
+    for (uintptr_t turn = 0; !uploads_are_over; usleep(turn++ % 7 * 200))
+        OK(cudaLaunchHostFunc(NULL, rewrite_the_source, (void *)turn) ||
+           cudaStreamSynchronize(NULL));
+    return unused;
+}
+
+/* Returns how many of the uploads were staged. The driver reads the first 2 MiB of an asynchronous
+ * one out of turn, so only the rest must be whole. */
+static unsigned long long upload_beside_rewrites(size_t size, bool blocking, cudaArray_t array) {
+    const size_t start = blocking ? 0 : 2 * MIB;
+    unsigned char *found = pattern(size, 0);
+    unsigned long long staged = 0;
+    pthread_t rewriter;
+    host = calloc(1, REWRITTEN_SIZE);
+    device = device_memory(size);
+    uploads_are_over = false;
+    OK(pthread_create(&rewriter, NULL, queue_rewrites, NULL));
+    for (int round = 0; round < 100; round++) {
+        staged -= counter("medium.copies");
+        OK(array      ? cudaMemcpy2DToArray(array, 0, 0, host, WIDTH, WIDTH, size / WIDTH,
+                                            cudaMemcpyHostToDevice)
+           : blocking ? cudaMemcpy(device, host, size, cudaMemcpyHostToDevice)
+                      : cudaMemcpyAsync(device, host, size, cudaMemcpyHostToDevice, NULL));
+        staged += counter("medium.copies");
+        OK(array ? cudaMemcpy2DFromArray(found, WIDTH, array, 0, 0, WIDTH, size / WIDTH,
+                                         cudaMemcpyDeviceToHost)
+                 : cudaMemcpy(found, device, size, cudaMemcpyDeviceToHost));
+        OK(memcmp(found + start, found + start + 1, size - start - 1));
+    }
+    uploads_are_over = true;
+    OK(pthread_join(rewriter, NULL));
+    free(found);
+    free(host);
+    return staged;
+}
+
+CASE(a_blocking_upload_is_whole_beside_host_functions_that_write_its_source) {
+    TRUE(upload_beside_rewrites(MIB, true, NULL) > 0);
+}
+
+CASE(the_end_of_a_longer_asynchronous_upload_is_whole_beside_them) {
+    TRUE(upload_beside_rewrites(REWRITTEN_SIZE, false, NULL) > 0);
+}
+
+CASE(an_upload_to_an_array_is_whole_beside_them) {
+    const struct cudaChannelFormatDesc bytes = {8, 0, 0, 0, cudaChannelFormatKindUnsigned};
+    cudaArray_t array = NULL;
+    OK(cudaMallocArray(&array, &bytes, WIDTH, MIB / WIDTH, 0));
+    EQUAL(upload_beside_rewrites(MIB, true, array), 0);
+}
+
 static void begin_a_capture(void) {
     OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
 }
@@ -168,11 +232,19 @@ CASE(each_context_and_device_has_a_slot_of_its_own) {
     }
 }
 
-CASE(what_is_too_large_for_lean_modes_slot_goes_through_the_ring) {
+CASE(only_asynchronous_uploads_of_up_to_2_mib_go_without_a_graph) {
+    const size_t most = 2 * (size_t)MIB;
     set_number("CUDART_LITE_LEAN", 1);
-    for (unsigned i = 0; i < 3; i++)
-        round_trip(2 * MIB + (size_t)i * (MIB - 1), i);
-    EQUAL(counter("medium.copies"), 6);
+    round_trip(most, 1);
+    host = pattern(most + 1, 2);
+    device = device_memory(most + 1);
+    const unsigned launches = sim_calls("cuGraphLaunch");
+    OK(cudaDeviceSynchronize() || cudaMemcpyAsync(device, host, most, cudaMemcpyDefault, NULL));
+    EQUAL(sim_calls("cuGraphLaunch"), launches);
+    OK(cudaMemcpyAsync(device, host, most + 1, cudaMemcpyDefault, NULL));
+    OK(cudaMemcpy(device, host, MIB, cudaMemcpyDefault));
+    EQUAL(sim_calls("cuGraphLaunch"), launches + 2);
+    EQUAL(counter("medium.copies"), 5);
 }
 
 static _Thread_local int readings_left;

@@ -16,8 +16,7 @@ CASE(large_copies_start_at_four_mebibytes) {
     EQUAL(counter("ring.copies"), 4);
     EQUAL(counter("ring.bytes"), 2 * (74 * MIB + 1));
     EQUAL(sim_calls("cuMemHostRegister"), 1);
-    EQUAL(sim_calls("cuGraphLaunch"),
-          5 + 2); /* with the self-tests, and none for a medium upload */
+    EQUAL(sim_calls("cuGraphLaunch"), 6 + 2); /* with the self-tests */
 }
 
 CASE(a_device_that_reads_host_memory_needs_no_staging) {

@@ -13,7 +13,7 @@ static Status copy_box(const struct cudaMemcpy3DParms *p, Ordering ordering) {
     if (is_empty(p->extent))
         return cudaSuccess;
     TRY(describe_copy_3d(p, &copy));
-    return ORDERED(driver, ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
+    return ORDERED(ordering, cuMemcpy3D, cuMemcpy3DAsync, &copy);
 }
 
 static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering ordering) {
@@ -37,7 +37,7 @@ static Status copy_box_across(const struct cudaMemcpy3DPeerParms *p, Ordering or
     memcpy(&across, &copy, sizeof across);
     across.srcContext = source;
     across.dstContext = destination;
-    return ORDERED(driver, ordering, cuMemcpy3DPeer, cuMemcpy3DPeerAsync, &across);
+    return ORDERED(ordering, cuMemcpy3DPeer, cuMemcpy3DPeerAsync, &across);
 }
 
 DEFINE_BLOCKING_AND_ASYNC(cudaMemcpy3D, cudaMemcpy3D_ptds, cudaMemcpy3DAsync,

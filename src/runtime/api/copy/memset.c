@@ -5,8 +5,8 @@ static Status fill(void *memory, int value, size_t size, Ordering ordering) {
     TRY(enter_context());
     if (size == 0)
         return cudaSuccess;
-    return ORDERED(driver, ordering, cuMemsetD8, cuMemsetD8Async, (CUdeviceptr)memory,
-                   (unsigned char)value, size);
+    return ORDERED(ordering, cuMemsetD8, cuMemsetD8Async, (CUdeviceptr)memory, (unsigned char)value,
+                   size);
 }
 
 static Status fill_rows(void *memory, size_t pitch, int value, size_t width, size_t height,
@@ -14,7 +14,7 @@ static Status fill_rows(void *memory, size_t pitch, int value, size_t width, siz
     TRY(enter_context());
     if (width == 0 || height == 0)
         return cudaSuccess;
-    return ORDERED(driver, ordering, cuMemsetD2D8, cuMemsetD2D8Async, (CUdeviceptr)memory, pitch,
+    return ORDERED(ordering, cuMemsetD2D8, cuMemsetD2D8Async, (CUdeviceptr)memory, pitch,
                    (unsigned char)value, width, height);
 }
 

@@ -127,10 +127,8 @@ CASE(an_asynchronous_upload_over_2_mib_waits_for_earlier_work, STAGED) {
         const Gate gate(stream, Gate::BRIEF_MS);
         MUST(cudaLaunchHostFunc(
             stream, [](void *) { memset(source.data(), 2, source.size()); }, nullptr));
-        {
-            const ExpectRoute route(size == SIZE ? "ring.copies" : "medium.copies", size == SIZE);
-            SEE(cudaMemcpyAsync(device, source.data(), size, UP, stream));
-        }
+        SEE_ROUTE(size == SIZE ? "ring.copies" : "medium.copies",
+                  cudaMemcpyAsync(device, source.data(), size, UP, stream));
         VALUE(gate.timed_out());
         VALUE(read_back(device + 2 * MiB, size - 2 * MiB) == Bytes(size - 2 * MiB, 2));
     }

@@ -149,8 +149,8 @@ CASE(large_box_arguments, NEEDS_GPU | STAGED) {
     VALUE(read_back(device, 6 * MiB) == Bytes(6 * MiB, 1));
 
     heading("an array");
-    SEE(cudaMemcpy2DToArray(new_array(BYTE_1, {4096, 1024, 0}), 0, 0, host + 4 * MiB, 4096, 4096,
-                            1024, UP));
+    SEE_NO_ROUTE("ring.copies", cudaMemcpy2DToArray(new_array(BYTE_1, {4096, 1024, 0}), 0, 0,
+                                                    host + 4 * MiB, 4096, 4096, 1024, UP));
 
     heading("a box of the smallest size waits for earlier work");
     cudaStream_t stream = new_stream();

@@ -18,22 +18,6 @@ void overwrite_late(void *bytes) {
     std::fill(source.begin(), source.end(), 2);
 }
 
-// An upload to an array is staged only if the device answers within microseconds, which another
-// process can prevent. So it is repeated until it is.
-int staged_to_array(size_t size, const std::function<int()> &upload) {
-    const auto staged = [] { return read_counter("ring.copies") + read_counter("medium.copies"); };
-    const bool may_be =
-        our_counters() && size <= 16 * MiB && !(stages_by_default() && size < 4 * MiB);
-    const unsigned long long before = staged();
-    int result = upload();
-    for (int tries = 1; may_be && result == 0 && staged() == before && tries < 50; tries++)
-        result = cudaDeviceSynchronize() || upload();
-    MUST(size > 16 * MiB && staged() != before);
-    if (may_be && staged() == before)
-        note_missed_path();
-    return result;
-}
-
 } // namespace
 
 CASE(medium_copy_bytes, PER_THREAD) {
@@ -96,10 +80,8 @@ CASE(blocking_uploads_see_what_earlier_work_wrote, STAGED) {
             Bytes source(size, 1);
             MUST(cudaMemcpy(device, source.data(), size, UP));
             MUST(cudaLaunchHostFunc(stream, overwrite_late, &source));
-            {
-                const ExpectRoute route(size == MiB ? "medium.copies" : "ring.copies", size > MiB);
-                SEE(cudaMemcpy(device, source.data(), size, UP));
-            }
+            SEE_ROUTE(size == MiB ? "medium.copies" : "ring.copies",
+                      cudaMemcpy(device, source.data(), size, UP));
             VALUE(read_back(device, size) == Bytes(size, 2));
         }
     }
@@ -113,7 +95,7 @@ CASE(medium_uploads_see_what_the_legacy_stream_wrote, PORTABLE) {
         SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
         MUST(cudaStreamSynchronize(stream) ||
              cudaLaunchHostFunc(cudaStreamLegacy, overwrite_late, &source));
-        SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
+        SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), SIZE, UP, stream));
         VALUE(read_back(device + 2 * MiB, MiB) == Bytes(MiB, 2));
     }
 }
@@ -132,7 +114,11 @@ CASE(medium_uploads_of_rows, PER_THREAD) {
             copy.kind = blocking ? cudaMemcpyDefault : UP;
             Bytes expected(SPAN, 0xee);
             write_to(device, expected);
-            SEE_ROUTE("medium.copies", blocking ? cudaMemcpy3D(&copy) : cudaMemcpy3DAsync(&copy));
+            {
+                const size_t size = box.width * box.height * box.depth;
+                const ExpectRoute route("medium.copies", !blocking && size <= 2 * MiB);
+                SEE(blocking ? cudaMemcpy3D(&copy) : cudaMemcpy3DAsync(&copy));
+            }
             for (size_t z = 0; z < box.depth; z++)
                 for (size_t y = 0; y < box.height; y++)
                     memcpy(&expected[2 + (z * copy.dstPtr.ysize + y) * copy.dstPtr.pitch],
@@ -140,7 +126,7 @@ CASE(medium_uploads_of_rows, PER_THREAD) {
             VALUE(read_back(device, SPAN) == expected);
         }
     }
-    SEE_ROUTE("medium.copies", cudaMemcpy2D(device, 4096, source.data(), 3840, 3840, 720, UP));
+    SEE_NO_ROUTE("medium.copies", cudaMemcpy2D(device, 4096, source.data(), 3840, 3840, 720, UP));
     SEE_NO_ROUTE("medium.copies",
                  cudaMemcpy2D(device + 2 * MiB, 4096, source.data(), 3840, 3840, 720, UP));
 }
@@ -168,13 +154,12 @@ CASE(uploads_to_arrays, PER_THREAD | STAGED) {
         copy.dstArray = new_array(BYTE_4, shape.whole, shape.flags);
         copy.extent = whole;
         copy.kind = UP;
-        SEE_AS("cudaMemcpy3D(&copy)", staged_to_array(size, [&] { return cudaMemcpy3D(&copy); }));
+        SEE_NO_ROUTE(counter, cudaMemcpy3D(&copy));
         heading("all but an edge, and then past the end");
         copy.srcPtr.ptr = source.data();
         copy.dstPos = {3, 2, whole.depth > 1};
         copy.extent = {whole.width - 3, whole.height - 2, whole.depth - copy.dstPos.z};
-        SEE_AS("cudaMemcpy3DAsync(&copy)",
-               staged_to_array(size, [&] { return cudaMemcpy3DAsync(&copy); }));
+        SEE_NO_ROUTE(counter, cudaMemcpy3DAsync(&copy));
         for (size_t z = 0; z < copy.extent.depth; z++)
             for (size_t y = 0; y < copy.extent.height; y++)
                 memcpy(&expected[((z + copy.dstPos.z) * whole.height + y + 2) * pitch + 12],
@@ -231,11 +216,7 @@ CASE(uploads_to_parts_of_elements, NEEDS_GPU) {
     for (const cudaChannelFormatDesc format : {BYTE_4, FLOAT_4}) {
         cudaArray_t array = new_array(format, {PITCH / (format.x / 2), ROWS, 0});
         for (const auto &place : {std::pair{0, 4000}, {1, 4000}, {0, 4001}, {2, 4002}, {4, 4004}}) {
-            SEE_AS("cudaMemcpy2DToArray(array, 0, 0, blank.data(), PITCH, PITCH, ROWS, UP)",
-                   staged_to_array(blank.size(), [&] {
-                       return cudaMemcpy2DToArray(array, 0, 0, blank.data(), PITCH, PITCH, ROWS,
-                                                  UP);
-                   }));
+            SEE(cudaMemcpy2DToArray(array, 0, 0, blank.data(), PITCH, PITCH, ROWS, UP));
             SEE(cudaMemcpy2DToArray(array, place.first, 0, source.data(), PITCH - 1, place.second,
                                     ROWS, UP));
             MUST(cudaMemcpy2DFromArray(found.data(), PITCH, array, 0, 0, PITCH, ROWS, DOWN));
