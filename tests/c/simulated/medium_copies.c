@@ -130,11 +130,14 @@ CASE(untouched_pages_are_faulted_in_for_the_drivers_download_without_threads) {
 CASE(untouched_pages_are_soon_noticed_after_many_that_were_not) {
     void *device = start_with_one_cpu();
     unsigned char *touched = pattern(MIB, 1);
+    /* The first probe may count the fault that maps its own code. */
+    OK(cudaMemcpy(touched, device, MIB, cudaMemcpyDeviceToHost));
+    const unsigned long long before = counter("download.prefaulted");
     for (int i = 0; i < 100; i++)
         OK(cudaMemcpy(touched, device, MIB, cudaMemcpyDeviceToHost));
-    EQUAL(counter("download.prefaulted"), 0);
+    EQUAL(counter("download.prefaulted"), before);
     for (int i = 0; i < 20; i++)
         download_to_new_pages(device);
-    TRUE(counter("download.prefaulted") > 20 - 8);
+    TRUE(counter("download.prefaulted") - before > 20 - 8);
     free(touched);
 }
