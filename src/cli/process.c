@@ -1,5 +1,7 @@
 #include "cli/process.h"
 
+#include "os/first_line.h"
+
 #include <elf.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -45,11 +47,8 @@ bool begins_with(const char *path, const char *text) {
 
 const char *first_line_of(const char *path) {
     char line[256];
-    FILE *file = fopen(path, "re");
-    const bool is_read = file && fgets(line, sizeof line, file);
-    if (file)
-        fclose(file);
-    return is_read ? format("%.*s", (int)strcspn(line, "\n"), line) : NULL;
+    return read_first_line(path, line, sizeof line) ? format("%.*s", (int)strcspn(line, "\n"), line)
+                                                    : NULL;
 }
 
 bool holds_code(const char *path) {

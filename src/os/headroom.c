@@ -1,6 +1,7 @@
 #include "os/headroom.h"
 
 #include "os/cgroups.h"
+#include "os/first_line.h"
 
 #include <glob.h>
 #include <pthread.h>
@@ -44,11 +45,8 @@ static MemoryUse memory_in_use(void) {
     };
     char text[128] = "";
     rlim_t bytes[FIELDS];
-    FILE *file = fopen("/proc/self/statm", "rce");
-    char *rest = file ? fgets(text, sizeof text, file) : NULL;
-    if (file)
-        fclose(file);
-    if (!rest)
+    char *rest = text;
+    if (!read_first_line("/proc/self/statm", text, sizeof text))
         return (MemoryUse){RLIM_INFINITY, RLIM_INFINITY, RLIM_INFINITY};
     for (int field = 0; field < FIELDS; field++)
         bytes[field] = strtoul(rest, &rest, 10) * (rlim_t)sysconf(_SC_PAGESIZE);

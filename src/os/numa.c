@@ -1,5 +1,6 @@
 #include "os/numa.h"
 
+#include "os/first_line.h"
 #include "os/memory_view.h"
 #include "os/sandbox.h"
 
@@ -16,14 +17,6 @@ enum {
     LONGEST_CPU_LIST = 1024
 };
 
-static bool read_line(const char *path, char *line, int size) {
-    FILE *file = fopen(path, "rce");
-    const bool read = file && fgets(line, size, file);
-    if (file)
-        fclose(file);
-    return read;
-}
-
 int numa_node_of_pci_device(const char *bus_id) {
     char path[LONGEST_PATH];
     char text[16];
@@ -32,7 +25,7 @@ int numa_node_of_pci_device(const char *bus_id) {
     for (char *letter = path; *letter; letter++)
         if (*letter >= 'A' && *letter <= 'F')
             *letter += 'a' - 'A';
-    return read_line(path, text, sizeof text) ? (int)strtol(text, NULL, 10) : NO_NUMA_NODE;
+    return read_first_line(path, text, sizeof text) ? (int)strtol(text, NULL, 10) : NO_NUMA_NODE;
 }
 
 /* The list is like "0-15,32-47,50". */
@@ -41,7 +34,7 @@ void cpus_of_numa_node(int node, CpuMask *cpus) {
     char list[LONGEST_CPU_LIST];
     *cpus = (CpuMask){0};
     snprintf(path, sizeof path, "/sys/devices/system/node/node%d/cpulist", node);
-    if (node < 0 || !read_line(path, list, sizeof list))
+    if (node < 0 || !read_first_line(path, list, sizeof list))
         return;
     for (char *rest = list; *rest >= '0' && *rest <= '9'; rest += *rest == ',') {
         const long first = strtol(rest, &rest, 10);

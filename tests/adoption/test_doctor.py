@@ -292,7 +292,7 @@ def test_names_a_library_or_package_whose_kernels_do_not_load(
 @pytest.mark.parametrize(
     ("call", "action", "code", "words"),
     [
-        ("cuInit", "pause()", "driver_failed", "start did not end in 120 s; MPS is in use"),
+        ("cuInit", "pause()", "driver_failed", "start did not end in 120 s; MPS seems to be"),
         ("cuLaunchKernel", "pause()", "device_failed", "device 0 did not end"),
         ("cuInit", "abort()", "driver_failed", "ended the process (Aborted)"),
     ],
@@ -342,4 +342,4 @@ def test_names_a_missing_device_node(build, tmp_path):
 
 def test_names_mps_when_it_refuses_a_client(doctor, tmp_path):
     env = {"SIM_INIT_ERROR": "805", "CUDA_MPS_PIPE_DIRECTORY": str(tmp_path)}
-    assert f"MPS is in use, through {tmp_path}" in doctor(env=env)[0]
+    assert f"MPS seems to be in use, since {tmp_path} exists" in doctor(env=env)[0]

@@ -44,9 +44,7 @@ static const char *explain(const Peers *peers, const Link *link) {
 }
 
 static const char *setting_for(const Peers *peers, const Link *link) {
-    const Card *cards = peers->links.cards;
-    return format(PEER_VARIABLE "=%.12s+%.12s", uuid_text(&cards[link->from].names),
-                  uuid_text(&cards[link->to].names));
+    return format(PEER_VARIABLE "=%s", shortened_pair(name_of_pair(&peers->links, link)));
 }
 
 static const char *cure_for(const Peers *peers, const Link *link, bool with_access) {

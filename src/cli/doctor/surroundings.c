@@ -18,10 +18,11 @@ const char *suspect_for_waiting(void) {
     const char *folder = named ? named : "/tmp/nvidia-mps";
     if (access(named ? folder : format("%s/control", folder), F_OK) != 0)
         return NULL;
-    return format("MPS is in use, through %s. Its server keeps a client waiting while another "
-                  "user's are connected, and refuses it "
-                  "if it has failed; see the logs of nvidia-cuda-mps-control",
-                  printable(folder));
+    return format(
+        "MPS seems to be in use, since %s exists. Its server keeps a client waiting while another "
+        "user's are connected, and refuses it "
+        "if it has failed; see the logs of nvidia-cuda-mps-control",
+        printable(folder));
 }
 
 /* A cgroup can forbid a node whose mode allows it, so it is really opened. */
@@ -44,8 +45,9 @@ static const char *why_unusable(const char *node) {
 /* Without the control node there is no kernel driver at all, or it is reached another way, as on
  * WSL2. */
 const char *suspect_for_failed_start(int error) {
-    const char *node = access(CONTROL_NODE, F_OK) == 0 ? why_unusable(CONTROL_NODE) : NULL;
-    if (!node && access(CONTROL_NODE, F_OK) == 0)
+    const bool has_nodes = access(CONTROL_NODE, F_OK) == 0;
+    const char *node = has_nodes ? why_unusable(CONTROL_NODE) : NULL;
+    if (has_nodes && !node)
         node = why_unusable(MEMORY_NODE);
     if (node)
         return node;

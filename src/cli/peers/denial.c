@@ -40,8 +40,7 @@ static List check_links(List *untried) {
     return verdict.broken;
 }
 
-/* Eight digits of a UUID are enough for people. */
-static const char *shortened(const char *pair) {
+const char *shortened_pair(const char *pair) {
     const char *plus = strchr(pair, '+');
     return plus ? format("%.12s+%.12s", pair, plus + 1) : pair;
 }
@@ -53,7 +52,7 @@ static List add_to_denied(const char **denied, List pairs) {
         if (*denied && strstr(*denied, pairs.items[i]))
             continue;
         *denied = *denied ? format("%s,%s", *denied, pairs.items[i]) : pairs.items[i];
-        append(&added, shortened(pairs.items[i]));
+        append(&added, shortened_pair(pairs.items[i]));
     }
     return added;
 }

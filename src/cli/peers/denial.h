@@ -5,6 +5,8 @@
 
 #define PEER_VARIABLE "CUDART_LITE_PEER_ACCESS"
 
+/* Keeps eight digits of each UUID, which are enough for people. */
+const char *shortened_pair(const char *pair);
 /* Returns what denied_peers_setting does. A value that cannot be read is replaced by off, so that
  * it gets only one message. */
 const char *settle_peer_setting(void);

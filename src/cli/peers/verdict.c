@@ -44,10 +44,11 @@ static int driver_version(void) {
 
 static const char *heading(void) {
     static const char *text;
-    const char *module = first_line_of("/proc/driver/nvidia/version");
-    if (!text)
+    if (!text) {
+        const char *module = first_line_of("/proc/driver/nvidia/version");
         text = format("cudart-lite peer check 1, driver %d, %s", driver_version(),
                       module ? module : "no module");
+    }
     return text;
 }
 
