@@ -2,8 +2,10 @@
 #include "model.h"
 
 #include <fcntl.h>
+#include <linux/memfd.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 typedef struct {
@@ -22,7 +24,8 @@ CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address) {
     Allocation *memory = find_allocation(address);
     VALID(memory);
     if (!memory->shared_file) {
-        memory->shared_file = memfd_create("shared", MFD_CLOEXEC);
+        /* glibc 2.17, which releases are built for, has no wrapper. */
+        memory->shared_file = (int)syscall(SYS_memfd_create, "shared", MFD_CLOEXEC);
         NEED(write(memory->shared_file, memory->bytes, memory->size) == (ssize_t)memory->size &&
                  back_with(memory, memory->shared_file),
              OUT_OF_MEMORY);

@@ -35,9 +35,9 @@ static const char *kind_of_memory(CUdeviceptr address) {
                                       : "plain";
 }
 
-static bool is_affected(CUdeviceptr to, CUdeviceptr from, bool by_kernel) {
+static bool is_affected(CUdeviceptr to, CUdeviceptr from, bool is_direct, bool by_kernel) {
     const char *only = getenv("SIM_FAULTS_ONLY");
-    if (!may_reach(device_of(to), from) && !may_reach(device_of(from), to))
+    if (!is_direct)
         return only && strcmp(only, "host") == 0;
     return !only || strcmp(only, by_kernel ? "kernels" : "copies") == 0 ||
            strcmp(only, kind_of_memory(to)) == 0 || strcmp(only, kind_of_memory(from)) == 0;
@@ -53,8 +53,10 @@ void cross_link(Work *work, CUdeviceptr to, CUdeviceptr from) {
     static unsigned crossings[MAX_DEVICES][MAX_DEVICES];
     const int source = device_of(from);
     const int target = device_of(to);
-    if (source < 0 || target < 0 || source == target ||
-        !is_affected(to, from, work->kernel != NULL))
+    if (source < 0 || target < 0 || source == target)
+        return;
+    const bool is_direct = may_reach(target, from) || may_reach(source, to);
+    if (!is_affected(to, from, is_direct, work->kernel != NULL))
         return;
     if (names_link("SIM_CORRUPT", source, target))
         work->rows.width--;
