@@ -10,7 +10,7 @@ add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/sim sim)
 
 # The library exports none of these functions, so tests that call them link a copy.
 add_library(library_internals STATIC)
-foreach(file os/cgroups os/cpu_quota os/headroom staging/claims staging/cost_model cli/elf_file cli/text)
+foreach(file os/cgroups os/cpu_quota os/headroom staging/cost_model cli/elf_file cli/text)
   target_sources(library_internals PRIVATE ${PROJECT_SOURCE_DIR}/src/${file}.c)
 endforeach()
 target_include_directories(library_internals PUBLIC ${PROJECT_SOURCE_DIR}/src)

@@ -41,9 +41,7 @@ static Outcome offer(const Copy *copy) {
 }
 
 static Outcome offer_bytes(uintptr_t to, uintptr_t from, size_t size, Direction direction,
-                           Ordering ordering, Claim *destination) {
-    if (direction != UPLOAD)
-        *destination = claim_destination(to, size);
+                           Ordering ordering) {
     if (size < SMALLEST_MEDIUM_COPY)
         return (Outcome){0};
     return offer(&(Copy){{to, size, 1}, {from, size, 1}, {size, 1, 1}, direction, ordering});
@@ -81,59 +79,49 @@ static bool may_be(const Side *side, CUmemorytype type) {
 }
 
 /* A graph for several rows serves one address alone, which a medium copy would not repay. */
-static Outcome offer_box(const Side *to, const Side *from, Box box, Ordering ordering,
-                         Claim *destination) {
-    const bool is_large = volume_of(box) >= SMALLEST_RING_COPY;
-    const bool to_host = may_be(to, CU_MEMORYTYPE_HOST);
-    const bool up = may_be(to, CU_MEMORYTYPE_DEVICE) && may_be(from, CU_MEMORYTYPE_HOST) &&
-                    (is_large || is_direct_if_upload(ordering, volume_of(box)));
-    const bool down = to_host && may_be(from, CU_MEMORYTYPE_DEVICE) && is_large;
+static Outcome offer_box(const Side *to, const Side *from, Box box, Ordering ordering) {
+    const bool up = may_be(to, CU_MEMORYTYPE_DEVICE) && may_be(from, CU_MEMORYTYPE_HOST);
+    const bool down = may_be(to, CU_MEMORYTYPE_HOST) && may_be(from, CU_MEMORYTYPE_DEVICE);
     Copy copy = {.box = box,
                  .direction = up && down ? EITHER_WAY
                               : up       ? UPLOAD
                                          : DOWNLOAD,
                  .ordering = ordering};
-    const bool is_plain = region_of(to, box, &copy.to);
-    if (to_host)
-        *destination = is_plain ? claim_destination(copy.to.start, span_of(copy.to, box))
-                                : claim_destination(to->memory, SIZE_MAX);
-    if (volume_of(box) < SMALLEST_MEDIUM_COPY || !(up || down) || !is_plain ||
+    if (volume_of(box) < SMALLEST_RING_COPY || !(up || down) || !region_of(to, box, &copy.to) ||
         !region_of(from, box, &copy.from))
         return (Outcome){0};
     return offer(&copy);
 }
 
-static Outcome offer_2d(const CUDA_MEMCPY2D *copy, Ordering ordering, Claim *destination) {
+static Outcome offer_2d(const CUDA_MEMCPY2D *copy, Ordering ordering) {
     if (!copy)
         return (Outcome){0};
     return offer_box(SIDE(copy, dst, copy->dstY + copy->Height, 0),
                      SIDE(copy, src, copy->srcY + copy->Height, 0),
-                     (Box){copy->WidthInBytes, copy->Height, 1}, ordering, destination);
+                     (Box){copy->WidthInBytes, copy->Height, 1}, ordering);
 }
 
-static Outcome offer_3d(const CUDA_MEMCPY3D *copy, Ordering ordering, Claim *destination) {
+static Outcome offer_3d(const CUDA_MEMCPY3D *copy, Ordering ordering) {
     if (!copy || copy->srcLOD || copy->dstLOD || copy->reserved0 || copy->reserved1)
         return (Outcome){0};
     return offer_box(SIDE(copy, dst, copy->dstHeight, copy->dstZ),
                      SIDE(copy, src, copy->srcHeight, copy->srcZ),
-                     (Box){copy->WidthInBytes, copy->Height, copy->Depth}, ordering, destination);
+                     (Box){copy->WidthInBytes, copy->Height, copy->Depth}, ordering);
 }
 
-/* `offered` is an expression in the parameters, `ordering` and `claim`. */
-#define FORM(symbol, where, offered, ...)                                                     \
-    HOOK(symbol, DECLARATIONS(__VA_ARGS__)) {                                                 \
-        const Ordering ordering = where;                                                      \
-        Claim claim = 0;                                                                      \
-        if (settings.wait != WAIT_SPIN)                                                       \
-            apply_wait_setting();                                                             \
-        const Outcome outcome = offered;                                                      \
-        const CUresult result =                                                               \
-            outcome.handled ? (CUresult)outcome.status : NEXT(symbol)(NAMES_OF(__VA_ARGS__)); \
-        if (claim)                                                                            \
-            claim_release(claim);                                                             \
-        if (outcome.model && !outcome.handled && result == CUDA_SUCCESS)                      \
-            staging_note_fallback(&outcome);                                                  \
-        return result;                                                                        \
+/* `offered` is an expression in the parameters and `ordering`. */
+#define FORM(symbol, where, offered, ...)                            \
+    HOOK(symbol, DECLARATIONS(__VA_ARGS__)) {                        \
+        const Ordering ordering = where;                             \
+        if (settings.wait != WAIT_SPIN)                              \
+            apply_wait_setting();                                    \
+        const Outcome outcome = offered;                             \
+        if (outcome.handled)                                         \
+            return (CUresult)outcome.status;                         \
+        const CUresult result = NEXT(symbol)(NAMES_OF(__VA_ARGS__)); \
+        if (outcome.model && result == CUDA_SUCCESS)                 \
+            staging_note_fallback(&outcome);                         \
+        return result;                                               \
     }
 
 #define BLOCKING_FORMS(symbol, ...)            \
@@ -145,17 +133,16 @@ static Outcome offer_3d(const CUDA_MEMCPY3D *copy, Ordering ordering, Claim *des
     FORM(async, ASYNC_ON(stream), __VA_ARGS__, IN_STREAM) \
     FORM(async##_ptsz, ASYNC_ON(per_thread(stream)), __VA_ARGS__, IN_STREAM)
 
-ALL_FORMS(cuMemcpy, cuMemcpyAsync, offer_bytes(to, from, size, EITHER_WAY, ordering, &claim),
-          EITHER_SIDE)
+ALL_FORMS(cuMemcpy, cuMemcpyAsync, offer_bytes(to, from, size, EITHER_WAY, ordering), EITHER_SIDE)
 
 ALL_FORMS(cuMemcpyHtoD_v2, cuMemcpyHtoDAsync_v2,
-          offer_bytes(to, (uintptr_t)from, size, UPLOAD, ordering, &claim), TO_DEVICE)
+          offer_bytes(to, (uintptr_t)from, size, UPLOAD, ordering), TO_DEVICE)
 
 ALL_FORMS(cuMemcpyDtoH_v2, cuMemcpyDtoHAsync_v2,
-          offer_bytes((uintptr_t)to, from, size, DOWNLOAD, ordering, &claim), TO_HOST)
+          offer_bytes((uintptr_t)to, from, size, DOWNLOAD, ordering), TO_HOST)
 
-ALL_FORMS(cuMemcpy2D_v2, cuMemcpy2DAsync_v2, offer_2d(copy, ordering, &claim), ROWS_2D)
+ALL_FORMS(cuMemcpy2D_v2, cuMemcpy2DAsync_v2, offer_2d(copy, ordering), ROWS_2D)
 
-BLOCKING_FORMS(cuMemcpy2DUnaligned_v2, offer_2d(copy, ordering, &claim), ROWS_2D)
+BLOCKING_FORMS(cuMemcpy2DUnaligned_v2, offer_2d(copy, ordering), ROWS_2D)
 
-ALL_FORMS(cuMemcpy3D_v2, cuMemcpy3DAsync_v2, offer_3d(copy, ordering, &claim), BOX_3D)
+ALL_FORMS(cuMemcpy3D_v2, cuMemcpy3DAsync_v2, offer_3d(copy, ordering), BOX_3D)

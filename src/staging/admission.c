@@ -8,6 +8,9 @@
 #include "staging/engine.h"
 
 enum {
+    /* The driver's asynchronous uploads of up to this size need not wait for earlier work. A staged
+       copy always does, so it cannot stand in for them. */
+    LARGEST_BUFFERED_UPLOAD = 2 << 20,
     DEFAULT_WORKERS = 12,
     LEAN_WORKERS = 4,
     BYTES_FOR_EACH_THRIFTY_WORKER = 4 << 20,
@@ -27,11 +30,8 @@ static bool may_be_pageable(Staging *staging, uintptr_t address) {
     return false;
 }
 
-static Job job_of(const Copy *copy, bool upload) {
-    const size_t size = volume_of(copy->box);
-    return (Job){.bytes = size,
-                 .upload = upload,
-                 .direct = upload && is_direct_if_upload(copy->ordering, size)};
+static bool is_buffered_if_upload(const Copy *copy) {
+    return !copy->ordering.blocking && volume_of(copy->box) <= LARGEST_BUFFERED_UPLOAD;
 }
 
 bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback) {
@@ -39,12 +39,14 @@ bool may_stage_medium_copy(Staging *staging, const Copy *copy, Outcome *fallback
     int ordinal = 0;
     if (setting == 0)
         return false;
-    const bool upload = copy->direction != DOWNLOAD && may_be_pageable(staging, copy->from.start);
+    const bool upload = copy->direction != DOWNLOAD && !is_buffered_if_upload(copy) &&
+                        may_be_pageable(staging, copy->from.start);
     if (!upload && (copy->direction == UPLOAD || !may_be_pageable(staging, copy->to.start)))
         return false;
-    fallback->job = job_of(copy, upload);
-    fallback->job.workers = DEFAULT_WORKERS;
-    fallback->job.start_ns = now_ns();
+    fallback->job = (Job){.bytes = volume_of(copy->box),
+                          .upload = upload,
+                          .workers = DEFAULT_WORKERS,
+                          .start_ns = now_ns()};
     if (setting != SETTING_UNSET)
         return true;
     if (bare.cuCtxGetDevice(&ordinal) != 0)
@@ -151,11 +153,10 @@ static void share_out_cpus(Transfer *transfer) {
 }
 
 Route admit(Staging *staging, const Copy *copy, Transfer *transfer) {
-    if (!find_host_side(transfer, copy))
+    if (!find_host_side(transfer, copy) || (transfer->plan.upload && is_buffered_if_upload(copy)))
         return BYPASS_HOST_RANGE;
     const bool upload = transfer->plan.upload;
-    transfer->job = job_of(copy, upload);
-    transfer->plan.direct = transfer->job.direct;
+    transfer->job = (Job){.bytes = volume_of(copy->box), .upload = upload};
     share_out_cpus(transfer);
     Route route = transfer->workers > 0 ? locate(staging, transfer) : BYPASS_DISABLED;
     if (route == RING_COPIES)

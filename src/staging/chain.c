@@ -91,7 +91,7 @@ static CUstreamBatchMemOpParams await_host(const Chain *chain, size_t units) {
                       .flags = CU_STREAM_WAIT_VALUE_GEQ}};
 }
 
-CUDA_MEMCPY3D describe_part(const Plan *plan, char *buffer, size_t offset, Box part) {
+static CUDA_MEMCPY3D describe_part(const Plan *plan, char *buffer, size_t offset, Box part) {
     const bool up = plan->upload;
     const bool one_row = is_one_row(part);
     const Region device = one_row ? (Region){0} : plan->device;

@@ -18,8 +18,7 @@ typedef struct {
     size_t first, capacity; /* its part of the staging buffer, in UNITs */
     size_t chunks;
     bool upload;
-    bool direct; /* an upload that needs no chain */
-    bool wraps;  /* it reuses its part of the buffer, so each side waits for the other */
+    bool wraps; /* it reuses its part of the buffer, so each side waits for the other */
     MemoryKind memory;
 } Plan;
 
@@ -32,9 +31,6 @@ typedef struct {
 } ChainHome;
 
 typedef struct Chain Chain;
-
-/* The transfer of the part at this offset, between the device and the staging buffer. */
-CUDA_MEMCPY3D describe_part(const Plan *plan, char *buffer, size_t offset, Box part);
 
 /* Returns the value for the plan's `chunks`. One-row chains come only in some lengths: 1, 2, 3, 4,
    6, 8, 12, 16, 18, 20 and so on. */

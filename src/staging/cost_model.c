@@ -10,9 +10,6 @@ enum {
     WAKING_NS = 60000,
     BYTES_PER_NS_OF_A_WORKER = 8,
     STAGED_BYTES_PER_NS = 40,
-    /* A direct upload has no graph, and its caller copies while the workers wake. */
-    DIRECT_FIXED_NS = 8000,
-    DIRECT_WAKING_NS = 47000,
     TRANSFER_FIXED_NS = 8000,
     TRANSFER_BYTES_PER_NS = 55,
     DRIVER_CHUNK = 1 << 20, /* Its last is still under way when the driver's upload returns. */
@@ -85,16 +82,10 @@ static int64_t transfer_ns(size_t bytes) {
     return bytes > 0 ? TRANSFER_FIXED_NS + (int64_t)(bytes / TRANSFER_BYTES_PER_NS) : 0;
 }
 
-static int64_t copying_ns(Job job, int threads) {
-    return (int64_t)job.bytes /
-           least(STAGED_BYTES_PER_NS, (int64_t)threads * BYTES_PER_NS_OF_A_WORKER);
-}
-
 static int64_t staged_ns(Job job, bool awake) {
-    if (job.direct)
-        return DIRECT_FIXED_NS + (awake ? 0 : DIRECT_WAKING_NS) + copying_ns(job, job.workers + 1) +
-               transfer_ns(job.bytes);
-    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) + copying_ns(job, job.workers);
+    const int64_t rate =
+        least(STAGED_BYTES_PER_NS, (int64_t)job.workers * BYTES_PER_NS_OF_A_WORKER);
+    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) + (int64_t)job.bytes / rate;
 }
 
 static bool is_in_run(const CostModel *model, Job job) {
@@ -160,8 +151,7 @@ void model_note_staged(CostModel *model, Job job, Timing timing, int64_t now) {
         most(driver_lately_ns(model, job) * timing.copies, timing.copying_ns / 2);
     const int64_t excused = most(timing.queued_ns - STAGED_FIXED_NS, 0) +
                             (job.bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK ? timing.link_ns : 0);
-    const int64_t taken = now - job.start_ns + transfer_ns(job.direct ? job.bytes : 0);
-    model_charge(model, job, (taken - excused - by_driver) / timing.copies);
+    model_charge(model, job, (now - job.start_ns - excused - by_driver) / timing.copies);
     struct Account *account = ACCOUNT(model, job);
     account->driver_excess = (int)most(account->driver_excess - SAVING_FORGOTTEN, 0);
     if (is_medium_upload(job) && !is_in_run(model, job))

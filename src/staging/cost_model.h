@@ -24,7 +24,6 @@ typedef struct {
     int workers;
     int64_t start_ns;
     bool found_idle; /* a long copy that the driver makes, in a stream with no earlier work */
-    bool direct;     /* an upload that would be staged without a graph */
 } Job;
 
 typedef struct {

@@ -76,16 +76,8 @@ bool set_up_begin(const Transfer *transfer);
 /* Marks the device as unfit unless the bytes arrive and the launch blocks until then. */
 Route self_test(Pool *pool, bool upload);
 Route ring_copy(Transfer *transfer);
-Route direct_upload(Transfer *transfer);
-
-/* Opens the copy's feed, and wakes the workers. Returns its keeper, or NULL if none is free. */
-Worker *begin_feeding(const Transfer *transfer, Progress *progress);
-/* `copies` is how many shared the workers. */
-Timing end_feeding(Worker *keeper, int copies);
 /* For a thread that exits from a signal handler: stops the workers of the copy that it is in, if
    any, before an exit handler frees the memory. */
-void abandon_own_copy(void *unused);
-/* Notes the result of queuing the copy, and whether the driver must make it after all. */
-Route conclude(Transfer *transfer, Status status, bool has_started);
+void ring_abandon_own_copy(void *unused);
 
 #endif

@@ -115,41 +115,24 @@ void feed_watch(Feed *feed, Sighting *last, int64_t now) {
     *last = (Sighting){owes_nothing ? now : 0, next};
 }
 
-static bool copy_a_piece(Feed *feed, Progress *progress, bool in_crowd) {
-    unsigned first = 0;
-    const unsigned count = is_probed(feed) ? claim(feed, &first) : 0;
-    if (count == 0)
-        return false;
-    const int64_t start = now_ns();
-    const size_t offset = (size_t)first * UNIT;
-    device_barrier();
-    stage_bytes(&feed->host, offset, feed->buffer + (size_t)(first % feed->capacity) * UNIT,
-                smaller((size_t)count * UNIT, feed->host.size - offset), in_crowd);
-    publish(feed, progress, first, count);
-    feed->copying_ns += now_ns() - start;
-    return true;
-}
-
 bool feed_help(Feed *feed, MemoryView *view, bool in_crowd) {
+    unsigned first = 0;
     feed->helpers++;
     Progress *progress = feed->progress;
     if (progress)
         adopt_view(view, &feed->host.view);
-    const bool copied = progress && copy_a_piece(feed, progress, in_crowd);
-    feed->helpers--;
-    return copied;
-}
-
-/* The caller does not count as a helper, so that it can close the feed from a signal handler. */
-void feed_fill(Feed *feed) {
-    Progress *progress = feed->progress;
-    progress->device = STARTED;
-    for (int64_t busy = now_ns(); progress->host < feed->units;) {
-        if (copy_a_piece(feed, progress, false))
-            busy = now_ns();
-        else
-            pause_after(now_ns() - busy, feed->sleeps ? PACE_SLEEP : PACE_YIELD);
+    const unsigned count = progress && is_probed(feed) ? claim(feed, &first) : 0;
+    if (count > 0) {
+        const int64_t start = now_ns();
+        const size_t offset = (size_t)first * UNIT;
+        device_barrier();
+        stage_bytes(&feed->host, offset, feed->buffer + (size_t)(first % feed->capacity) * UNIT,
+                    smaller((size_t)count * UNIT, feed->host.size - offset), in_crowd);
+        publish(feed, progress, first, count);
+        feed->copying_ns += now_ns() - start;
     }
+    feed->helpers--;
+    return count > 0;
 }
 
 void feed_close(Feed *feed) {

@@ -43,9 +43,6 @@ typedef struct {
 void feed_watch(Feed *feed, Sighting *last, int64_t now);
 /* Copies one piece, if one is ready. See stage_bytes for `in_crowd`. */
 bool feed_help(Feed *feed, MemoryView *view, bool in_crowd);
-/* For the caller of an upload that fits its buffer and has no graph: it lets the workers begin, and
-   copies with them until the buffer is full. */
-void feed_fill(Feed *feed);
 /* Once it returns, no thread touches the program's memory for this copy, and the graph waits for
    nothing more. */
 void feed_close(Feed *feed);

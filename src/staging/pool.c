@@ -11,8 +11,7 @@
 
 #include <sys/mman.h>
 
-#define SHAPE(ring, slots) \
-    {(ring) + LARGEST_DIRECT_UPLOAD, (ring) / UNIT - RESERVED_UNITS, slots, (ring) / UNIT / (slots)}
+#define SHAPE(size, slots) {size, (size) / UNIT - RESERVED_UNITS, slots, (size) / UNIT / (slots)}
 static const BufferShape RING = SHAPE(30 << 20, 16);
 static const BufferShape LEAN_RING = SHAPE(6 << 20, 8);
 
@@ -78,8 +77,7 @@ static Status register_buffer(Pool *pool) {
     pool->device->staging->lost_nodes += chain_cache_clear(&pool->chains);
     pool->scratch = 0;
     pool->stream = NULL;
-    pool->never_recorded = pool->upload_slot.stream_idle = pool->upload_slot.sent = NULL;
-    pool->upload_slot.lost = false;
+    pool->never_recorded = NULL;
     if (!pool->memory && has_headroom("", size, 0))
         pool->memory = map_for_pinning(size);
     if (!pool->memory)
@@ -94,10 +92,6 @@ static Status register_buffer(Pool *pool) {
     return status;
 }
 
-static Status create_if_missing(CUevent *event) {
-    return *event ? CUDA_SUCCESS : bare.cuEventCreate(event, CU_EVENT_DISABLE_TIMING);
-}
-
 /* A failure is not rolled back, since freeing or unpinning would synchronise the whole device. The
    next attempt resumes where this one stopped. */
 Status pool_pin(Pool *pool) {
@@ -106,9 +100,9 @@ Status pool_pin(Pool *pool) {
     TRY(bare.cuMemHostGetDevicePointer(&pool->on_device, pool->memory, 0));
     TRY(pool->scratch ? 0 : bare.cuMemAlloc(&pool->scratch, TEST_UNITS * UNIT + LEAD_SIZE));
     TRY(pool->stream ? 0 : bare.cuStreamCreate(&pool->stream, CU_STREAM_NON_BLOCKING));
-    TRY(create_if_missing(&pool->upload_slot.stream_idle));
-    TRY(create_if_missing(&pool->upload_slot.sent));
-    return create_if_missing(&pool->never_recorded);
+    return pool->never_recorded
+               ? 0
+               : bare.cuEventCreate(&pool->never_recorded, CU_EVENT_DISABLE_TIMING);
 }
 
 KeptChain *pool_build_chain(Pool *pool, const Plan *plan) {
@@ -138,10 +132,8 @@ static void unpin(Pool *pool) {
         return;
     if (bare.cuCtxPushCurrent(pool->context) == 0) {
         chain_cache_clear(&pool->chains);
-        const CUevent events[] = {pool->upload_slot.stream_idle, pool->upload_slot.sent,
-                                  pool->never_recorded};
-        for (size_t i = 0; i < sizeof events / sizeof *events && events[i]; i++)
-            bare.cuEventDestroy(events[i]);
+        if (pool->never_recorded)
+            bare.cuEventDestroy(pool->never_recorded);
         if (pool->stream)
             bare.cuStreamDestroy(pool->stream);
         bare.cuMemFree(pool->scratch);

@@ -7,20 +7,14 @@
 #include "staging/progress.h"
 #include "staging/slots.h"
 
-/* After its slots, the buffer has two areas for the self-test, the upload slot, the source of the
-   leads, and a UNIT of Progress structs. */
+/* After its slots, the buffer has two areas for the self-test, the source of the leads, and a UNIT
+ * of Progress structs. */
 enum {
     TEST_UNITS = 3,
     RESERVED_UNITS = 2 * TEST_UNITS + LEAD_SIZE / UNIT + 1
 };
 
 typedef struct StagingDevice StagingDevice;
-
-typedef struct {
-    CUevent stream_idle, sent; /* recorded before it is filled, and after its transfer */
-    bool lost;                 /* nothing will tell when that transfer ends */
-    Progress progress;
-} UploadSlot;
 
 typedef struct {
     StagingDevice *device; /* NULL until its first use */
@@ -37,16 +31,10 @@ typedef struct {
     CUstream stream;
     CUevent never_recorded;
     ChainCache chains;
-    UploadSlot upload_slot;
 } Pool;
 
 static inline bool pool_is_in_use(const Pool *pool) {
     return pool->tested[0] || pool->tested[1];
-}
-
-/* In UNITs. */
-static inline size_t start_of_upload_slot(const Pool *pool) {
-    return pool->slots.shape.units + 2 * (size_t)TEST_UNITS;
 }
 
 /* Returns the context's pool, which need not be pinned, or NULL if other contexts have them all. */

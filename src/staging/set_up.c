@@ -74,7 +74,6 @@ static void build_ladder(Pool *pool, Plan plan) {
         FOR_MEDIUM_DOWNLOADS = 2 /* The self-test leaves a third, of two chunks. */
     };
     plan.box = (Box){UNIT, 1, 1};
-    plan.direct = false;
     for (size_t rung = 0; rung < sizeof LADDER - (plan.upload ? FOR_MEDIUM_DOWNLOADS : 0); rung++) {
         plan.chunks = LADDER[rung];
         plan.wraps = plan.chunks > 8;
@@ -96,7 +95,7 @@ static Route prepare(Pool *pool, const Plan *plan) {
     if (route != RING_COPIES)
         return route;
     pool->tested[plan->upload] = true;
-    if (!plan->direct && !build(pool, *plan))
+    if (!build(pool, *plan))
         return BYPASS_UNAVAILABLE;
     if (is_first && device->staging->lost_nodes == 0)
         build_ladder(pool, *plan);
@@ -121,7 +120,7 @@ static void grant(void *data, const Plan *plan) {
 
 /* Runs before the driver's own exit handler, which must not meet a set-up. */
 static void wind_down(void *staging) {
-    abandon_own_copy(NULL);
+    ring_abandon_own_copy(NULL);
     for (int i = 0; i < ((Staging *)staging)->device_count * CONTEXTS_PER_DEVICE; i++) {
         pool_at(staging, i)->helper.closed = true;
         helper_await(&pool_at(staging, i)->helper, LONGEST_WAIT_AT_EXIT_NS);
@@ -140,13 +139,11 @@ static bool start_helper(const Transfer *transfer) {
 bool set_up_begin(const Transfer *transfer) {
     StagingDevice *device = transfer->device;
     Pool *pool = transfer->pool;
-    const unsigned users = pool->slots.users;
-    claims_begin();
     if (device->workers_wanted < transfer->workers)
         device->workers_wanted = transfer->workers;
     const bool begun = (pool_is_in_use(pool) || device->staging->lost_nodes < MOST_LOST_NODES) &&
                        (pool->helper.started || start_helper(transfer)) &&
-                       helper_post(&pool->helper, &transfer->plan, users > 0 ? users : 1);
+                       helper_post(&pool->helper, &transfer->plan, pool->slots.users);
     if (!begun)
         model_note_failed_set_up(&device->model, now_ns());
     return begun;

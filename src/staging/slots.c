@@ -3,8 +3,7 @@
 #include "staging/geometry.h"
 
 enum {
-    FEWEST_IN_A_ROTATION = 3,
-    UPLOAD_SLOT = 1 << 30
+    FEWEST_IN_A_ROTATION = 3
 };
 
 static unsigned free_among(const Slots *slots, unsigned taken) {
@@ -87,14 +86,6 @@ void slots_give(Slots *slots, Share share) {
         slots->crowd = 1;
     slots->users--;
     slots->taken &= ~share.slots;
-}
-
-bool slots_take_upload_slot(Slots *slots) {
-    return !(atomic_fetch_or(&slots->taken, UPLOAD_SLOT) & UPLOAD_SLOT);
-}
-
-void slots_give_upload_slot(Slots *slots) {
-    slots->taken &= ~(unsigned)UPLOAD_SLOT;
 }
 
 bool slots_lock(Slots *slots) {

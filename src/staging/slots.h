@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 typedef struct {
-    size_t size;                            /* with the upload slot */
+    size_t size;
     unsigned units, slot_count, slot_units; /* The last slot is cut off at `units`. */
 } BufferShape;
 
@@ -31,9 +31,6 @@ typedef struct {
    fits. */
 Share slots_take(Slots *slots, size_t units, bool rotates);
 void slots_give(Slots *slots, Share share);
-/* The upload slot lies apart from the others, and serves one direct upload at a time. */
-bool slots_take_upload_slot(Slots *slots);
-void slots_give_upload_slot(Slots *slots);
 /* Takes every slot, to keep copies out. Returns false if any is in use. */
 bool slots_lock(Slots *slots);
 void slots_unlock(Slots *slots);

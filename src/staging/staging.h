@@ -1,17 +1,16 @@
 /* Copies between pageable memory and a device through our own pinned staging buffers. Like the
-   driver's copies, each is a single operation in its stream. This is the engine's public header. */
+   driver's copies, each is a single operation in its stream, and holds the driver's lock on it.
+   This is the engine's public header. */
 #ifndef STAGING_STAGING_H
 #define STAGING_STAGING_H
 
 #include "driver/ordering.h"
 #include "os/settings.h"
-#include "staging/claims.h"
 #include "staging/cost_model.h"
 #include "staging/geometry.h"
 
 enum {
     SMALLEST_MEDIUM_COPY = 256 << 10,
-    LARGEST_DIRECT_UPLOAD = 2 << 20,
     MOST_WORKERS = MAX_COPY_THREADS
 };
 
@@ -20,13 +19,6 @@ typedef enum {
     DOWNLOAD,
     EITHER_WAY /* inferred from the addresses */
 } Direction;
-
-/* The driver, too, reads the source of such an upload without regard to earlier work. Any other
-   must read it in stream order, which takes a graph: a host function that another thread queued
-   meanwhile could otherwise tear the copy. */
-static inline bool is_direct_if_upload(Ordering ordering, size_t size) {
-    return !ordering.blocking && size <= LARGEST_DIRECT_UPLOAD;
-}
 
 /* The box must fit each region's pitch and slices. */
 typedef struct {

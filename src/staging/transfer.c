@@ -1,4 +1,4 @@
-/* Gets an admitted copy its context's pool, slots and, if it needs one, a graph. */
+/* Gets an admitted copy its context's pool, slots and a graph. */
 #include "os/clock.h"
 #include "os/exit_hook.h"
 #include "staging/engine.h"
@@ -7,14 +7,10 @@ enum {
     PATIENCE_WITH_A_SETTING_NS = 2000000000 /* A busy machine alone must not stop staging then. */
 };
 
-/* Takes a graph, if the copy needs one. */
-static bool get_ready(Transfer *transfer) {
+static bool take_chain(Transfer *transfer) {
     Pool *pool = transfer->pool;
-    if (!pool->tested[transfer->plan.upload] || transfer->device->workers_tried < transfer->workers)
-        return false;
-    if (transfer->plan.direct)
-        return true;
-    transfer->kept = chain_cache_take(&pool->chains, &transfer->plan);
+    if (pool->tested[transfer->plan.upload] && transfer->device->workers_tried >= transfer->workers)
+        transfer->kept = chain_cache_take(&pool->chains, &transfer->plan);
     return transfer->kept != NULL;
 }
 
@@ -45,58 +41,40 @@ static Route set_up_for(Transfer *transfer) {
         return patience > 0 ? BYPASS_BUSY : BYPASS_EARLY;
     if (device->fitness != RING_COPIES)
         return device->fitness;
-    return get_ready(transfer)        ? RING_COPIES
+    return take_chain(transfer)       ? RING_COPIES
            : finished && pool->failed ? BYPASS_UNAVAILABLE
                                       : BYPASS_BUSY;
 }
 
-/* Until the copy had its slots, another context could take over a pool that is not pinned. */
-static Route run_in_slots(Transfer *transfer, size_t first, size_t capacity) {
-    Pool *pool = transfer->pool;
-    if (pool->context_id != transfer->context_id)
-        return BYPASS_BUSY;
-    transfer->plan.first = first;
-    transfer->plan.capacity = capacity;
-    transfer->plan.wraps = units_in(volume_of(transfer->plan.box)) > capacity;
-    transfer->plan.chunks = transfer->plan.direct ? 1 : chunks_for(&transfer->plan);
-    Route route = get_ready(transfer) ? RING_COPIES : set_up_for(transfer);
+static Route run_in_slots(Transfer *transfer, Share share) {
+    transfer->plan.first = share.first;
+    transfer->plan.capacity = share.capacity;
+    transfer->plan.wraps = units_in(volume_of(transfer->plan.box)) > share.capacity;
+    transfer->plan.chunks = chunks_for(&transfer->plan);
+    Route route = take_chain(transfer) ? RING_COPIES : set_up_for(transfer);
     if (route != RING_COPIES)
         return route;
-    run_first_at_exit(abandon_own_copy);
-    if (transfer->plan.direct)
-        return direct_upload(transfer);
+    run_first_at_exit(ring_abandon_own_copy);
     route = ring_copy(transfer);
-    chain_cache_give(&pool->chains, transfer->kept);
+    chain_cache_give(&transfer->pool->chains, transfer->kept);
     return route;
 }
 
-/* A pitched copy cannot rotate, because its graph is tied to its slots. */
-static Route run_in_ring(Transfer *transfer) {
+/* A copy never waits for slots, since later work could overtake it in the stream meanwhile. A
+   pitched copy cannot rotate, because its graph is tied to its slots. */
+Route transfer_run(Transfer *transfer) {
     const Plan *plan = &transfer->plan;
-    Slots *slots = &transfer->pool->slots;
-    const Share share =
-        slots_take(slots, units_in(volume_of(plan->box)), !plan->upload && is_one_row(plan->box));
+    Pool *pool = transfer->pool =
+        pool_for(transfer->device, transfer->context, transfer->context_id);
+    if (!pool)
+        return BYPASS_UNAVAILABLE;
+    const Share share = slots_take(&pool->slots, units_in(volume_of(plan->box)),
+                                   !plan->upload && is_one_row(plan->box));
     if (!share.slots)
         return BYPASS_BUSY;
-    const Route route = run_in_slots(transfer, share.first, share.capacity);
-    slots_give(slots, share);
-    return route;
-}
-
-static Route run_directly(Transfer *transfer) {
-    Pool *pool = transfer->pool;
-    if (!slots_take_upload_slot(&pool->slots))
-        return BYPASS_BUSY;
+    /* Until now, another context could take over a pool that is not pinned. */
     const Route route =
-        run_in_slots(transfer, start_of_upload_slot(pool), units_in(transfer->job.bytes));
-    slots_give_upload_slot(&pool->slots);
+        pool->context_id == transfer->context_id ? run_in_slots(transfer, share) : BYPASS_BUSY;
+    slots_give(&pool->slots, share);
     return route;
-}
-
-/* A copy never waits for slots, since later work could overtake it in the stream meanwhile. */
-Route transfer_run(Transfer *transfer) {
-    transfer->pool = pool_for(transfer->device, transfer->context, transfer->context_id);
-    if (!transfer->pool)
-        return BYPASS_UNAVAILABLE;
-    return transfer->plan.direct ? run_directly(transfer) : run_in_ring(transfer);
 }

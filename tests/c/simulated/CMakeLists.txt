@@ -1,6 +1,6 @@
 # CUDA 12 repeats the tests of the fast paths, on a simulated 12.0 driver.
 if(MAJOR EQUAL 13)
-  set(topics absent_hardware cache callbacks claims cost_model cpu_quota descriptions devices errors
+  set(topics absent_hardware cache callbacks cost_model cpu_quota descriptions devices errors
     execution_contexts exits faults front front_copies front_lean fuzz graph_memory hot_calls
     inheritance launch_races lifetimes many_threads medium_copies medium_uploads newer_driver numa peers pinning
     platforms registry ring ring_hazards ring_workers sandboxes set_up settings waits)

@@ -11,7 +11,7 @@ enum {
 static CostModel model;
 static int64_t now = MS;
 static int workers = 9;
-static bool upload = true, idle = true, direct;
+static bool upload = true, idle = true;
 
 typedef struct {
     size_t bytes;
@@ -20,8 +20,7 @@ typedef struct {
 } Work;
 
 static Job job_of(size_t bytes) {
-    return (Job){bytes, upload, workers, now, idle && bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK,
-                 direct};
+    return (Job){bytes, upload, workers, now, idle && bytes >= SMALLEST_KEPT_ON_A_SLOW_LINK};
 }
 
 /* Makes copies as the engine would, and returns how many were staged. */
@@ -78,7 +77,7 @@ CASE(a_loss_says_nothing_of_other_sizes_or_the_other_direction) {
     make_copies(10, taking(GAINING, 4 * MS));
     TRUE(!model_favours_staging(&model, job_of(4 * MIB)));
     TRUE(model_favours_staging(&model, job_of(64 * MIB)));
-    TRUE(model_favours_staging(&model, (Job){4 * MIB, false, workers, now, false, false}));
+    TRUE(model_favours_staging(&model, (Job){4 * MIB, false, workers, now, false}));
 }
 
 CASE(what_would_delay_the_driver_too_is_no_loss) {
@@ -137,28 +136,20 @@ CASE(short_downloads_are_staged_only_in_a_run) {
     EQUAL(make_copies(1000, (Work){2 * MIB, 200 * US, 100 * US, MS, {0}}), 1000);
 }
 
-/* The times are those of the call, which leaves the last transfer under way. */
+/* The driver's time is that of the call, which leaves the last transfer under way. */
 static Work lone_upload(size_t bytes, int64_t driver_ns, int64_t staged_ns) {
     return (Work){bytes, driver_ns, staged_ns, 400 * US, {0}};
 }
 
 CASE(lone_uploads_are_staged_only_while_their_source_is_out_of_the_cache) {
-    direct = true;
     for (int turn = 0; turn < 2; turn++) {
-        TRUE(make_copies(1000, lone_upload(5 * MIB / 8, 80 * US, 50 * US)) > 950);
-        TRUE(make_copies(1000, lone_upload(5 * MIB / 8, 35 * US, 45 * US)) < 32);
-        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 190 * US, 70 * US)) > 950);
-        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 75 * US, 73 * US)) < 32);
+        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 190 * US, 130 * US)) > 950);
+        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 75 * US, 110 * US)) < 32);
     }
     EQUAL(make_copies(1000, lone_upload(MIB / 4, 30 * US, 30 * US)), 0);
 }
 
-CASE(a_run_of_short_uploads_is_staged_after_its_first_mebibyte) {
-    direct = true;
-    EQUAL(make_copies(1000, (Work){MIB / 4, 30 * US, 16 * US, 12 * US, {0}}), 996);
-}
-
-CASE(a_short_upload_that_needs_a_graph_is_staged_only_where_that_gains) {
+CASE(a_short_upload_is_staged_only_where_that_gains) {
     EQUAL(make_copies(1000, (Work){MIB / 4, 20 * US, 45 * US, 5 * US, {0}}), 0);
     now += MS;
     EQUAL(make_copies(1000, (Work){MIB, 60 * US, 120 * US, 400 * US, {0}}), 0);

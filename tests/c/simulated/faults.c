@@ -70,9 +70,9 @@ static int attempt(void (*arm)(int), int number) {
         alarm(TIME_LIMIT_S);
         arm(number);
         scenario();
-        /* A pool of pinned memory keeps an allocation and three events. */
+        /* A pool of pinned memory keeps one of each. */
         const unsigned kept = sim_calls("cuMemHostRegister");
-        expect_none("further events", sim_live_events() > 3 * kept, "cuEventDestroy");
+        expect_none("further events", sim_live_events() > kept, "cuEventDestroy");
         expect_none("live libraries", sim_live_libraries(), "cuLibraryUnload");
         if (!getenv("CUDART_LITE_MALLOC_CACHE") && scenario != kernels_and_variables)
             expect_none("further allocations", sim_live_allocations() > kept, "Free");

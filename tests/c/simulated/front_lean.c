@@ -128,5 +128,5 @@ CASE(no_thread_is_left_without_its_stack) {
 CASE(copies_are_staged_through_a_small_buffer) {
     OK(setenv("CUDART_LITE_LEAN", "1", 1));
     EQUAL(staged_of_round_trip(start_driver(STAGED)), 2);
-    EQUAL(sim_registered_bytes(), 8 * MIB);
+    EQUAL(sim_registered_bytes(), 6 * MIB);
 }

@@ -66,22 +66,24 @@ CASE(by_default_only_a_run_of_short_copies_wakes_the_workers) {
     free(host);
 }
 
-CASE(the_driver_has_copies_under_256_kib) {
+CASE(the_driver_has_downloads_under_256_kib) {
     for (unsigned i = 0; i < 300; i++)
         round_trip(MIB / 4 - 1, i);
     EQUAL(sim_calls("cuMemHostRegister"), 0);
     round_trip(MIB / 4, 1);
-    EQUAL(counter("medium.copies"), 2);
+    EQUAL(counter("medium.copies"), 1);
 }
 
 /* Downloads move on through the staging buffer, and these go round it several times. */
 CASE(downloads_of_mixed_sizes_arrive_wherever_they_are_staged) {
     void *device = device_memory(10 * MIB);
+    unsigned copies = 0;
     for (unsigned i = 0; i < 40; i++) {
         const size_t size = MIB / 4 + 1 + (size_t)i * i * 104729 % (9 * MIB);
         round_trip_on(device, size, i);
+        copies += size > 2 * MIB ? 2 : 1;
     }
-    EQUAL(counter("medium.copies") + counter("ring.copies"), 80);
+    EQUAL(counter("medium.copies") + counter("ring.copies"), copies);
 }
 
 static unsigned char *destination;

@@ -27,7 +27,7 @@ static void fail_once(void) {
     round_trip(LARGE, 1);
     EQUAL(counter("bypass.unavailable"), 1);
     EQUAL(counter("ring.copies"), 1);
-    EQUAL(sim_live_events(), 3);
+    EQUAL(sim_live_events(), 1);
     OK(cudaGetLastError());
     expect_nothing_left_behind(current_context());
 }

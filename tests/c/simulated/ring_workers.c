@@ -148,7 +148,7 @@ static void expect_no_ring(void) {
 }
 
 static void fork_a_child(void) {
-    EQUAL(bytes_kept_from_children(), 32 * MIB); /* all that is ever pinned */
+    EQUAL(bytes_kept_from_children(), 30 * MIB); /* all that is ever pinned */
     in_child(expect_no_ring);
 }
 

@@ -34,7 +34,10 @@ CASE(medium_copy_bytes, PER_THREAD) {
                 return blocking ? cudaMemcpy(to, from, size, kind)
                                 : cudaMemcpyAsync(to, from, size, kind, stream);
             };
-            SEE_ROUTE("medium.copies", copy(device + 5, &source[3], UP));
+            {
+                const ExpectRoute route("medium.copies", blocking || size > 2 * MiB);
+                SEE(copy(device + 5, &source[3], UP));
+            }
             SEE_ROUTE("medium.copies", copy(&returned[5], device + 5, cudaMemcpyDefault));
             memcpy(&expected[5], &source[3], size);
             VALUE(returned == expected && read_back(device, source.size()) == expected);
@@ -114,11 +117,8 @@ CASE(medium_uploads_of_rows, PER_THREAD) {
             copy.kind = blocking ? cudaMemcpyDefault : UP;
             Bytes expected(SPAN, 0xee);
             write_to(device, expected);
-            {
-                const size_t size = box.width * box.height * box.depth;
-                const ExpectRoute route("medium.copies", !blocking && size <= 2 * MiB);
-                SEE(blocking ? cudaMemcpy3D(&copy) : cudaMemcpy3DAsync(&copy));
-            }
+            SEE_NO_ROUTE("medium.copies",
+                         blocking ? cudaMemcpy3D(&copy) : cudaMemcpy3DAsync(&copy));
             for (size_t z = 0; z < box.depth; z++)
                 for (size_t y = 0; y < box.height; y++)
                     memcpy(&expected[2 + (z * copy.dstPtr.ysize + y) * copy.dstPtr.pitch],
@@ -266,8 +266,9 @@ CASE(medium_upload_side_effects, NEEDS_GPU) {
     MUST(cudaFreeAsync(pool_memory(8 * MiB), nullptr));
     for (const bool blocking : {true, false}) {
         usleep(10000);
-        SEE_ROUTE("medium.copies", blocking ? cudaMemcpy(device, source.data(), MiB, UP)
-                                            : cudaMemcpyAsync(device, source.data(), MiB, UP));
+        const ExpectRoute route("medium.copies", blocking);
+        SEE(blocking ? cudaMemcpy(device, source.data(), MiB, UP)
+                     : cudaMemcpyAsync(device, source.data(), MiB, UP));
         VALUE(pool_holds_memory());
     }
     MUST(cudaDeviceSynchronize());
@@ -275,7 +276,7 @@ CASE(medium_upload_side_effects, NEEDS_GPU) {
     heading("beside a global capture");
     MUST(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeGlobal));
     in_thread([&] { SEE_ROUTE("medium.copies", cudaMemcpy(device, source.data(), MiB, UP)); });
-    SEE_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), MiB, UP, stream));
+    SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), MiB, UP, stream));
     SEE_NO_ROUTE("medium.copies", cudaMemcpyAsync(device, source.data(), MiB, UP, capturing));
     SEE(cudaStreamEndCapture(capturing, &graph));
     VALUE(read_back(device, MiB) == source);
