@@ -49,6 +49,11 @@ inline std::string direction_of(cudaMemcpyKind kind) {
     return kind == cudaMemcpyHostToDevice ? "pageable to device" : "device to pageable";
 }
 
+// Our runtime never stages such a copy.
+inline bool is_left_to_driver(cudaMemcpyKind kind, size_t size, bool blocking) {
+    return kind == cudaMemcpyHostToDevice && !blocking && size <= 2 * MiB;
+}
+
 // Pauses after the copies, so that the worker threads go to sleep and their idle CPU time counts.
 template <typename Operation> Timing time_copies(int repeats, Operation operation) {
     const double cpu_before = cpu_seconds();

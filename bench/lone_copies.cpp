@@ -45,9 +45,8 @@ Workload workload(const std::string &name, cudaMemcpyKind kind, size_t size, Hos
                 Timing mean;
                 copies_made += COPIES;
                 staging_is_expected =
-                    state == Host::UNTOUCHED ||
-                    (state == Host::COLD &&
-                     (kind == cudaMemcpyHostToDevice ? size > 2 * MiB : size >= 2 * MiB));
+                    state == Host::UNTOUCHED || (state == Host::COLD && size >= 2 * MiB &&
+                                                 !is_left_to_driver(kind, size, false));
                 for (int i = 0; i < COPIES; i++) {
                     const Timing timing = one_copy(runtime, kind, size, state);
                     mean.seconds += timing.seconds / COPIES;

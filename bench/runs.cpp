@@ -47,9 +47,8 @@ Timing on_runtime(const Contender &runtime, Run run) {
                    : queued(to, from, size, run.kind, stream) || (run.waits && wait(stream));
     };
     copies_made += run.copies;
-    const bool left_to_driver =
-        run.kind == cudaMemcpyHostToDevice && !run.blocking && run.size <= 2 * MiB;
-    staging_is_expected = run.size >= MiB && run.copies > 4 && !left_to_driver;
+    staging_is_expected =
+        run.size >= MiB && run.copies > 4 && !is_left_to_driver(run.kind, run.size, run.blocking);
     return time_run(copy, run.kind == cudaMemcpyHostToDevice ? b.source : b.destination, run,
                     Buffers::next_shift());
 }

@@ -142,9 +142,6 @@ Ticket enqueue(CUstream stream, Work work) {
     while (*link)
         link = &(*link)->next;
     *link = memcpy(new_zeroed(sizeof work), &work, sizeof work);
-    /* An event that is recorded in an idle stream is complete at once. */
-    if (work.stamped && can_start(*link))
-        retire(*link);
     pthread_cond_broadcast(&progress);
     return work.ticket;
 }

@@ -108,5 +108,6 @@ CASE(an_asynchronous_upload_is_whole_beside_downloads_that_bypass_the_runtime) {
     }
     uploads_are_over = true;
     OK(pthread_join(downloader, NULL));
+    TRUE(found[0] != 0); /* The downloads ran beside the uploads. */
     free(found);
 }
