@@ -15,10 +15,20 @@ enum class Host {
     UNTOUCHED
 };
 
-Timing one_copy(const Contender &runtime, cudaMemcpyKind kind, size_t size, Host state) {
+struct Lone {
+    cudaMemcpyKind kind;
+    size_t size;
+    Host state;
+    bool blocking = false;
+};
+
+Timing one_copy(const Contender &runtime, Lone lone) {
+    const size_t size = lone.size;
+    const Host state = lone.state;
     const Buffers &b = buffers(size);
-    const bool up = kind == cudaMemcpyHostToDevice;
-    const auto copy = FUNCTION(runtime, cudaMemcpyAsync);
+    const bool up = lone.kind == cudaMemcpyHostToDevice;
+    const auto blocking = FUNCTION(runtime, cudaMemcpy);
+    const auto queued = FUNCTION(runtime, cudaMemcpyAsync);
     const auto wait = FUNCTION(runtime, cudaStreamSynchronize);
     cudaStream_t stream = objects().stream;
     const size_t at = next_cold_range(size);
@@ -26,13 +36,15 @@ Timing one_copy(const Contender &runtime, cudaMemcpyKind kind, size_t size, Host
     char *host = state == Host::UNTOUCHED      ? untouched_pages(size)
                  : state == Host::JUST_WRITTEN ? b.destination
                                                : (up ? b.source : b.destination) + at;
+    char *to = up ? b.target : host;
+    const char *from = up ? host : b.master + shift + at;
     b.clear_target(size);
     spin_for(400e-6);
     if (state == Host::JUST_WRITTEN)
         memcpy(host, b.source + at, size);
     Timing timing = time_copies(1, [&] {
-        MUST(copy(up ? b.target : host, up ? host : b.master + shift + at, size, kind, stream) ||
-             wait(stream));
+        MUST(lone.blocking ? blocking(to, from, size, lone.kind) || wait(nullptr)
+                           : queued(to, from, size, lone.kind, stream) || wait(stream));
     });
     up ? b.check_target(0, at, size) : b.check_download(host, shift + at, size);
     if (state == Host::UNTOUCHED)
@@ -40,15 +52,16 @@ Timing one_copy(const Contender &runtime, cudaMemcpyKind kind, size_t size, Host
     return timing;
 }
 
-Workload workload(const std::string &name, cudaMemcpyKind kind, size_t size, Host state) {
-    return {"a lone copy, " + name + ", " + amount(size), size, 15, [=](const Contender &runtime) {
+Workload workload(const std::string &name, Lone lone) {
+    const std::string kind = lone.blocking ? "a lone blocking copy, " : "a lone copy, ";
+    return {kind + name + ", " + amount(lone.size), lone.size, 15, [=](const Contender &runtime) {
                 Timing mean;
                 copies_made += COPIES;
-                staging_is_expected =
-                    state == Host::UNTOUCHED || (state == Host::COLD && size >= 2 * MiB &&
-                                                 !is_left_to_driver(kind, size, false));
+                staging_is_expected = lone.state == Host::UNTOUCHED ||
+                                      (lone.state == Host::COLD && lone.size >= 2 * MiB &&
+                                       !is_left_to_driver(lone.kind, lone.size, lone.blocking));
                 for (int i = 0; i < COPIES; i++) {
-                    const Timing timing = one_copy(runtime, kind, size, state);
+                    const Timing timing = one_copy(runtime, lone);
                     mean.seconds += timing.seconds / COPIES;
                     mean.cpu_seconds += timing.cpu_seconds / COPIES;
                 }
@@ -59,16 +72,19 @@ Workload workload(const std::string &name, cudaMemcpyKind kind, size_t size, Hos
 } // namespace
 
 Workloads lone_workloads() {
-    const std::vector<size_t> sizes = {256 * KiB, 600 * KiB, MiB, 1500 * KiB, 2 * MiB, 6 * MiB};
+    constexpr cudaMemcpyKind UP = cudaMemcpyHostToDevice;
+    constexpr cudaMemcpyKind DOWN = cudaMemcpyDeviceToHost;
     Workloads all;
-    for (const cudaMemcpyKind kind : DIRECTIONS)
-        for (const size_t size : sizes)
-            all.push_back(workload(direction_of(kind), kind, size, Host::COLD));
-    for (const size_t size : sizes)
-        all.push_back(
-            workload("just written to device", cudaMemcpyHostToDevice, size, Host::JUST_WRITTEN));
-    for (const size_t size : sizes)
-        all.push_back(
-            workload("device to untouched pages", cudaMemcpyDeviceToHost, size, Host::UNTOUCHED));
+    const auto add = [&](const std::string &name, cudaMemcpyKind kind, Host state, bool blocking) {
+        for (const size_t size : {256 * KiB, 600 * KiB, MiB, 1500 * KiB, 2 * MiB, 3 * MiB, 6 * MiB})
+            if (!blocking || is_left_to_driver(kind, size, false))
+                all.push_back(workload(name, {kind, size, state, blocking}));
+    };
+    for (const bool blocking : {false, true}) {
+        add(direction_of(UP), UP, Host::COLD, blocking);
+        add("just written to device", UP, Host::JUST_WRITTEN, blocking);
+    }
+    add(direction_of(DOWN), DOWN, Host::COLD, false);
+    add("device to untouched pages", DOWN, Host::UNTOUCHED, false);
     return all;
 }

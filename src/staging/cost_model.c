@@ -7,6 +7,7 @@ enum {
     DRIVER_FIXED_NS = 20000,
     DRIVER_BYTES_PER_NS = 13,
     STAGED_FIXED_NS = 34000,
+    LEAD_NS = 14000, /* An upload's workers begin only after its graph's spare transfer. */
     WAKING_NS = 60000,
     BYTES_PER_NS_OF_A_WORKER = 8,
     STAGED_BYTES_PER_NS = 40,
@@ -85,7 +86,8 @@ static int64_t transfer_ns(size_t bytes) {
 static int64_t staged_ns(Job job, bool awake) {
     const int64_t rate =
         least(STAGED_BYTES_PER_NS, (int64_t)job.workers * BYTES_PER_NS_OF_A_WORKER);
-    return STAGED_FIXED_NS + (awake ? 0 : WAKING_NS) + (int64_t)job.bytes / rate;
+    return STAGED_FIXED_NS + (job.upload ? LEAD_NS : 0) + (awake ? 0 : WAKING_NS) +
+           (int64_t)job.bytes / rate;
 }
 
 static bool is_in_run(const CostModel *model, Job job) {

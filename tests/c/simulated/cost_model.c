@@ -151,6 +151,7 @@ CASE(lone_uploads_are_staged_only_while_their_source_is_out_of_the_cache) {
 
 CASE(a_short_upload_is_staged_only_where_that_gains) {
     EQUAL(make_copies(1000, (Work){MIB / 4, 20 * US, 45 * US, 5 * US, {0}}), 0);
+    EQUAL(make_copies(1000, (Work){MIB / 4, 38 * US, 50 * US, 5 * US, {0}}), 0);
     now += MS;
     EQUAL(make_copies(1000, (Work){MIB, 60 * US, 120 * US, 400 * US, {0}}), 0);
     TRUE(make_copies(1000, (Work){MIB, 150 * US, 70 * US, 5 * US, {0}}) > 990);

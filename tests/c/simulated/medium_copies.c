@@ -26,7 +26,7 @@ int clock_gettime(clockid_t clock, struct timespec *time) {
 }
 
 static void take_the_drivers_time(void) {
-    ns_skipped += 38000;
+    ns_skipped += 60000;
 }
 
 static void copy_both_ways(void *host, void *device) {
