@@ -9,6 +9,9 @@
       "Runs a program and its children on the cudart-lite CUDA runtime.")                        \
     X("report", report, A_PROGRAM, "[--] PROGRAM [ARGUMENT]...",                                 \
       "Runs it too, and then explains its faults, leaks and blocking calls.")                    \
+    X("status", print_status, ONE_PROCESS, "[PID]",                                              \
+      "Shows what a job that runs under report is waiting for: that of this process, or all of " \
+      "yours.")                                                                                  \
     X("image", make_image, A_PROGRAM, "-o FILE|--root FOLDER [--] PROGRAM [ARGUMENT]...",        \
       "Writes a container image that holds a program and what it needs.")                        \
     X("doctor", doctor, ONE_FILE, "[PROGRAM|LIBRARY]",                                           \
@@ -34,9 +37,11 @@
     X("run report image", "--lean", "", SWITCH, lean, "",                                          \
       "Halve the memory that each context takes. Some recursive kernels then fault.")              \
     X("report", "--json", "FILE", TEXT, json_file, "a file name",                                  \
-      "Also write the report as JSON.")                                                            \
+      "Also write the report as JSON. %p in the name stands for the process id.")                  \
     X("report", "--trace", "FILE", TEXT, trace_file, "a file name",                                \
       "Also write the calls as a Chrome trace.")                                                   \
+    X("report", "--stuck", "TIME", DURATION, stuck_ns, "a time such as 60s, 5m or 1.5h",           \
+      "Print the status once a call has waited this long, and let the job go on.")                 \
     X("image", "-o", "FILE", TEXT, output, "a file name", "Write an OCI archive.")                 \
     X("image", "--root", "FOLDER", TEXT, root, "a file name",                                      \
       "Write the files to an empty folder instead.")                                               \
@@ -48,7 +53,7 @@
       "Name the image. The default is the program's name, and latest.")                            \
     X("doctor", "--peers", "", SWITCH, peers, "",                                                  \
       "Also measure the bandwidth and latency of each link, and show the topology.")               \
-    X("doctor", "--json", "", SWITCH, json, "", "Report in JSON.")                                 \
+    X("doctor status", "--json", "", SWITCH, json, "", "Report in JSON.")                          \
     X("env", "--format", "shell|systemd|container", ENV_FORMAT, format,                            \
       "shell, systemd or container",                                                               \
       "Print for a shell (the default), a systemd unit, or a container's env file.")

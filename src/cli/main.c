@@ -1,5 +1,6 @@
 /* Reads the command line, and calls the subcommand that it names. */
 #include "cli/command_list.h"
+#include "cli/duration.h"
 #include "cli/options.h"
 #include "cli/peers/messages.h"
 #include "cli/status.h"
@@ -18,8 +19,9 @@ typedef struct {
     int (*main)(const Options *options);
     enum {
         NO_OPERAND,
-        ONE_FILE, /* or none; options may follow it */
-        A_PROGRAM /* all that follows it belongs to that program */
+        ONE_FILE,    /* or none; options may follow it */
+        ONE_PROCESS, /* likewise */
+        A_PROGRAM    /* all that follows it belongs to that program */
     } takes;
     const char *usage, *meaning;
 } Command;
@@ -30,6 +32,7 @@ typedef struct {
         SWITCH,
         TEXT,
         TEXTS,
+        DURATION,
         MAJOR_VERSION,
         ENV_FORMAT
     } kind;
@@ -108,6 +111,8 @@ static bool store(const Flag *flag, const char *text, Options *options) {
     case ENV_FORMAT:
         *(EnvFormat *)field = (EnvFormat)place;
         return place >= 0;
+    case DURATION:
+        return parse_duration(text, field);
     case TEXT:
         *(const char **)field = text;
         break;
@@ -186,8 +191,9 @@ static void check_operands(const Command *command, const Options *options) {
         refuse(command, "image needs either -o or --root, before the program");
     if (command->takes == NO_OPERAND && options->operands[0])
         refuse(command, format("%s takes no file", command->name));
-    if (command->takes == ONE_FILE && options->operands[0] && options->operands[1])
-        refuse(command, format("%s takes one file", command->name));
+    if (command->takes != A_PROGRAM && options->operands[0] && options->operands[1])
+        refuse(command, format("%s takes one %s", command->name,
+                               command->takes == ONE_FILE ? "file" : "process id"));
 }
 
 static int unless_output_was_lost(int status) {
@@ -199,7 +205,7 @@ static int unless_output_was_lost(int status) {
 
 int main(int argc, char **argv) {
     if (argc < 2)
-        refuse(NULL, "say run, report, image, doctor, env or path");
+        refuse(NULL, "say run, report, status, image, doctor, env or path");
     if (strcmp(argv[1], TESTER_ARGUMENT) == 0)
         return serve_as_tester();
     const Command *command = COMMANDS;

@@ -4,6 +4,8 @@
 
 #include "cli/text.h"
 
+#include <stdint.h>
+
 typedef enum {
     FOR_SHELL,
     FOR_SYSTEMD,
@@ -15,6 +17,7 @@ typedef struct {
     bool help, version, require, json, peers, check_peers, lean, from_run;
     EnvFormat format;
     const char *json_file, *trace_file;
+    int64_t stuck_ns; /* 0 unless given */
     const char *output, *root, *tag;
     List extra_files;
     char **operands; /* ends with NULL */
@@ -23,6 +26,7 @@ typedef struct {
 /* Each returns the exit status. */
 int run(const Options *options);
 int report(const Options *options);
+int print_status(const Options *options);
 int make_image(const Options *options);
 int doctor(const Options *options);
 int print_variables(const Options *options);

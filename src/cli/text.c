@@ -31,14 +31,16 @@ void *new_array(size_t count, size_t size) {
 }
 
 /* The capacity doubles whenever the count reaches a power of two. */
+void *with_room_for_more(void *array, size_t count, size_t size) {
+    void *grown =
+        (count & (count - 1)) == 0 ? realloc(array, (count ? 2 * count : 1) * size) : array;
+    if (!grown)
+        out_of_memory();
+    return grown;
+}
+
 void append(List *list, const char *item) {
-    if ((list->count & (list->count - 1)) == 0) {
-        const size_t room = list->count ? 2 * list->count : 1;
-        const char **grown = (const char **)realloc((void *)list->items, room * sizeof *grown);
-        if (!grown)
-            out_of_memory();
-        list->items = grown;
-    }
+    list->items = (const char **)with_room_for_more((void *)list->items, list->count, sizeof item);
     list->items[list->count++] = item;
 }
 

@@ -13,6 +13,8 @@ typedef struct {
 /* These exit if memory runs out. */
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 void *new_array(size_t count, size_t size) __attribute__((returns_nonnull));
+/* For an array that began as NULL, and has grown by one at a time. */
+void *with_room_for_more(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 void append(List *list, const char *item);
 
 bool contains(const List *list, const char *item);

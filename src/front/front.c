@@ -83,11 +83,15 @@ static void start(void) {
     pthread_mutex_unlock(&lock);
 }
 
+bool front_is_on(void) {
+    start();
+    return is_on;
+}
+
 /* Never NULL, which would be a failure of dlsym with no message. That crashes Python. */
 AnyFunction offered_function(Row row) {
-    start();
     const AnyFunction function =
-        is_on ? offered_functions[row] : IN_DRIVER(AnyFunction, symbol_of_row(row));
+        front_is_on() ? offered_functions[row] : IN_DRIVER(AnyFunction, symbol_of_row(row));
     return function ? function : (AnyFunction)missing_function;
 }
 
@@ -97,7 +101,7 @@ static void *function_by_symbol(const char *symbol) {
     for (Row row = 0; is_on && row < ROW_COUNT; row++)
         if (strcmp(symbol, symbol_of_row(row)) == 0)
             return __extension__(void *) offered_functions[row];
-    return NULL;
+    return is_on && unlisted_function ? __extension__(void *) unlisted_function(symbol) : NULL;
 }
 
 __attribute__((used)) static FrontFunction *choose_function_by_symbol(void) {

@@ -11,8 +11,13 @@ CUresult missing_function(void);
 /* Starts the front, and returns what programs are given for the row. */
 AnyFunction offered_function(Row row);
 
-/* The recorder defines this. It puts its layer into offered_functions. */
+/* Starts the front too. False if it steps aside. */
+bool front_is_on(void);
+
+/* The recorder defines these. The first puts its layer into offered_functions. The second returns
+   what stands before a function that has no row, or NULL if the driver lacks it. */
 __attribute__((weak)) INTERNAL void add_recording_layer(void);
+__attribute__((weak)) INTERNAL AnyFunction unlisted_function(const char *symbol);
 
 /* Exports a row. dlsym asks the chooser, so a hook that is off gives the driver's own function. */
 #define EXPORT(symbol, ...)                                             \

@@ -57,6 +57,12 @@ HOOK(cuDevicePrimaryCtxRelease_v2, CUdevice device) {
     return after_ending(NEXT(cuDevicePrimaryCtxRelease_v2)(device));
 }
 
+/* NVIDIA's runtimes ask for this form. */
+HOOK(cuDevicePrimaryCtxReset, CUdevice device) {
+    leave_staging(NULL, device, true);
+    return after_ending(NEXT(cuDevicePrimaryCtxReset)(device));
+}
+
 HOOK(cuDevicePrimaryCtxReset_v2, CUdevice device) {
     leave_staging(NULL, device, true);
     return after_ending(NEXT(cuDevicePrimaryCtxReset_v2)(device));

@@ -15,7 +15,8 @@
 #include <cuda.h>
 #include <stdint.h>
 
-/* The header renames it to the later form, and we have both. */
+/* The header renames these to their later forms, and we have both. */
+#undef cuDevicePrimaryCtxReset
 #undef cuGetProcAddress
 
 /* Each row arrives as X(symbol, version, when, watch, parameters, arguments, the arguments as
@@ -48,8 +49,8 @@
     (unsigned, block_x), (unsigned, block_y), (unsigned, block_z), (unsigned, shared_bytes), IN_STREAM, (void **, arguments)
 
 #define HOOKED_FUNCTIONS(X) \
-    ONE(X, cuGetProcAddress, 11030, ALWAYS, (UNWATCHED), TAKES((const char *, name), (void **, address), (int, version), (cuuint64_t, flags))) \
-    ONE(X, cuGetProcAddress_v2, 12000, ALWAYS, (UNWATCHED), TAKES((const char *, name), (void **, address), (int, version), (cuuint64_t, flags), (CUdriverProcAddressQueryResult *, status))) \
+    ONE(X, cuGetProcAddress, 11030, ALWAYS, (LOOKS_UP), TAKES((const char *, name), (void **, address), (int, version), (cuuint64_t, flags))) \
+    ONE(X, cuGetProcAddress_v2, 12000, ALWAYS, (LOOKS_UP), TAKES((const char *, name), (void **, address), (int, version), (cuuint64_t, flags), (CUdriverProcAddressQueryResult *, status))) \
     \
     TWINS(X, cuMemcpy, 4000, _ptds, 7000, ALWAYS, (COPIES, .size = 3), TAKES(EITHER_SIDE)) \
     TWINS(X, cuMemcpyAsync, 4000, _ptsz, 7000, ALWAYS, (COPIES, .size = 3, .stream = 4), TAKES(EITHER_SIDE, IN_STREAM)) \
@@ -64,24 +65,25 @@
     TWINS(X, cuMemcpy3DAsync_v2, 3020, _ptsz, 7000, ALWAYS, (COPIES_3D, .stream = 2), TAKES(BOX_3D, IN_STREAM)) \
     \
     ONE(X, cuCtxDestroy_v2, 4000, ALWAYS, (DESTROYS_CONTEXT), TAKES((CUcontext, context))) \
-    ONE(X, cuCtxDetach, 2000, ALWAYS, (UNWATCHED), TAKES((CUcontext, context))) \
-    ONE(X, cuDevicePrimaryCtxRelease_v2, 11000, ALWAYS, (UNWATCHED), TAKES((CUdevice, device))) \
+    ONE(X, cuCtxDetach, 2000, ALWAYS, (DESTROYS_CONTEXT), TAKES((CUcontext, context))) \
+    ONE(X, cuDevicePrimaryCtxRelease_v2, 11000, ALWAYS, (RELEASES_CONTEXT), TAKES((CUdevice, device))) \
+    ONE(X, cuDevicePrimaryCtxReset, 7000, ALWAYS, (RESETS_DEVICE), TAKES((CUdevice, device))) \
     ONE(X, cuDevicePrimaryCtxReset_v2, 11000, ALWAYS, (RESETS_DEVICE), TAKES((CUdevice, device))) \
-    ONE(X, cuCtxCreate_v2, 3020, FOR_LEAN | FOR_WAITS, (UNWATCHED), TAKES((CUcontext *, context), (unsigned, flags), (CUdevice, device))) \
-    ONE(X, cuCtxCreate_v3, 11040, FOR_LEAN | FOR_WAITS, (UNWATCHED), TAKES((CUcontext *, context), (CUexecAffinityParam *, affinities), (int, count), (unsigned, flags), (CUdevice, device))) \
-    ONE(X, cuCtxCreate_v4, 12050, FOR_LEAN | FOR_WAITS, (UNWATCHED), TAKES((CUcontext *, context), (CUctxCreateParams *, parameters), (unsigned, flags), (CUdevice, device))) \
+    ONE(X, cuCtxCreate_v2, 3020, FOR_LEAN | FOR_WAITS, (CREATES_CONTEXT), TAKES((CUcontext *, context), (unsigned, flags), (CUdevice, device))) \
+    ONE(X, cuCtxCreate_v3, 11040, FOR_LEAN | FOR_WAITS, (CREATES_CONTEXT), TAKES((CUcontext *, context), (CUexecAffinityParam *, affinities), (int, count), (unsigned, flags), (CUdevice, device))) \
+    ONE(X, cuCtxCreate_v4, 12050, FOR_LEAN | FOR_WAITS, (CREATES_CONTEXT), TAKES((CUcontext *, context), (CUctxCreateParams *, parameters), (unsigned, flags), (CUdevice, device))) \
     \
-    ONE(X, cuMemHostRegister_v2, 6050, ALWAYS, (UNWATCHED), TAKES((void *, memory), (size_t, size), (unsigned, flags))) \
-    ONE(X, cuMemHostUnregister, 4000, FOR_FAST_PINNING, (UNWATCHED), TAKES((void *, memory))) \
+    ONE(X, cuMemHostRegister_v2, 6050, ALWAYS, (MAY_FAIL, PINNED_MEMORY, .size = 2), TAKES((void *, memory), (size_t, size), (unsigned, flags))) \
+    ONE(X, cuMemHostUnregister, 4000, FOR_FAST_PINNING, (MAY_FAIL), TAKES((void *, memory))) \
     ONE(X, cuMemHostAlloc, 2020, FOR_FAST_PINNING, (ACQUIRES, PINNED_MEMORY, .size = 2), TAKES((void **, memory), (size_t, size), (unsigned, flags))) \
     ONE(X, cuMemAllocHost_v2, 3020, FOR_FAST_PINNING, (ACQUIRES, PINNED_MEMORY, .size = 2), TAKES((void **, memory), (size_t, size))) \
     ONE(X, cuMemFreeHost, 2000, FOR_FAST_PINNING, (FREES), TAKES((void *, memory))) \
     \
-    ONE(X, cuCtxSetCurrent, 4000, FOR_WAITS, (UNWATCHED), TAKES((CUcontext, context))) \
-    ONE(X, cuCtxPushCurrent_v2, 4000, FOR_WAITS, (UNWATCHED), TAKES((CUcontext, context))) \
-    ONE(X, cuCtxGetFlags, 7000, FOR_WAITS, (UNWATCHED), TAKES((unsigned *, flags))) \
-    ONE(X, cuCtxSetFlags, 12010, FOR_WAITS, (UNWATCHED), TAKES((unsigned, flags))) \
-    ONE(X, cuDevicePrimaryCtxSetFlags_v2, 11000, FOR_WAITS, (UNWATCHED), TAKES((CUdevice, device), (unsigned, flags))) \
+    ONE(X, cuCtxSetCurrent, 4000, FOR_WAITS, (MAY_FAIL), TAKES((CUcontext, context))) \
+    ONE(X, cuCtxPushCurrent_v2, 4000, FOR_WAITS, (MAY_FAIL), TAKES((CUcontext, context))) \
+    ONE(X, cuCtxGetFlags, 7000, FOR_WAITS, (MAY_FAIL), TAKES((unsigned *, flags))) \
+    ONE(X, cuCtxSetFlags, 12010, FOR_WAITS, (MAY_FAIL), TAKES((unsigned, flags))) \
+    ONE(X, cuDevicePrimaryCtxSetFlags_v2, 11000, FOR_WAITS, (MAY_FAIL), TAKES((CUdevice, device), (unsigned, flags))) \
     ONE(X, cuEventCreate, 2000, FOR_WAITS, (ACQUIRES, EVENT), TAKES((CUevent *, event), (unsigned, flags))) \
     ONE(X, cuEventSynchronize, 2000, FOR_WAITS, (WAITS), TAKES((CUevent, event))) \
     ONE(X, cuCtxSynchronize, 2000, FOR_WAITS, (WAITS), TAKES_NOTHING) \
@@ -89,25 +91,26 @@
     \
     ONE(X, cuDeviceCanAccessPeer, 4000, FOR_PEERS, (MAY_FAIL), TAKES((int *, can), DEVICE_PAIR)) \
     ONE(X, cuDeviceGetP2PAttribute, 8000, FOR_PEERS, (MAY_FAIL), TAKES((int *, value), (CUdevice_P2PAttribute, attribute), DEVICE_PAIR)) \
-    ONE(X, cuDeviceGetP2PAtomicCapabilities, 13000, FOR_PEERS, (UNWATCHED), TAKES((unsigned *, capabilities), (const CUatomicOperation *, operations), (unsigned, count), DEVICE_PAIR)) \
+    ONE(X, cuDeviceGetP2PAtomicCapabilities, 13000, FOR_PEERS, (MAY_FAIL), TAKES((unsigned *, capabilities), (const CUatomicOperation *, operations), (unsigned, count), DEVICE_PAIR)) \
     ONE(X, cuCtxEnablePeerAccess, 4000, FOR_PEERS, (ENABLES_PEER), TAKES((CUcontext, peer), (unsigned, flags))) \
     ONE(X, cuIpcOpenMemHandle_v2, 11000, FOR_PEERS, (MAY_FAIL), TAKES_A_HANDLE) \
     ONE(X, cuMemSetAccess, 10020, FOR_PEERS, (MAY_FAIL), TAKES((CUdeviceptr, start), (size_t, size), GRANTS)) \
     ONE(X, cuMemPoolSetAccess, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool, pool), GRANTS)) \
-    ONE(X, cuMemPoolCreate, 11020, FOR_PEERS, (UNWATCHED), TAKES((CUmemoryPool *, pool), (const CUmemPoolProps *, properties))) \
-    ONE(X, cuMemPoolDestroy, 11020, FOR_PEERS, (UNWATCHED), TAKES((CUmemoryPool, pool))) \
+    ONE(X, cuMemPoolCreate, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool *, pool), (const CUmemPoolProps *, properties))) \
+    ONE(X, cuMemPoolDestroy, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool, pool))) \
     \
-    ONE(X, cuDevicePrimaryCtxRetain, 7000, FOR_LEAN, (MAY_FAIL), TAKES((CUcontext *, context), (CUdevice, device))) \
-    ONE(X, cuCtxSetLimit, 3010, FOR_LEAN, (UNWATCHED), TAKES((CUlimit, limit), (size_t, value))) \
-    ONE(X, cuGetErrorString, 6000, FOR_LEAN, (UNWATCHED), TAKES((CUresult, error), (const char **, text))) \
+    ONE(X, cuDevicePrimaryCtxRetain, 7000, FOR_LEAN, (RETAINS_CONTEXT), TAKES((CUcontext *, context), (CUdevice, device))) \
+    ONE(X, cuCtxSetLimit, 3010, FOR_LEAN, (MAY_FAIL), TAKES((CUlimit, limit), (size_t, value))) \
+    ONE(X, cuGetErrorString, 6000, FOR_LEAN, (MAY_FAIL), TAKES((CUresult, error), (const char **, text))) \
     ONE(X, cuLibraryLoadData, 12000, FOR_LEAN, (MAY_FAIL), TAKES((CUlibrary *, library), (const void *, code), LIBRARY_OPTIONS)) \
-    ONE(X, cuLibraryLoadFromFile, 12000, FOR_LEAN, (UNWATCHED), TAKES((CUlibrary *, library), (const char *, path), LIBRARY_OPTIONS)) \
+    ONE(X, cuLibraryLoadFromFile, 12000, FOR_LEAN, (MAY_FAIL), TAKES((CUlibrary *, library), (const char *, path), LIBRARY_OPTIONS)) \
     ONE(X, cuModuleLoad, 2000, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const char *, path))) \
     ONE(X, cuModuleLoadData, 2000, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const void *, code))) \
     ONE(X, cuModuleLoadDataEx, 2010, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const void *, code), (unsigned, count), (CUjit_option *, options), (void **, values))) \
     ONE(X, cuModuleLoadFatBinary, 2000, FOR_LEAN, (MAY_FAIL), TAKES((CUmodule *, module), (const void *, code)))
 
-/* These have no hook, and only the recorder stands before them. */
+/* These have no hook, but the recorder reads their arguments. Of a function that has no row, it sees
+   the place and the result. */
 #define RECORDED_FUNCTIONS(X) \
     TWINS(X, cuLaunchKernel, 4000, _ptsz, 7000, NEVER, (LAUNCHES, .stream = 9), TAKES(KERNEL_LAUNCH, (void **, extra))) \
     TWINS(X, cuLaunchCooperativeKernel, 9000, _ptsz, 9000, NEVER, (LAUNCHES, .stream = 9), TAKES(KERNEL_LAUNCH)) \
@@ -127,7 +130,10 @@
     ONE(X, cuStreamCreateWithPriority, 5050, NEVER, (ACQUIRES, STREAM), TAKES((CUstream *, stream), (unsigned, flags), (int, priority))) \
     ONE(X, cuMemFree_v2, 3020, NEVER, (FREES), TAKES((CUdeviceptr, memory))) \
     TWINS(X, cuMemFreeAsync, 11020, _ptsz, 11020, NEVER, (RELEASES), TAKES((CUdeviceptr, memory), IN_STREAM)) \
-    ONE(X, cuMemRelease, 10020, NEVER, (RELEASES), TAKES((CUmemGenericAllocationHandle, handle))) \
+    ONE(X, cuMemRetainAllocationHandle, 11000, NEVER, (RETAINS_HANDLE), TAKES((CUmemGenericAllocationHandle *, handle), (void *, address))) \
+    ONE(X, cuMemRelease, 10020, NEVER, (RELEASES_HANDLE), TAKES((CUmemGenericAllocationHandle, handle))) \
+    ONE(X, cuMemMap, 10020, NEVER, (MAPS), TAKES((CUdeviceptr, start), (size_t, size), (size_t, offset), (CUmemGenericAllocationHandle, handle), (unsigned long long, flags))) \
+    ONE(X, cuMemUnmap, 10020, NEVER, (UNMAPS), TAKES((CUdeviceptr, start), (size_t, size))) \
     ONE(X, cuStreamDestroy_v2, 4000, NEVER, (RELEASES), TAKES(IN_STREAM)) \
     ONE(X, cuEventDestroy_v2, 4000, NEVER, (RELEASES), TAKES((CUevent, event))) \
     \
@@ -139,18 +145,11 @@
     TWINS(X, cuMemcpyPeerAsync, 4000, _ptsz, 7000, NEVER, (MOVES_ACROSS, .size = 5, .stream = 6), TAKES(ACROSS, IN_STREAM)) \
     TWINS(X, cuMemcpy3DPeer, 4000, _ptds, 7000, NEVER, (MOVES_BOX_ACROSS), TAKES(BOX_ACROSS)) \
     TWINS(X, cuMemcpy3DPeerAsync, 4000, _ptsz, 7000, NEVER, (MOVES_BOX_ACROSS, .stream = 2), TAKES(BOX_ACROSS, IN_STREAM)) \
-    TWINS(X, cuMemsetD8_v2, 3020, _ptds, 7000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr, to), (unsigned char, value), (size_t, size))) \
-    TWINS(X, cuMemsetD8Async, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr, to), (unsigned char, value), (size_t, size), IN_STREAM)) \
     TWINS(X, cuEventRecord, 2000, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUevent, event), IN_STREAM)) \
-    TWINS(X, cuStreamQuery, 2000, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES(IN_STREAM)) \
-    ONE(X, cuEventQuery, 2000, NEVER, (MAY_FAIL), TAKES((CUevent, event))) \
-    ONE(X, cuModuleGetFunction, 2000, NEVER, (MAY_FAIL), TAKES((CUfunction *, function), (CUmodule, module), (const char *, name))) \
-    ONE(X, cuLibraryGetKernel, 12000, NEVER, (MAY_FAIL), TAKES((CUkernel *, kernel), (CUlibrary, library), (const char *, name))) \
-    ONE(X, cuLibraryGetModule, 12000, NEVER, (MAY_FAIL), TAKES((CUmodule *, module), (CUlibrary, library))) \
-    ONE(X, cuLibraryGetGlobal, 12000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr *, memory), (size_t *, size), (CUlibrary, library), (const char *, name))) \
-    ONE(X, cuKernelGetFunction, 12000, NEVER, (MAY_FAIL), TAKES((CUfunction *, function), (CUkernel, kernel))) \
-    ONE(X, cuKernelGetAttribute, 12000, NEVER, (MAY_FAIL), TAKES((int *, value), (CUfunction_attribute, attribute), (CUkernel, kernel), (CUdevice, device))) \
-    ONE(X, cuFuncGetAttribute, 2020, NEVER, (MAY_FAIL), TAKES((int *, value), (CUfunction_attribute, attribute), (CUfunction, function)))
+    TWINS(X, cuEventRecordWithFlags, 11010, _ptsz, 11010, NEVER, (MAY_FAIL), TAKES((CUevent, event), IN_STREAM, (unsigned, flags))) \
+    TWINS(X, cuStreamWaitEvent, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES(IN_STREAM, (CUevent, event), (unsigned, flags))) \
+    TWINS(X, cuStreamQuery, 2000, _ptsz, 7000, NEVER, (POLLS), TAKES(IN_STREAM)) \
+    ONE(X, cuEventQuery, 2000, NEVER, (POLLS), TAKES((CUevent, event)))
 /* clang-format on */
 
 #define LISTED_FUNCTIONS(X) HOOKED_FUNCTIONS(X) RECORDED_FUNCTIONS(X)

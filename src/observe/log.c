@@ -2,11 +2,13 @@
 
 #include "observe/counters.h"
 #include "observe/log_file.h"
+#include "observe/report_variable.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -20,7 +22,7 @@ static void read_log_settings(void) {
     log_file_init();
     first_process = getpid();
     chosen_level = log_setting();
-    calls_are_wrapped = chosen_level != LOG_OFF;
+    calls_are_wrapped = chosen_level != LOG_OFF || secure_getenv(REPORT_VARIABLE);
 }
 
 bool logs(LogLevel level) {

@@ -1,5 +1,6 @@
 #include "observe/log_file.h"
 
+#include "os/process_pattern.h"
 #include "os/settings.h"
 
 #include <errno.h>
@@ -49,17 +50,10 @@ static void report_failure(int error) {
 
 static int open_path(void) {
     char path[PATH_MAX];
-    int length = snprintf(path, sizeof path, "%s%s", file.folder, *file.folder ? "/" : "");
-    for (const char *at = file.pattern; *at && length < PATH_MAX; at++) {
-        const size_t room = sizeof path - (size_t)length;
-        const bool is_process = at[0] == '%' && at[1] == 'p';
-        length += is_process ? snprintf(path + length, room, "%d", (int)getpid())
-                             : snprintf(path + length, room, "%c", *at);
-        at += is_process;
-    }
+    const bool fits = expand_process_pattern(file.folder, file.pattern, path);
     errno = ENAMETOOLONG;
     /* A blocking open of a named pipe would wait for a reader for ever. */
-    for (int tries = 0; length < PATH_MAX && tries < MOST_TRIES; tries++) {
+    for (int tries = 0; fits && tries < MOST_TRIES; tries++) {
         const int opened =
             open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
         if (opened >= 0 || errno != ENXIO)

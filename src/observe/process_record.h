@@ -1,24 +1,29 @@
 /* What the recorder keeps about one process, for `cudart-lite report`. It lives in memory that both
-   share, so it survives the process's death. Pages that are never touched cost nothing. */
+   share, so it can be read while the process hangs, and after its death. Pages that are never
+   touched cost nothing. */
 #ifndef OBSERVE_PROCESS_RECORD_H
 #define OBSERVE_PROCESS_RECORD_H
 
 #include "observe/counters.h"
+#include "observe/report_variable.h"
 
 #include <stdint.h>
-
-/* Names the abstract socket to which a process sends its record's descriptor. */
-#define REPORT_VARIABLE "CUDART_LITE_REPORT_TO"
-/* How that name ends if a trace is wanted. */
-#define TRACE_SUFFIX "-trace"
 
 enum {
     MOST_FRAMES = 32,
     MOST_SITES = 1 << 15,
+    MOST_HOLDERS = 1 << 16,
     MOST_EVENTS = 1000000,
     MOST_SUSPECTS = 8,
+    MOST_ERRORS = 16,
+    MOST_THREADS = 4096,
     MOST_DEVICES = 64,
-    TEXT_ROOM = 8 << 20
+    MOST_CONTEXTS = 128,
+    WORK_SLOTS = 1 << 15, /* far more than the driver queues before a launch blocks */
+    TEXT_ROOM = 8 << 20,
+    DIGESTED_BYTES = 1024,
+    LONGEST_PAUSE_BETWEEN_POLLS_NS = 1000000000,
+    UNKNOWN = -1 /* for a device, a rank or a status */
 };
 
 /* An offset into the record's texts. 0 is the empty text. */
@@ -26,6 +31,7 @@ typedef uint32_t Text;
 
 typedef enum {
     OTHER_CALL,
+    POLLING_CALL,
     LAUNCH_CALL,
     ALLOCATING_CALL,
     FREEING_CALL,
@@ -35,6 +41,10 @@ typedef enum {
     PAGEABLE_ASYNC_COPY
 } CallClass;
 
+static inline bool blocks(CallClass call_class) {
+    return call_class >= FREEING_CALL && call_class != ASYNC_COPY;
+}
+
 typedef enum {
     NO_RESOURCE,
     DEVICE_MEMORY,
@@ -42,26 +52,40 @@ typedef enum {
     PINNED_MEMORY,
     STREAM,
     EVENT,
+    TENSORS, /* PyTorch's, which lie in device memory that its allocator holds */
     RESOURCE_COUNT
 } Resource;
 
 typedef struct {
     Text file;
     uint32_t offset; /* of the call instruction, as addr2line takes it */
+    uint32_t digest; /* of the file's first DIGESTED_BYTES, which hold its sizes and build id */
 } Frame;
 
 typedef struct {
     uint64_t count, bytes;
 } Amount;
 
-/* One driver function, called through one stack. */
+/* One function, called through one stack. */
 typedef struct {
     Text function, python_line;
-    uint8_t call_class, resource, depth;
+    uint8_t call_class, depth;
+    uint8_t line_is_borrowed; /* from the last call of another thread, as this one runs no Python */
     Frame frames[MOST_FRAMES]; /* innermost first */
-    Amount calls, held, held_at_exhaustion;
-    uint64_t ns;
+    Amount calls;
+    uint64_t ns, queued_ns; /* in all, and of that behind earlier work */
 } Site;
+
+/* What one site has acquired on one device. */
+typedef struct {
+    uint32_t site;
+    int16_t device;
+    uint8_t resource;
+    Amount held;
+    /* `held` is saved at its first change after memory ran out, and that was the so-manyth time. */
+    Amount saved;
+    uint64_t saved_for;
+} Holder;
 
 typedef struct {
     int64_t start_ns, duration_ns;
@@ -70,22 +94,60 @@ typedef struct {
     Text kernel;
 } TraceEvent;
 
+typedef enum {
+    KERNEL_WORK,
+    GRAPH_WORK,
+    COPY_WORK
+} WorkKind;
+
+/* A launch or a copy in a stream. */
 typedef struct {
+    uint64_t number; /* it selects the slot; 0 in one that holds nothing */
+    uint64_t stream; /* the driver's id */
+    int64_t queued_ns;
+    uint64_t bytes;
     Text kernels; /* a graph's are separated by newlines */
-    uint32_t site, is_graph, grid[3], block[3], shared_bytes;
-    uint64_t stream;
-} Suspect;
+    uint32_t site, grid[3], block[3], shared_bytes;
+    int16_t device;
+    uint8_t kind, context, in_default_stream;
+    uint8_t overlaps; /* another thread's call for this stream, so their order is unknown */
+} Work;
+
+/* A thread's latest call, other than a quick query. */
+typedef struct {
+    uint32_t id; /* 0 in a free entry */
+    uint32_t site;
+    int64_t start_ns;  /* for polls that find nothing ready, that of the first in a row */
+    int64_t polled_ns; /* that of the last of them; 0 after any other call */
+    uint8_t is_inside;
+    char name[16];
+} Thread;
 
 typedef struct {
-    Text error; /* the driver's name for it; empty if there was no such failure */
-    uint32_t code, site, device;
-    Text device_name;
-    uint32_t capability; /* such as 90 */
+    Text error; /* its name; empty if there was no such failure */
+    uint32_t code, site;
+    int16_t device, stream_device, event_device;
+    uint8_t resource; /* that it asked for */
+    uint64_t bytes;
+    uint64_t count;     /* of failures alike; the rest describes the last */
+    uint64_t number;    /* among the process's failures */
+    uint64_t work_done; /* by the process until then */
 } Failure;
 
 typedef struct {
-    uint64_t bytes, peak_bytes;
-} DeviceMemory;
+    Failure failure;
+    uint64_t count;
+    uint64_t free_bytes, total_bytes; /* 0 if the device had no context to ask */
+    uint8_t is_pytorchs;              /* its allocator gave up, with or without asking the driver */
+} Exhaustion;
+
+typedef struct {
+    uint64_t bytes, peak_bytes, tensor_bytes, launches;
+    uint32_t started_at; /* the site of its first context */
+    uint8_t is_started, has_tensors;
+    Text name;           /* set at the first failure that concerns it */
+    uint32_t capability; /* such as 90; likewise */
+} DeviceUse;
 
 /* The copies from one device to another. */
 typedef struct {
@@ -95,27 +157,35 @@ typedef struct {
 
 typedef struct {
     uint32_t pid, driver_version;
+    int32_t rank, exit_status;
     Text command;
-    uint8_t has_exited, is_python, caches_frees, lost_detail, lost_launches;
-    int64_t start_ns;
+    Text hook_library; /* the path of one that takes calls before the recorder */
+    Text last_python_line;
+    uint8_t has_exited, is_python, caches_frees, lost_detail, lost_launches, lost_errors;
     uint64_t device_bytes, peak_device_bytes;
+    uint64_t work_done; /* launches, copies and allocations that succeeded */
     uint64_t counters[COUNTER_COUNT];
-    uint32_t device_count; /* up to the last that has an entry below */
-    DeviceMemory devices[MOST_DEVICES];
+    /* Each array below is in use up to its count. */
+    uint32_t device_count, thread_count, site_count, holder_count, text_size;
+    uint64_t work_count, event_count, error_count; /* these may exceed their arrays */
 
-    Failure fault;
+    Failure fault, unfit_code;
     uint32_t suspect_count; /* may exceed MOST_SUSPECTS */
-    Suspect suspects[MOST_SUSPECTS];
-    Failure exhaustion;
-    uint64_t asked_bytes, free_bytes, total_bytes;
-    Failure unfit_code;
+    Work suspects[MOST_SUSPECTS];
+    Exhaustion exhaustion;
+    Failure errors[MOST_ERRORS]; /* the latest of any other kind, in no order */
 
-    uint32_t site_count, text_size;
-    uint64_t event_count;                        /* may exceed MOST_EVENTS */
+    DeviceUse devices[MOST_DEVICES];
     Traffic traffic[MOST_DEVICES][MOST_DEVICES]; /* by source, and then destination */
+    Thread threads[MOST_THREADS];
     char texts[TEXT_ROOM];
     Site sites[MOST_SITES];
+    Holder holders[MOST_HOLDERS];
     TraceEvent events[MOST_EVENTS];
+    Work work[WORK_SLOTS];
+    /* By context and slot: the low half of the number of the last work that finished. The device
+       writes these, so each context's have pages of their own. */
+    _Alignas(1 << 16) uint32_t marks[MOST_CONTEXTS][WORK_SLOTS];
 } ProcessRecord;
 
 #endif

@@ -14,6 +14,17 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#ifdef FOR_RECORDER
+#include "driver/any_signature.h"
+#include "unlisted_functions.h"
+#define TYPED_FUNCTIONS LISTED_FUNCTIONS
+#define UNTYPED_FUNCTIONS(X) EARLY_UNLISTED_FUNCTIONS(X) LATER_UNLISTED_FUNCTIONS(X)
+#else
+#define TYPED_FUNCTIONS HOOKED_FUNCTIONS
+#define UNTYPED_FUNCTIONS(X)
+#endif
+#define STUBBED_FUNCTIONS(X) TYPED_FUNCTIONS(X) UNTYPED_FUNCTIONS(X)
+
 #define INDEX(symbol, ...) INDEX_##symbol,
 enum {
     STUBBED_FUNCTIONS(INDEX) STUB_COUNT
@@ -62,27 +73,47 @@ static void *target_for_lookup(int index) {
     return targets[index] ? targets[index] : find_target(index, NULL);
 }
 
+static void *target_for_call(int index, const void *caller) {
+    void *target = atomic_load_explicit(&targets[index], memory_order_acquire);
+    return target ? target : find_target(index, caller);
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): lists of parameters cannot be bracketed again */
-#define STUB(symbol, version, when, watch, parameters, arguments, ...)                       \
-    __attribute__((visibility("default"))) Type_##symbol stub_##symbol;                      \
-    CUresult stub_##symbol parameters {                                                      \
-        void *target = atomic_load_explicit(&targets[INDEX_##symbol], memory_order_acquire); \
-        if (!target)                                                                         \
-            target = find_target(INDEX_##symbol, __builtin_return_address(0));               \
-        if (!target)                                                                         \
-            return CUDA_ERROR_NOT_FOUND;                                                     \
-        return (__extension__(Type_##symbol *) target)arguments;                             \
-    }                                                                                        \
-    __asm__(".symver stub_" #symbol ", " #symbol "@CUDART_LITE_LINKED");                     \
-    __attribute__((used)) static Type_##symbol *choose_##symbol(void) {                      \
-        return __extension__(Type_##symbol *) target_for_lookup(INDEX_##symbol);             \
-    }                                                                                        \
-    __attribute__((visibility("default"),                                                    \
-                   ifunc("choose_" #symbol))) Type_##symbol looked_up_##symbol;              \
+#define EXPORT_STUB(symbol, Type)                                                             \
+    __attribute__((visibility("default"))) Type stub_##symbol;                                \
+    __asm__(".symver stub_" #symbol ", " #symbol "@CUDART_LITE_LINKED");                      \
+    __attribute__((used)) static Type *choose_##symbol(void) {                                \
+        return __extension__(Type *) target_for_lookup(INDEX_##symbol);                       \
+    }                                                                                         \
+    __attribute__((visibility("default"), ifunc("choose_" #symbol))) Type looked_up_##symbol; \
     __asm__(".symver looked_up_" #symbol ", " #symbol "@CUDART_LITE_LOOKED_UP");
+
+#define STUB(symbol, version, when, watch, parameters, arguments, ...)                           \
+    EXPORT_STUB(symbol, Type_##symbol)                                                           \
+    CUresult stub_##symbol parameters {                                                          \
+        void *target = target_for_call(INDEX_##symbol, __builtin_return_address(0));             \
+        return target ? (__extension__(Type_##symbol *) target)arguments : CUDA_ERROR_NOT_FOUND; \
+    }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-STUBBED_FUNCTIONS(STUB)
+TYPED_FUNCTIONS(STUB)
+
+#ifdef FOR_RECORDER
+__attribute__((noinline, noclone)) static CUresult forward(ANY_PARAMETERS, double index,
+                                                           double caller) {
+    void *target = target_for_call((int)index, (const void *)(intptr_t)caller);
+    return target ? (__extension__(AnySignature *) target)(ANY_ARGUMENTS) : CUDA_ERROR_NOT_FOUND;
+}
+
+#define UNTYPED_STUB(symbol, ...)                                      \
+    EXPORT_STUB(symbol, AnySignature)                                  \
+    CUresult stub_##symbol(ANY_PARAMETERS) {                           \
+        return forward(ANY_ARGUMENTS, INDEX_##symbol,                  \
+                       (double)(intptr_t)__builtin_return_address(0)); \
+    }
+
+UNTYPED_FUNCTIONS(UNTYPED_STUB)
+#endif
 
 extern const Elf64_Ehdr __ehdr_start __attribute__((visibility("hidden")));
 

@@ -7,12 +7,13 @@
 /* clang-format off */
 #define EVERY_QUERY(X) \
     X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
-    X(cuDeviceCanAccessPeer) X(cuDeviceGetCount) \
+    X(cuDeviceCanAccessPeer) X(cuDeviceGetCount) X(cuDevicePrimaryCtxGetState) \
     X(cuDeviceGetAttribute) X(cuDeviceGetName) X(cuDriverGetVersion) X(cuFuncGetName) \
     X(cuGetErrorName) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
     X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetName) X(cuMemGetInfo) \
     X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuPointerGetAttributes) X(cuStreamGetCtx) \
-    X(cuStreamIsCapturing) X(cuStreamWriteValue32) X(cuThreadExchangeStreamCaptureMode)
+    X(cuStreamGetId) X(cuStreamIsCapturing) X(cuStreamWriteValue32) \
+    X(cuThreadExchangeStreamCaptureMode)
 /* clang-format on */
 
 #define QUERY_FIELD(name) __typeof__(name) *(name);

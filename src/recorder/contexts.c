@@ -1,7 +1,8 @@
 #include "recorder/contexts.h"
 
 #include "recorder/holdings.h"
-#include "recorder/launches.h"
+#include "recorder/marks.h"
+#include "recorder/process.h"
 #include "recorder/record.h"
 #include "recorder/traffic.h"
 
@@ -9,6 +10,11 @@ typedef struct {
     CUcontext handle; /* NULL in a free entry */
     ContextId id;
     int device;
+    enum {
+        UNSEEN, /* such as a green one, which ends with the primary one */
+        PRIMARY,
+        CREATED
+    } kind;
 } Context;
 
 static Context contexts[MOST_CONTEXTS];
@@ -22,13 +28,13 @@ static unsigned find(CUcontext handle) {
 
 static void forget(unsigned index) {
     forget_holdings_of(index);
-    forget_launches_of(index);
+    forget_marks_of(index);
     forget_peers_of(index);
     contexts[index].handle = NULL;
 }
 
 static int ask_for_device(CUcontext context) {
-    int device = -1;
+    int device = UNKNOWN;
     if (behind.cuCtxPushCurrent(context) == CUDA_SUCCESS) {
         behind.cuCtxGetDevice(&device);
         behind.cuCtxPopCurrent(&context);
@@ -42,9 +48,12 @@ static unsigned add(Context context) {
     /* A primary context keeps its handle when it is started again. */
     if (index != NO_CONTEXT && contexts[index].id != context.id)
         forget(index);
+    if (index != NO_CONTEXT)
+        context.kind = contexts[index].kind;
     index = index == NO_CONTEXT ? find(NULL) : index;
     if (index != NO_CONTEXT)
         contexts[index] = context;
+    list_device(context.device);
     unlock_record();
     return index;
 }
@@ -59,11 +68,49 @@ unsigned context_index(CUcontext context) {
     const unsigned index = find(context);
     const bool known = index != NO_CONTEXT && contexts[index].id == id;
     unlock_record();
-    return known || !has_id ? index : add((Context){context, id, ask_for_device(context)});
+    return known || !has_id ? index : add((Context){context, id, ask_for_device(context), UNSEEN});
+}
+
+unsigned context_of_stream(CUstream stream) {
+    CUcontext context = NULL;
+    return behind.cuStreamGetCtx(stream, &context) == CUDA_SUCCESS ? context_index(context)
+                                                                   : NO_CONTEXT;
 }
 
 int device_of_context(unsigned index) {
-    return index == NO_CONTEXT ? -1 : contexts[index].device;
+    return index == NO_CONTEXT ? UNKNOWN : contexts[index].device;
+}
+
+bool push_context(unsigned index) {
+    return index != NO_CONTEXT && behind.cuCtxPushCurrent(contexts[index].handle) == CUDA_SUCCESS;
+}
+
+/* Another thread could destroy one that the program has created. */
+unsigned context_on_device(int device) {
+    unsigned index = context_index(NULL);
+    if (device_of_context(index) == device)
+        return index;
+    lock_record();
+    for (index = 0; index < MOST_CONTEXTS; index++)
+        if (contexts[index].handle && contexts[index].device == device &&
+            contexts[index].kind == PRIMARY)
+            break;
+    unlock_record();
+    return index;
+}
+
+void note_context_started(CUcontext context, bool is_primary, uint32_t site) {
+    const unsigned index = context_index(context);
+    read_rank();
+    lock_record();
+    DeviceUse *device = list_device(device_of_context(index));
+    if (device && !device->is_started) {
+        device->is_started = true;
+        device->started_at = site;
+    }
+    if (index != NO_CONTEXT)
+        contexts[index].kind = is_primary ? PRIMARY : CREATED;
+    unlock_record();
 }
 
 void note_context_destroyed(CUcontext context) {
@@ -74,14 +121,21 @@ void note_context_destroyed(CUcontext context) {
     unlock_record();
 }
 
-void note_device_reset(int device) {
-    for (unsigned index = 0; index < MOST_CONTEXTS; index++) {
-        ContextId id = 0;
-        lock_record();
-        const Context context = contexts[index];
-        unlock_record();
-        if (context.handle && context.device == device &&
-            (behind.cuCtxGetId(context.handle, &id) != CUDA_SUCCESS || id != context.id))
-            note_context_destroyed(context.handle);
-    }
+void check_primary_context(int device, bool was_reset) {
+    unsigned flags = 0;
+    int is_active = 1;
+    behind.cuDevicePrimaryCtxGetState(device, &flags, &is_active);
+    lock_record();
+    for (unsigned index = 0; (was_reset || !is_active) && index < MOST_CONTEXTS; index++)
+        if (contexts[index].handle && contexts[index].device == device &&
+            contexts[index].kind != CREATED)
+            forget(index);
+    unlock_record();
+}
+
+void forget_every_context(void) {
+    for (unsigned index = 0; index < MOST_CONTEXTS; index++)
+        contexts[index].handle = NULL;
+    forget_every_holding();
+    forget_every_mark();
 }

@@ -2,19 +2,28 @@
 #ifndef RECORDER_CONTEXTS_H
 #define RECORDER_CONTEXTS_H
 
+#include "observe/process_record.h"
 #include "recorder/behind.h"
 
 enum {
-    MOST_CONTEXTS = 128,
     NO_CONTEXT = MOST_CONTEXTS
 };
 
 /* Returns the context's index. NULL stands for the current context. */
 unsigned context_index(CUcontext context);
-/* Returns -1 for NO_CONTEXT. */
+unsigned context_of_stream(CUstream stream);
+/* Returns UNKNOWN for NO_CONTEXT. */
 int device_of_context(unsigned index);
+/* Makes the context current until cuCtxPopCurrent. */
+bool push_context(unsigned index);
+/* The current one if it is of that device, or else another, or NO_CONTEXT. */
+unsigned context_on_device(int device);
 
+void note_context_started(CUcontext context, bool is_primary, uint32_t site);
 void note_context_destroyed(CUcontext context);
-void note_device_reset(int device);
+/* After a call that may have ended it. */
+void check_primary_context(int device, bool was_reset);
+/* For a forked child. */
+void forget_every_context(void);
 
 #endif

@@ -1,19 +1,21 @@
-/* Records the failures that a report explains. */
+/* Records the calls that fail. */
 #ifndef RECORDER_FAILURES_H
 #define RECORDER_FAILURES_H
 
-#include "observe/process_record.h"
-#include "recorder/behind.h"
+#include "recorder/call.h"
 
-/* True for an error with which a kernel ends its context. */
+/* True for an error that ends a context, after which every call fails. */
 bool is_fault(CUresult result);
-bool is_explained(CUresult result);
 
-/* `asked_bytes` is 0 unless the call allocates. */
-void note_failure(CUresult result, uint32_t site, uint64_t asked_bytes);
-/* For a launch that returned the fault itself, as under CUDA_LAUNCH_BLOCKING. */
-void blame_if_alone(const Suspect *launch);
-/* An allocator that frees its cache and tries again has not run out of memory. */
+/* For every call, since a success can undo a failure. */
+void note_result(const Call *call);
+/* An allocator that frees its cache and tries again has not run out of memory. The caller holds the
+   record's lock. */
 void note_allocated(uint64_t bytes);
+
+Failure new_failure(const char *symbol, int code, const char *error, int device);
+/* Keeps it among the last errors. */
+Failure *keep_error(Failure failure);
+void keep_exhaustion(Failure failure, bool is_pytorchs);
 
 #endif

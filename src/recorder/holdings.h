@@ -1,24 +1,35 @@
-/* The memory, streams and events that the program holds, and the sites that acquired them. */
+/* The memory, streams and events that the program holds, and the sites that acquired them. The
+   caller of each function holds the record's lock. */
 #ifndef RECORDER_HOLDINGS_H
 #define RECORDER_HOLDINGS_H
 
+#include "observe/process_record.h"
+
 #include <stdbool.h>
-#include <stdint.h>
+
+/* One number can name a different thing in each. */
+typedef enum {
+    BY_HANDLE, /* an address, a stream or an event */
+    BY_TENSOR,
+    BY_SERIAL /* see mappings.c */
+} KeySpace;
 
 typedef struct {
-    uint64_t handle, bytes;
+    uint64_t key, bytes;
     uint32_t site;
-    uint16_t context;
-    int16_t device; /* of device memory; negative if that is unknown */
+    Resource resource;
+    unsigned context; /* with which it ends, or NO_CONTEXT */
+    int device;
 } Holding;
 
+uint64_t holding_key(KeySpace space, uint64_t number);
 void hold(Holding holding);
-/* Returns a holding with no handle if it was not held. */
-Holding let_go(uint64_t handle);
+/* Each returns a holding with no key if it is not held. */
+Holding find_holding(uint64_t key);
+Holding let_go(uint64_t key);
 
-/* The caller of these holds the record's lock. */
 void forget_holdings_of(unsigned context);
-/* Fills in each site's held_at_exhaustion with its memory on this device. */
-void snapshot_holders(int device);
+/* For a forked child. */
+void forget_every_holding(void);
 
 #endif

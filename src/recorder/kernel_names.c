@@ -3,19 +3,35 @@
 #include "recorder/record.h"
 #include "recorder/table.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    MOST_NAMES = 12
+    MOST_NAMES = 12,
+    REMEMBERED_FUNCTIONS = 1 << 14
 };
 
 static Table graphs;
 
-Text name_of_kernel(CUfunction function) {
+static const char *ask_for_name(CUfunction function, bool as_kernel) {
     const char *name = NULL;
-    if (function && behind.cuKernelGetName(&name, (CUkernel)function) != CUDA_SUCCESS)
-        behind.cuFuncGetName(&name, function);
+    const CUresult result = as_kernel ? behind.cuKernelGetName(&name, (CUkernel)function)
+                                      : behind.cuFuncGetName(&name, function);
+    return result == CUDA_SUCCESS ? name : NULL;
+}
+
+/* The driver takes a microsecond to refuse a handle of the other kind, so each handle's kind is
+   remembered. */
+Text name_of_kernel(CUfunction function) {
+    static _Atomic(CUfunction) functions[REMEMBERED_FUNCTIONS];
+    _Atomic(CUfunction) *known = &functions[fold(0, (uintptr_t)function) % REMEMBERED_FUNCTIONS];
+    const bool seems_a_kernel = *known != function;
+    const char *name = function ? ask_for_name(function, seems_a_kernel) : NULL;
+    if (function && !name) {
+        name = ask_for_name(function, !seems_a_kernel);
+        *known = seems_a_kernel ? function : NULL;
+    }
     return name ? intern(name) : 0;
 }
 
@@ -71,7 +87,6 @@ void note_instantiated(CUgraphExec exec, CUgraph graph) {
     Names found = {0};
     collect(&found, graph);
     const Text names = joined(&found);
-    note_graph_destroyed(exec);
     lock_record();
     table_add(&graphs, (Entry){.key = (uintptr_t)exec, .value = names});
     unlock_record();

@@ -4,7 +4,7 @@
 
 #include "observe/process_record.h"
 
-/* Call once. Returns true if the process is Python. */
+/* Returns true if the process is Python. It asks the loader, so no lock may be held. */
 bool find_python(void);
 /* Returns the innermost line outside installed packages, or the empty text. */
 Text python_line(void);

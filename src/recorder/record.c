@@ -1,13 +1,11 @@
 #include "recorder/record.h"
 
-#include "os/clock.h"
-#include "os/settings.h"
-#include "recorder/behind.h"
-#include "recorder/python_line.h"
+#include "recorder/contexts.h"
+#include "recorder/process.h"
 #include "recorder/table.h"
+#include "recorder/threads.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +21,18 @@ enum {
     LONGEST_TEXT = 16 << 10
 };
 
+enum {
+    UNTRIED,
+    RECORDING,
+    NOT_RECORDING
+};
+
 ProcessRecord *record;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, start_lock = PTHREAD_MUTEX_INITIALIZER;
 static Table texts;
 static bool tracing;
-static atomic_bool recording;
+static atomic_int state;
 
 void lock_record(void) {
     pthread_mutex_lock(&lock);
@@ -40,12 +44,7 @@ void unlock_record(void) {
 
 Text intern(const char *text) {
     const size_t length = strnlen(text, LONGEST_TEXT);
-    uint64_t key = fold(0, length);
-    for (size_t at = 0; at < length; at += sizeof key) {
-        uint64_t word = 0;
-        memcpy(&word, text + at, length - at < sizeof word ? length - at : sizeof word);
-        key = fold(key, word);
-    }
+    const uint64_t key = fold_bytes(0, text, length);
     lock_record();
     const Entry *known = table_find(&texts, key);
     Text result = known ? (Text)known->value : 0;
@@ -58,14 +57,6 @@ Text intern(const char *text) {
     record->lost_detail |= result == 0;
     unlock_record();
     return result;
-}
-
-int open_memory_file(void) {
-    struct rlimit limit = {0};
-    /* Past that limit, a write would kill the program. */
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= sizeof(ProcessRecord)
-               ? (int)syscall(SYS_memfd_create, "cudart-lite-report", CLOSE_MEMFD_ON_EXEC)
-               : -1;
 }
 
 /* Anybody can take an abstract socket's name once the command has ended. Root's program may have
@@ -81,7 +72,10 @@ static bool leads_to_own_user(int link) {
 static int connect_to(const char *name) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const size_t length = strnlen(name, sizeof address.sun_path - 1);
-    const int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    const int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    /* The command's queue is full only if it has been stopped. */
+    setsockopt(link, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1},
+               sizeof(struct timeval));
     memcpy(address.sun_path + 1, name, length);
     if (link < 0 || (connect(link, (struct sockaddr *)&address,
                              offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0 &&
@@ -104,65 +98,78 @@ static bool send_descriptor(int link, int file) {
     return sendmsg(link, &message, MSG_NOSIGNAL) == 1;
 }
 
-static void describe_process(void) {
-    int version = 0;
-    behind.cuDriverGetVersion(&version);
-    record->pid = (uint32_t)getpid();
-    record->driver_version = (uint32_t)version;
-    record->text_size = 1;
-    record->start_ns = now_ns();
-    record->command = intern(program_invocation_short_name);
-    record->is_python = find_python();
-    record->caches_frees = settings.malloc_cache > 0;
+static int open_memory_file(void) {
+    struct rlimit limit = {0};
+    /* Past that limit, a write would kill the program. */
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= sizeof(ProcessRecord)
+               ? (int)syscall(SYS_memfd_create, "cudart-lite-report", CLOSE_MEMFD_ON_EXEC)
+               : -1;
 }
 
-static void stop_recording(void) {
-    recording = false;
-}
-
-static void create_record(int link) {
+static bool create_record(int link, const Surroundings *surroundings) {
     const int file = open_memory_file();
     if (file < 0)
-        return;
+        return false;
     void *memory = ftruncate(file, sizeof *record) == 0
                        ? mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                        : MAP_FAILED;
-    if (memory != MAP_FAILED && pthread_atfork(NULL, NULL, stop_recording) == 0) {
+    if (memory != MAP_FAILED) {
         record = memory;
-        describe_process();
-        recording = send_descriptor(link, file);
+        record->text_size = 1;
+        describe_process(surroundings);
     }
+    const bool sent = memory != MAP_FAILED && send_descriptor(link, file);
     close(file);
+    return sent;
 }
 
-static void start(void) {
-    const int saved_errno = errno;
+static bool start(const Surroundings *surroundings) {
     const char *name = getenv(REPORT_VARIABLE);
+    const int link = name ? connect_to(name) : -1;
+    if (link < 0)
+        return false;
+    tracing = strstr(name, TRACE_SUFFIX) != NULL;
+    const bool created = create_record(link, surroundings);
+    close(link);
+    return created;
+}
+
+/* The loader is asked before our lock is taken, since a constructor may call us with its own. */
+__attribute__((cold, noinline)) static bool try_to_start(void) {
+    const int saved_errno = errno;
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    const int link = name ? connect_to(name) : -1;
-    if (link >= 0) {
-        tracing = strstr(name, TRACE_SUFFIX) != NULL;
-        create_record(link);
-        close(link);
-    }
+    const Surroundings surroundings = look_around();
+    pthread_mutex_lock(&start_lock);
+    if (state == UNTRIED)
+        state = start(&surroundings) ? RECORDING : NOT_RECORDING;
+    pthread_mutex_unlock(&start_lock);
     pthread_setcancelstate(cancel_state, NULL);
     errno = saved_errno;
+    return state == RECORDING;
 }
 
 bool is_recording(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
-    return recording;
+    return state == RECORDING || (state == UNTRIED && try_to_start());
 }
 
 bool is_tracing(void) {
     return tracing;
 }
 
-__attribute__((destructor)) static void note_exit(void) {
-    if (recording)
-        record->has_exited = true;
+/* The parent's other threads are gone, and may have held the locks. */
+static void start_over_in_child(void) {
+    pthread_mutex_init(&lock, NULL);
+    pthread_mutex_init(&start_lock, NULL);
+    forget_every_table();
+    forget_every_context();
+    forget_own_thread();
+    state = UNTRIED;
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    if (pthread_atfork(NULL, NULL, start_over_in_child) != 0)
+        state = NOT_RECORDING;
 }
 
 void read_counters(void) {

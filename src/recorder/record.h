@@ -1,4 +1,5 @@
-/* This process's record, which is created and sent to the command at the first watched call. */
+/* This process's record, which is created and sent to the command at the first call that needs it.
+ */
 #ifndef RECORDER_RECORD_H
 #define RECORDER_RECORD_H
 
@@ -9,7 +10,7 @@
 
 extern INTERNAL ProcessRecord *record;
 
-/* Starts recording if it can. False in a child that was forked after that. */
+/* Starts recording if it can. A forked child starts a record of its own. */
 bool is_recording(void);
 bool is_tracing(void);
 
@@ -20,19 +21,16 @@ void unlock_record(void);
 /* Takes the lock. Returns the empty text if there is no more room. */
 Text intern(const char *text);
 
-/* Returns false if the record has no entries for this device. The caller holds the lock. */
-static inline bool list_device(int device) {
+/* Returns NULL if the record has no entry for this device. The caller holds the lock. */
+static inline DeviceUse *list_device(int device) {
     if (device < 0 || device >= MOST_DEVICES)
-        return false;
+        return NULL;
     if (record->device_count <= (uint32_t)device)
         record->device_count = (uint32_t)device + 1;
-    return true;
+    return &record->devices[device];
 }
 
 /* Copies the counters into the record. */
 void read_counters(void);
-
-/* Returns a descriptor of an empty file in memory, or -1. */
-int open_memory_file(void);
 
 #endif

@@ -14,7 +14,7 @@
 
 /* When the rest are used up, calls are still counted, by function alone. */
 enum {
-    SITES_WITH_STACKS = MOST_SITES - 512
+    SITES_WITH_STACKS = MOST_SITES - 1024
 };
 
 static Table sites;
@@ -25,6 +25,15 @@ typedef struct {
     Site *site;
 } Search;
 
+static uint32_t digest_of(const struct dl_phdr_info *file) {
+    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum;
+         part++)
+        if (part->p_type == PT_LOAD && part->p_offset == 0 && part->p_flags & PF_R)
+            return (uint32_t)fold_bytes(0, (const void *)(file->dlpi_addr + part->p_vaddr),
+                                        DIGESTED_BYTES);
+    return 0;
+}
+
 static int place_frames(struct dl_phdr_info *file, size_t size, void *data) {
     Search *search = data;
     (void)size;
@@ -34,7 +43,7 @@ static int place_frames(struct dl_phdr_info *file, size_t size, void *data) {
             const uintptr_t offset = search->stack->returns[i] - 1 - file->dlpi_addr;
             if (offset - part->p_vaddr < part->p_memsz) {
                 search->files[i] = file->dlpi_name;
-                search->site->frames[i].offset = (uint32_t)offset;
+                search->site->frames[i] = (Frame){0, (uint32_t)offset, digest_of(file)};
             }
         }
     }
@@ -73,33 +82,43 @@ static uint32_t find_site(uint64_t key, const Site *fresh) {
     return index;
 }
 
-uint32_t site_of_caller(const char *symbol, CallClass call_class, Resource resource,
-                        bool has_failed) {
-    Stack stack;
-    Text line = python_line();
-    stack.depth = 0;
-    if (!line || has_failed)
-        walk_stack(&stack, record->is_python && call_class == LAUNCH_CALL && !has_failed);
-    const uint64_t plain_key = fold(fold(0, (uintptr_t)symbol), call_class);
-    uint64_t key = fold(plain_key, line);
-    for (unsigned i = 0; i < stack.depth; i++)
-        key = fold(key, stack.returns[i]);
-    uint32_t index = find_site(key, NULL);
-    if (index != MOST_SITES)
-        return index;
-    if (__atomic_load_n(&record->site_count, __ATOMIC_RELAXED) >= SITES_WITH_STACKS) {
-        record->lost_detail = true;
-        key = plain_key;
-        stack.depth = line = 0;
-    }
+/* A thread that runs no Python, as those of PyTorch's backward pass, mostly works for the one that
+   last called from it. */
+static Text borrowed_line(Text own_line) {
+    if (own_line && __atomic_load_n(&record->last_python_line, __ATOMIC_RELAXED) != own_line)
+        __atomic_store_n(&record->last_python_line, own_line, __ATOMIC_RELAXED);
+    return own_line ? 0 : __atomic_load_n(&record->last_python_line, __ATOMIC_RELAXED);
+}
+
+__attribute__((cold, noinline)) static uint32_t add_site(uint64_t key, const char *symbol,
+                                                         Site *fresh, const Stack *stack) {
     char function[64];
     snprintf(function, sizeof function, "%.*s", (int)strcspn(symbol, "_"), symbol);
-    Site fresh = {.function = intern(function),
-                  .python_line = line,
-                  .call_class = call_class,
-                  .resource = resource};
-    if (stack.depth > 0)
-        describe_frames(&fresh, &stack);
-    index = find_site(key, &fresh);
+    fresh->function = intern(function);
+    if (stack->depth > 0)
+        describe_frames(fresh, stack);
+    const uint32_t index = find_site(key, fresh);
     return index == MOST_SITES ? MOST_SITES - 1 : index;
+}
+
+uint32_t site_of_caller(const char *symbol, CallClass call_class, bool wants_frames) {
+    Stack stack;
+    stack.depth = 0;
+    const Text line = record->is_python ? python_line() : 0;
+    const Text borrowed = borrowed_line(line);
+    const uint64_t frames = !line || wants_frames ? walk_stack(&stack) : 0;
+    const uint64_t plain_key = fold(fold(0, (uintptr_t)symbol), call_class);
+    const uint64_t key = fold(fold(plain_key, (uint64_t)borrowed << 32 | line), frames);
+    const uint32_t index = find_site(key, NULL);
+    if (index != MOST_SITES)
+        return index;
+    Site fresh = {.call_class = call_class};
+    if (__atomic_load_n(&record->site_count, __ATOMIC_RELAXED) >= SITES_WITH_STACKS) {
+        record->lost_detail = true;
+        stack.depth = 0;
+        return add_site(plain_key, symbol, &fresh, &stack);
+    }
+    fresh.python_line = line ? line : borrowed;
+    fresh.line_is_borrowed = borrowed != 0;
+    return add_site(key, symbol, &fresh, &stack);
 }

@@ -1,8 +1,10 @@
 /* The unwinder takes a microsecond for each frame, which is too slow for every launch. So the size
-   of each frame that it has seen is remembered, and later walks only add those up. */
+   of each frame that it has seen is remembered, and later walks only add those up. A size is kept
+   for a path: the depth at which the walk began, and the return addresses so far. That also fixes
+   the size of a frame that is realigned or has an array of variable length. */
 #include "recorder/stack.h"
 
-#include "recorder/table.h"
+#include "observe/fold.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -10,34 +12,35 @@
 
 enum {
     KNOWN_FRAMES = 1 << 17,
-    PROBES = 8,
-    FEWEST_FRAMES_IN_HASTE = 8, /* to get past ours and the runtime's */
-    SIZE_BITS = 16,
+    PROBES = 4,
+    SIZE_BITS = 20,
     /* In place of a size in words. */
-    UNKNOWN = 0,
-    OUTERMOST = (1 << SIZE_BITS) - 2,
-    VARIABLE = (1 << SIZE_BITS) - 1
+    UNSEEN = 0,
+    OUTERMOST = (1 << SIZE_BITS) - 1
 };
 
-/* Each holds a return address, and below it the size of the frame that it returns into. */
+/* Each holds the high bits of a path's key, and below them the size of the path's last frame. */
 static _Atomic uint64_t known[KNOWN_FRAMES];
 
-static _Atomic uint64_t *entry_for(uintptr_t address) {
-    size_t at = fold(0, address) % KNOWN_FRAMES;
-    for (int probe = 1; probe < PROBES && known[at] && known[at] >> SIZE_BITS != address; probe++)
+static bool is_for(uint64_t entry, uint64_t path) {
+    return (entry ^ path) >> SIZE_BITS == 0;
+}
+
+static _Atomic uint64_t *entry_for(uint64_t path) {
+    size_t at = path % KNOWN_FRAMES;
+    for (int probe = 1; probe < PROBES && known[at] && !is_for(known[at], path); probe++)
         at = (at + 1) % KNOWN_FRAMES;
     return &known[at];
 }
 
-static unsigned size_at(uintptr_t address) {
-    const uint64_t entry = *entry_for(address);
-    return entry >> SIZE_BITS == address ? entry & VARIABLE : UNKNOWN;
+static unsigned size_at(uint64_t path) {
+    const uint64_t entry = *entry_for(path);
+    return is_for(entry, path) ? entry & OUTERMOST : UNSEEN;
 }
 
-static void learn(uintptr_t address, size_t size) {
-    const unsigned before = size_at(address);
-    const bool steady = size > 0 && size <= OUTERMOST && (before == UNKNOWN || before == size);
-    *entry_for(address) = (uint64_t)address << SIZE_BITS | (steady ? size : VARIABLE);
+static void learn(uint64_t path, size_t size) {
+    if (size <= OUTERMOST)
+        *entry_for(path) = path >> SIZE_BITS << SIZE_BITS | size;
 }
 
 /* Returns NULL on a stack that is not the thread's own, such as a coroutine's. */
@@ -55,52 +58,59 @@ static const uintptr_t *top_of_stack(const uintptr_t *inside) {
     return inside > bottom && inside < top ? top : NULL;
 }
 
-/* `above` is the address just above a return address. */
-static bool walk_by_sizes(Stack *stack, const uintptr_t *above, bool in_haste) {
-    const unsigned enough = in_haste ? FEWEST_FRAMES_IN_HASTE : MOST_FRAMES;
-    const uintptr_t *top = top_of_stack(above);
-    for (stack->depth = 0; top && above <= top;) {
-        const unsigned size = size_at(above[-1]);
-        if (size == UNKNOWN || (size == VARIABLE && stack->depth + 1 < enough))
-            return false;
-        stack->returns[stack->depth++] = above[-1];
-        if (size == OUTERMOST || size == VARIABLE || stack->depth == MOST_FRAMES)
-            return true;
-        above += size;
+typedef struct {
+    Stack *stack;
+    const uintptr_t *start, *top;
+    const uintptr_t *above; /* just above the last return address, or NULL if that lay elsewhere */
+    uint64_t path, key;
+} Walk;
+
+static Walk begin_walk(Stack *stack, const uintptr_t *start) {
+    const uintptr_t *top = top_of_stack(start);
+    stack->depth = 0;
+    return (Walk){stack, start, top, top ? start : NULL, top ? fold(0, (uint64_t)(top - start)) : 0,
+                  0};
+}
+
+static void add_frame(Walk *walk, uintptr_t address) {
+    walk->stack->returns[walk->stack->depth++] = address;
+    walk->path = fold(walk->path, address);
+    walk->key = fold(walk->key, address);
+}
+
+static bool walk_by_sizes(Walk *walk) {
+    while (walk->above && walk->above <= walk->top) {
+        add_frame(walk, walk->above[-1]);
+        const unsigned size = size_at(walk->path);
+        if (size == UNSEEN || size == OUTERMOST || walk->stack->depth == MOST_FRAMES)
+            return size != UNSEEN;
+        walk->above += size;
     }
     return false;
 }
 
-typedef struct {
-    Stack *stack;
-    const uintptr_t *start;
-    const uintptr_t *above_last; /* NULL unless the last return address lay just below it */
-} Unwinding;
-
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *data) {
-    Unwinding *walk = data;
-    Stack *stack = walk->stack;
+    Walk *walk = data;
     const uintptr_t *above = (const uintptr_t *)_Unwind_GetCFA(context);
     const uintptr_t address = _Unwind_GetIP(context);
-    if (address == 0 || (stack->depth == 0 && above != walk->start))
+    if (address == 0 || (walk->stack->depth == 0 && above != walk->start))
         return _URC_NO_REASON;
-    if (walk->above_last && stack->depth > 0)
-        learn(stack->returns[stack->depth - 1], (size_t)(above - walk->above_last));
-    walk->above_last = NULL;
-    if (stack->depth == MOST_FRAMES)
-        return _URC_NORMAL_STOP;
-    stack->returns[stack->depth++] = address;
-    if (top_of_stack(above) && above[-1] == address)
-        walk->above_last = above;
-    return _URC_NO_REASON;
+    const bool is_in_place =
+        walk->above && above >= walk->above && above <= walk->top && above[-1] == address;
+    if (is_in_place && walk->stack->depth > 0)
+        learn(walk->path, (size_t)(above - walk->above));
+    walk->above = is_in_place ? above : NULL;
+    add_frame(walk, address);
+    return walk->stack->depth == MOST_FRAMES ? _URC_NORMAL_STOP : _URC_NO_REASON;
 }
 
-__attribute__((noinline)) void walk_stack(Stack *stack, bool in_haste) {
-    Unwinding walk = {stack, __builtin_dwarf_cfa(), NULL};
-    if (walk_by_sizes(stack, walk.start, in_haste))
-        return;
-    stack->depth = 0;
+__attribute__((noinline)) uint64_t walk_stack(Stack *stack) {
+    Walk walk = begin_walk(stack, __builtin_dwarf_cfa());
+    if (walk_by_sizes(&walk))
+        return walk.key;
+    walk = begin_walk(stack, walk.start);
     _Unwind_Backtrace(visit, &walk);
-    if (walk.above_last)
-        learn(stack->returns[stack->depth - 1], OUTERMOST);
+    if (walk.above && stack->depth > 0)
+        learn(walk.path, OUTERMOST);
+    return walk.key;
 }

@@ -9,8 +9,7 @@ typedef struct {
     uintptr_t returns[MOST_FRAMES]; /* innermost first */
 } Stack;
 
-/* With `in_haste`, the list may end at a frame of variable size, which only the slow unwinder can
-   get past. */
-void walk_stack(Stack *stack, bool in_haste);
+/* Returns a key for the list. */
+uint64_t walk_stack(Stack *stack);
 
 #endif

@@ -7,6 +7,8 @@ enum {
     LARGEST_CAPACITY = 1 << 21
 };
 
+static Table *in_use;
+
 static size_t home_of(const Table *table, uint64_t key) {
     return fold(0, key) & (table->capacity - 1);
 }
@@ -33,9 +35,11 @@ static bool grow(Table *table) {
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (entries == MAP_FAILED)
         return false;
-    *table = (Table){entries, capacity, old.count};
-    if (!old.entries)
+    *table = (Table){entries, capacity, old.count, old.entries ? old.next : in_use};
+    if (!old.entries) {
+        in_use = table;
         return true;
+    }
     for (size_t at = 0; at < old.capacity; at++)
         if (old.entries[at].key != 0)
             *place_for(table, old.entries[at].key) = old.entries[at];
@@ -46,8 +50,9 @@ static bool grow(Table *table) {
 bool table_add(Table *table, Entry entry) {
     if (2 * table->count >= table->capacity && !grow(table))
         return false;
-    *place_for(table, entry.key) = entry;
-    table->count++;
+    Entry *place = place_for(table, entry.key);
+    table->count += place->key == 0;
+    *place = entry;
     return true;
 }
 
@@ -63,4 +68,13 @@ void table_remove(Table *table, Entry *entry) {
     }
     table->entries[gap].key = 0;
     table->count--;
+}
+
+/* The entries stay mapped, since another thread may have been moving them at the fork. */
+void forget_every_table(void) {
+    while (in_use) {
+        Table *table = in_use;
+        in_use = table->next;
+        *table = (Table){0};
+    }
 }

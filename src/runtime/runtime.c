@@ -2,6 +2,7 @@
 
 #include "driver/quiet_probes.h"
 #include "hooks/hooks.h"
+#include "observe/current_call.h"
 #include "observe/log.h"
 #include "os/exit_hook.h"
 #include "os/watchers.h"
@@ -39,12 +40,22 @@ static Status list_devices(void) {
     return cudaSuccess;
 }
 
-/* A driver front has the hooks already, and the process should have one set of worker threads. */
-static Status put_in_hooks(void) {
-    runtime.front_counter = __extension__(__typeof__(cudartLiteGetFrontCounter) *)
-        dlsym(driver_library, "cudartLiteGetFrontCounter");
+#define IN_FRONT(name) (__extension__(__typeof__(name) *) dlsym(driver_library, #name))
+
+/* The call that starts the runtime began before the recorder could be told. */
+static void find_front(void) {
+    runtime.front_counter = IN_FRONT(cudartLiteGetFrontCounter);
+    runtime.call_ends = IN_FRONT(cudartLiteRuntimeCallEnds);
+    runtime.call_begins = IN_FRONT(cudartLiteRuntimeCallBegins);
     /* A failed lookup is not the program's error. */
     dlerror();
+    if (runtime.call_begins && current_call.id != NO_CALL)
+        runtime.call_begins();
+}
+
+/* A driver front has the hooks already, and the process should have one set of worker threads. */
+static Status put_in_hooks(void) {
+    find_front();
     if (runtime.front_counter)
         return cudaSuccess;
     if (!hooks_start(NULL))

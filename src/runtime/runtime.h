@@ -26,6 +26,9 @@ typedef struct {
     int device_count;
     Device *devices; /* by ordinal, which is also the driver's CUdevice */
     __typeof__(cudartLiteGetFrontCounter) *front_counter; /* NULL without a driver front */
+    /* NULL unless that front is the recorder. */
+    _Atomic(__typeof__(cudartLiteRuntimeCallBegins) *) call_begins;
+    _Atomic(__typeof__(cudartLiteRuntimeCallEnds) *) call_ends;
 } Runtime;
 
 extern INTERNAL Runtime runtime;

@@ -1,6 +1,6 @@
-/* The report for programs. docs/report.md describes the keys. */
+/* The report and the status for programs. docs/report.md describes the keys. */
 #include "cli/quoting.h"
-#include "cli/report/places.h"
+#include "cli/report/record_access.h"
 #include "cli/report/writers.h"
 
 #include <inttypes.h>
@@ -8,6 +8,38 @@
 
 static void put_number(FILE *file, const char *key, uint64_t value) {
     fprintf(file, ", \"%s\": %" PRIu64, key, value);
+}
+
+static void put_if_known(FILE *file, const char *key, int value) {
+    if (value == UNKNOWN)
+        fprintf(file, ", \"%s\": null", key);
+    else
+        fprintf(file, ", \"%s\": %d", key, value);
+}
+
+static void put_truth(FILE *file, const char *key, bool value) {
+    fprintf(file, ", \"%s\": %s", key, truth(value));
+}
+
+/* An end of 0 is not known. */
+static void put_seconds(FILE *file, const char *key, int64_t start_ns, int64_t end_ns) {
+    if (end_ns)
+        fprintf(file, ", \"%s\": %.6f", key,
+                end_ns > start_ns ? (double)(end_ns - start_ns) / 1e9 : 0);
+    else
+        put_if_known(file, key, UNKNOWN);
+}
+
+static void put_status(FILE *file, int status) {
+    put_if_known(file, "exit_status",
+                 status != UNKNOWN && WIFEXITED(status) ? WEXITSTATUS(status) : UNKNOWN);
+    put_if_known(file, "signal",
+                 status != UNKNOWN && WIFSIGNALED(status) ? WTERMSIG(status) : UNKNOWN);
+}
+
+/* Leaves the object open. */
+static void begin_row(FILE *file, size_t index, const char *place) {
+    put_json_string(file, index ? ",\n       {\"place\": " : "\n       {\"place\": ", place);
 }
 
 static void put_names(FILE *file, const char *before, List names) {
@@ -19,90 +51,153 @@ static void put_names(FILE *file, const char *before, List names) {
 
 static void put_rows(FILE *file, const char *key, Rows list) {
     fprintf(file, ",\n     \"%s\": [", key);
-    for (const Row *row = list.rows; row < list.rows + list.count; row++) {
-        put_json_string(
-            file, row > list.rows ? ",\n       {\"place\": " : "\n       {\"place\": ", row->place);
+    for (size_t i = 0; i < list.count; i++) {
+        const Row *row = &list.rows[i];
+        begin_row(file, i, row->place);
         put_json_string(file, row->ns ? ", \"call\": " : ", \"kind\": ", row->what);
         put_number(file, "count", row->amount.count);
         put_number(file, "bytes", row->amount.bytes);
         if (row->ns) {
-            fprintf(file, ", \"seconds\": %.6f", (double)row->ns / 1e9);
+            fprintf(file, ", \"seconds\": %.6f, \"queued_seconds\": %.6f", (double)row->ns / 1e9,
+                    (double)row->queued_ns / 1e9);
             put_json_string(file, ", \"waste\": ", waste_in(row));
+        } else {
+            put_truth(file, "cached", row->may_be_cached);
         }
         fputc('}', file);
     }
     fputc(']', file);
 }
 
-/* Leaves the object open if there was such a failure, and then returns true. */
-static bool begin_failure(FILE *file, const char *key, const Summary *summary, Failure failure) {
+/* Leaves the object open. */
+static void begin_failure(FILE *file, const Summary *summary, const Failure *failure) {
     const ProcessRecord *record = summary->record;
-    fprintf(file, ",\n     \"%s\": %s", key, failure.error ? "{" : "null");
-    if (!failure.error)
-        return false;
-    put_json_string(file, "\"error\": ", text_at(record, failure.error));
-    put_number(file, "code", failure.code);
-    put_json_string(file, ", \"call\": ", text_at(record, site_at(record, failure.site)->function));
-    put_json_string(file, ", \"place\": ", place_at(summary, failure.site));
-    put_number(file, "device", failure.device);
-    put_json_string(file, ", \"device_name\": ", text_at(record, failure.device_name));
-    fprintf(file, ", \"compute_capability\": \"%u.%u\"", failure.capability / 10,
-            failure.capability % 10);
-    return true;
+    const DeviceUse *device = device_at(record, failure->device);
+    put_json_string(file, "{\"error\": ", text_at(record, failure->error));
+    put_number(file, "code", failure->code);
+    put_json_string(file, ", \"call\": ", call_at(summary, failure->site));
+    put_json_string(file, ", \"place\": ", place_at(summary, failure->site));
+    put_if_known(file, "device", failure->device);
+    put_json_string(file, ", \"device_name\": ", text_at(record, device->name));
+    fprintf(file, ", \"compute_capability\": \"%u.%u\"", device->capability / 10,
+            device->capability % 10);
 }
 
-static void put_suspects(FILE *file, const Summary *summary) {
+/* Leaves the object open if there was such a failure, and then returns true. */
+static bool begin_finding(FILE *file, const char *key, const Summary *summary,
+                          const Failure *failure) {
+    fprintf(file, ",\n     \"%s\": %s", key, failure->error ? "" : "null");
+    if (failure->error)
+        begin_failure(file, summary, failure);
+    return failure->error;
+}
+
+/* Leaves the object open. */
+static void begin_work(FILE *file, size_t index, const Summary *summary, const Work *work) {
+    begin_row(file, index, place_at(summary, work->site));
+    put_names(file,
+              ", \"kernels\": ", work->kind == COPY_WORK ? (List){0} : kernels_of(summary, work));
+    put_truth(file, "graph", work->kind == GRAPH_WORK);
+    put_if_known(file, "device", work->device);
+    put_number(file, "stream", work->stream);
+    if (work->kind == COPY_WORK)
+        put_number(file, "copy_bytes", work->bytes);
+    if (work->kind == KERNEL_WORK)
+        fprintf(file, ", \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], \"shared_bytes\": %u",
+                work->grid[0], work->grid[1], work->grid[2], work->block[0], work->block[1],
+                work->block[2], work->shared_bytes);
+}
+
+static void put_fault(FILE *file, const Summary *summary) {
     const ProcessRecord *record = summary->record;
+    if (!begin_finding(file, "fault", summary, &record->fault))
+        return;
     put_number(file, "suspect_count", record->suspect_count);
-    fprintf(file, ", \"all_launches_followed\": %s, \"suspects\": [",
-            truth(!record->lost_launches));
-    for (uint32_t i = 0; i < record->suspect_count && i < MOST_SUSPECTS; i++) {
-        const Suspect *each = &record->suspects[i];
-        put_json_string(file, i ? ",\n       {\"place\": " : "\n       {\"place\": ",
-                        place_at(summary, each->site));
-        put_names(file, ", \"kernels\": ", kernels_of(summary, each));
-        fprintf(file, ", \"graph\": %s", truth(each->is_graph));
-        if (!each->is_graph)
-            fprintf(file, ", \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], \"shared_bytes\": %u",
-                    each->grid[0], each->grid[1], each->grid[2], each->block[0], each->block[1],
-                    each->block[2], each->shared_bytes);
+    put_truth(file, "all_launches_followed", !record->lost_launches);
+    fputs(", \"suspects\": [", file);
+    for (size_t i = 0; i < at_most(record->suspect_count, MOST_SUSPECTS); i++) {
+        begin_work(file, i, summary, &record->suspects[i]);
+        fputc('}', file);
+    }
+    fputs("]}", file);
+}
+
+static void put_errors(FILE *file, const Summary *summary) {
+    fputs(",\n     \"errors\": [", file);
+    for (size_t i = 0; i < summary->error_count; i++) {
+        const Failure *failure = &summary->errors[i].failure;
+        fputs(i ? ",\n       " : "\n       ", file);
+        begin_failure(file, summary, failure);
+        put_if_known(file, "stream_device", failure->stream_device);
+        put_if_known(file, "event_device", failure->event_device);
+        put_number(file, "asked_bytes", failure->bytes);
+        put_number(file, "count", failure->count);
+        put_truth(file, "got_over", summary->errors[i].got_over);
         fputc('}', file);
     }
     fputc(']', file);
 }
 
 static void put_failures(FILE *file, const Summary *summary) {
-    const ProcessRecord *record = summary->record;
-    if (begin_failure(file, "fault", summary, record->fault)) {
-        put_suspects(file, summary);
-        fputc('}', file);
-    }
-    if (begin_failure(file, "out_of_memory", summary, record->exhaustion)) {
-        put_number(file, "asked_bytes", record->asked_bytes);
-        put_number(file, "free_bytes", record->free_bytes);
-        put_number(file, "total_bytes", record->total_bytes);
-        put_number(file, "outside_bytes", summary->untracked_bytes);
+    const Exhaustion *lack = &summary->exhaustion;
+    put_fault(file, summary);
+    if (begin_finding(file, "out_of_memory", summary, &lack->failure)) {
+        put_truth(file, "got_over", summary->got_over_exhaustion);
+        put_number(file, "asked_bytes", lack->failure.bytes);
+        put_number(file, "free_bytes", lack->free_bytes);
+        put_number(file, "total_bytes", lack->total_bytes);
+        put_number(file, "cached_bytes", summary->cached_bytes);
+        put_number(file, "outside_bytes", summary->outside_bytes);
         put_rows(file, "holders", summary->holders);
         fputc('}', file);
     }
-    if (begin_failure(file, "unfit_code", summary, record->unfit_code)) {
+    if (begin_finding(file, "unfit_code", summary, &summary->record->unfit_code)) {
         put_json_string(file, ", \"file\": ", summary->unfit_file);
         put_names(file,
                   ", \"built_for\": ", summary->unfit_file ? summary->fit.built_for : (List){0});
         put_json_string(file, ", \"nvcc_flag\": ", nvcc_flag_for(summary->target));
         fputc('}', file);
     }
+    put_errors(file, summary);
 }
 
-static void put_devices(FILE *file, const ProcessRecord *record) {
+static void put_standing(FILE *file, const Summary *summary) {
+    const Standing *standing = &summary->standing;
+    put_truth(file, "differs", summary->differs);
+    fputs(",\n     \"waits\": [", file);
+    for (size_t i = 0; i < standing->wait_count; i++) {
+        const Thread *thread = &standing->waits[i];
+        begin_row(file, i, place_at(summary, thread->site));
+        put_json_string(file, ", \"call\": ", call_at(summary, thread->site));
+        put_number(file, "thread", thread->id);
+        put_json_string(file, ", \"thread_name\": ", thread->name);
+        put_truth(file, "polls", thread->polled_ns != 0);
+        put_seconds(file, "seconds", thread->start_ns, standing->at_ns);
+        fputc('}', file);
+    }
+    fputs("],\n     \"unfinished\": [", file);
+    for (size_t i = 0; i < standing->unfinished_count; i++) {
+        begin_work(file, i, summary, &standing->unfinished[i]);
+        put_seconds(file, "seconds", standing->unfinished[i].queued_ns, standing->at_ns);
+        fputc('}', file);
+    }
+    fputc(']', file);
+}
+
+static void put_devices(FILE *file, const Summary *summary) {
     const char *separator = "";
     fputs(",\n     \"devices\": [", file);
-    for (int device = 0; device < devices_in(record); device++) {
-        if (record->devices[device].peak_bytes == 0)
+    for (int ordinal = 0; ordinal < devices_in(summary->record); ordinal++) {
+        const DeviceUse *device = device_at(summary->record, ordinal);
+        if (!device->is_started && device->peak_bytes == 0)
             continue;
-        fprintf(file, "%s{\"device\": %d", separator, device);
-        put_number(file, "peak_bytes", record->devices[device].peak_bytes);
-        put_number(file, "held_bytes", record->devices[device].bytes);
+        fprintf(file, "%s{\"device\": %d", separator, ordinal);
+        put_number(file, "peak_bytes", device->peak_bytes);
+        put_number(file, "held_bytes", device->bytes);
+        put_number(file, "tensor_bytes", device->tensor_bytes);
+        put_number(file, "launches", device->launches);
+        put_json_string(file, ", \"started_at\": ",
+                        device->is_started ? place_at(summary, device->started_at) : NULL);
         fputc('}', file);
         separator = ", ";
     }
@@ -132,10 +227,18 @@ static void put_process(FILE *file, const Summary *summary) {
     const ProcessRecord *record = summary->record;
     put_json_string(file, "\n    {\"command\": ", summary->command);
     put_number(file, "pid", (uint64_t)summary->pid);
-    fprintf(file, ", \"ending\": \"%s\", \"complete\": %s", summary->ending,
-            truth(!record->lost_detail));
+    put_if_known(file, "rank", record->rank);
+    put_json_string(file, ", \"ending\": ",
+                    summary->ending == RUNNING ? "running"
+                    : record->has_exited       ? "exited"
+                                               : "cut_short");
+    put_status(file, summary->status);
+    put_truth(file, "all_well", summary->severity == ALL_WELL);
+    put_truth(file, "complete", !record->lost_detail);
+    put_names(file, ", \"unseen\": ", summary->unseen);
     put_number(file, "peak_device_bytes", record->peak_device_bytes);
-    put_devices(file, record);
+    put_standing(file, summary);
+    put_devices(file, summary);
     put_traffic(file, record);
     put_failures(file, summary);
     put_rows(file, "leaks", summary->leaks);
@@ -148,20 +251,31 @@ static void put_process(FILE *file, const Summary *summary) {
     fputs("}}", file);
 }
 
-void write_json(FILE *file, const Findings *findings) {
-    const Outcome *outcome = &findings->outcome;
-    const bool killed = WIFSIGNALED(outcome->status);
-    put_json_string(file, "{\"format_version\": 1, \"version\": \"" VERSION "\", \"program\": ",
-                    findings->program);
-    fprintf(file, ",\n  \"exit_status\": %s, \"signal\": %s, \"seconds\": %.6f",
-            killed ? "null" : format("%d", WEXITSTATUS(outcome->status)),
-            killed ? format("%d", WTERMSIG(outcome->status)) : "null",
-            (double)(outcome->end_ns - outcome->start_ns) / 1e9);
-    put_number(file, "unrecorded_processes", findings->unrecorded);
+static void put_job(FILE *file, const Findings *findings) {
+    const Job *job = findings->job;
+    put_seconds(file, "seconds", job->start_ns, job->end_ns);
+    put_number(file, "unrecorded_processes", job->collector.unrecorded);
     fputs(",\n  \"processes\": [", file);
     for (size_t i = 0; i < findings->count; i++) {
         fputs(i ? "," : "", file);
         put_process(file, &findings->summaries[i]);
     }
     fputs("]}\n", file);
+}
+
+void write_json(FILE *file, const Findings *findings) {
+    put_json_string(file, "{\"format_version\": 1, \"version\": \"" VERSION "\", \"program\": ",
+                    findings->job->command[0]);
+    put_status(file, findings->job->status);
+    fputs(",\n  \"others_running\": [", file);
+    for (size_t i = 0; i < findings->others_running.count; i++)
+        fprintf(file, "%s%s", i ? ", " : "", findings->others_running.items[i]);
+    fputc(']', file);
+    put_job(file, findings);
+}
+
+void write_status_json(FILE *file, const Findings *findings) {
+    put_json_string(file, "{\"program\": ", findings->job->command[0]);
+    put_number(file, "pid", (uint64_t)findings->job->pid);
+    put_job(file, findings);
 }

@@ -12,30 +12,30 @@ enum {
 };
 
 static const char *category_of(const Site *site) {
-    static const char *const NAMES[] = {"other", "launch", "allocation", "free",
-                                        "wait",  "copy",   "async copy", "pageable async copy"};
+    static const char *const NAMES[] = {"other",      "other",      "launch",
+                                        "allocation", "free",       "wait",
+                                        "copy",       "async copy", "pageable async copy"};
     return NAMES[site->call_class <= PAGEABLE_ASYNC_COPY ? site->call_class : OTHER_CALL];
 }
 
 static void begin_event(FILE *file, const char *phase, const Findings *findings, int pid,
                         const TraceEvent *event) {
     fprintf(file, ",\n{\"ph\":\"%s\",\"pid\":%d,\"tid\":%u,\"ts\":%.3f", phase, pid, event->thread,
-            (double)(event->start_ns - findings->outcome.start_ns) / 1e3);
+            (double)(event->start_ns - findings->job->start_ns) / 1e3);
 }
 
 static void put_events(FILE *file, const Findings *findings, const Summary *summary) {
     const ProcessRecord *record = summary->record;
-    const size_t count = record->event_count < MOST_EVENTS ? record->event_count : MOST_EVENTS;
-    const char **places = (const char **)new_array(MOST_SITES, sizeof *places);
-    for (const Site *site = record->sites; site < record->sites + record->site_count; site++)
-        want_place(record, site);
+    const size_t count = at_most(record->event_count, MOST_EVENTS);
+    const size_t sites = at_most(record->site_count, MOST_SITES);
+    const char **places = (const char **)new_array(sites, sizeof *places);
     for (const TraceEvent *event = record->events; event < record->events + count; event++) {
         const Site *site = site_at(record, event->site);
-        const char **place = &places[site - record->sites];
+        const char **place = &places[at_most(event->site, sites)];
         const char *call = text_at(record, site->function);
         char name[LONGEST_NAME];
         *place = *place ? *place : place_of(record, site);
-        snprintf(name, sizeof name, "%s",
+        snprintf(name, sizeof name, "%.*s", LONGEST_NAME - 1,
                  event->kernel ? demangled(text_at(record, event->kernel)) : call);
         begin_event(file, "X", findings, summary->pid, event);
         fprintf(file, ",\"dur\":%.3f,\"cat\":\"%s\"", (double)event->duration_ns / 1e3,

@@ -2,6 +2,7 @@
 
 #include "cli/process.h"
 #include "cli/quoting.h"
+#include "os/process_pattern.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -84,10 +85,18 @@ static bool empty(const Output *output) {
            complain_of(output, strerror(errno));
 }
 
+static bool expand_path(Output *output) {
+    char path[PATH_MAX];
+    if (output->path && !expand_process_pattern("", output->path, path))
+        return complain_of(output, strerror(ENAMETOOLONG));
+    output->path = output->path ? format("%s", path) : NULL;
+    return true;
+}
+
 bool open_outputs(Output *json, Output *trace, char *const *command) {
     struct stat file;
-    if (!may_replace(json, command) || !may_replace(trace, command) || !open_output(json) ||
-        !open_output(trace))
+    if (!expand_path(json) || !expand_path(trace) || !may_replace(json, command) ||
+        !may_replace(trace, command) || !open_output(json) || !open_output(trace))
         return false;
     if (trace->path && is_to_be_emptied(json, &file) && is_file(trace->path, &file))
         return complain_of(trace, "--json names that file too");

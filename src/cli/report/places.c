@@ -15,22 +15,8 @@ enum {
     MOST_OFFSETS_SHOWN = 6
 };
 
-const char *text_at(const ProcessRecord *record, Text text) {
-    return record->texts + (text < TEXT_ROOM ? text : 0);
-}
-
-const Site *site_at(const ProcessRecord *record, uint32_t index) {
-    return &record->sites[index < MOST_SITES ? index : MOST_SITES - 1];
-}
-
-/* Writing also detaches the counts from a process that is still running. */
-void bound_counts(ProcessRecord *record) {
-    record->texts[TEXT_ROOM - 1] = '\0';
-    record->site_count = record->site_count < MOST_SITES ? record->site_count : MOST_SITES;
-}
-
 static unsigned depth_of(const Site *site) {
-    return site->depth < MOST_FRAMES ? site->depth : MOST_FRAMES;
+    return (unsigned)at_most(site->depth, MOST_FRAMES);
 }
 
 static bool has_any(const char *text, const char *const *parts, bool at_start) {
@@ -54,22 +40,36 @@ static bool is_keeper(const char *file) {
            strstr(file, "-packages/");
 }
 
-bool is_by_keeper(const ProcessRecord *record, const Site *site) {
+static const char *calling_file(const ProcessRecord *record, const Site *site) {
     unsigned at = 0;
     while (at < depth_of(site) && is_plumbing(text_at(record, site->frames[at].file)))
         at++;
-    return at < depth_of(site) && is_keeper(text_at(record, site->frames[at].file));
+    return at < depth_of(site) ? text_at(record, site->frames[at].file) : "";
+}
+
+bool is_by_nvidias_library(const ProcessRecord *record, const Site *site) {
+    return is_nvidias_library(calling_file(record, site));
+}
+
+bool is_by_keeper(const ProcessRecord *record, const Site *site) {
+    return is_keeper(calling_file(record, site));
+}
+
+bool is_by_cache(const ProcessRecord *record, const Site *site) {
+    return is_by_keeper(record, site) && !is_by_nvidias_library(record, site);
+}
+
+/* It may get its blocks through a plug-in. */
+bool is_by_pytorchs_allocator(const ProcessRecord *record, const Site *site) {
+    for (unsigned at = 0; at < depth_of(site); at++)
+        if (starts_with(base_name(text_at(record, site->frames[at].file)), "libc10_cuda"))
+            return true;
+    return false;
 }
 
 static bool may_be_users(const ProcessRecord *record, const Site *site, unsigned at) {
     const char *file = text_at(record, site->frames[at].file);
-    return !site->python_line && *file == '/' && !is_plumbing(file) && !is_keeper(file);
-}
-
-void want_place(const ProcessRecord *record, const Site *site) {
-    for (unsigned at = 0; at < depth_of(site); at++)
-        if (may_be_users(record, site, at))
-            want_symbol(text_at(record, site->frames[at].file), site->frames[at].offset);
+    return *file == '/' && !is_plumbing(file) && !is_keeper(file);
 }
 
 /* Turns "void ns::fill<int>(int*)" into "ns::fill". */
@@ -94,16 +94,15 @@ static const char *bare_name(const char *function) {
     return name;
 }
 
-static bool is_toolkits(const char *name, const char *line) {
+static bool is_toolkits(const char *name, const char *path) {
     static const char *const FUNCTIONS[] = {
         "__cuda", "libcudart_static", "cudart", "thrust::", "cub::", "cuda::",
         "std::",  "__gnu_cxx::",      NULL};
     static const char *const FILES[] = {"/cuda_runtime", "/crt/",         "/thrust/", "/cub/",
                                         "/cccl/",        "/include/c++/", ".stub.c",  NULL};
-    const bool is_api =
-        starts_with(name, "cuda") && isupper((unsigned char)name[4]) && *line == '?';
+    const bool is_api = starts_with(name, "cuda") && isupper((unsigned char)name[4]) && !*path;
     return is_api || strstr(name, STUB) || has_any(name, FUNCTIONS, true) ||
-           has_any(line, FILES, false);
+           has_any(path, FILES, false);
 }
 
 static const char *last_word(const char *name) {
@@ -117,7 +116,10 @@ static const char *from_here(const char *path) {
 }
 
 static const char *file_and_offset(const ProcessRecord *record, Frame frame) {
-    return format("%s+%#x", base_name(text_at(record, frame.file)), frame.offset);
+    const char *path = text_at(record, frame.file);
+    return format("%s%s+%#x", base_name(path),
+                  *path == '/' && has_changed(path, frame.digest) ? " (since replaced)" : "",
+                  frame.offset);
 }
 
 /* Where names are missing, a static runtime's frames look like the program's, so several show. */
@@ -148,33 +150,31 @@ static const char *by_symbols(const ProcessRecord *record, const Site *site) {
     const char *stub = "";
     for (unsigned at = 0; at < depth_of(site); at++) {
         const Frame frame = site->frames[at];
-        const List lines = may_be_users(record, site, at)
-                               ? symbol_at(text_at(record, frame.file), frame.offset)
-                               : (List){0};
-        for (size_t i = 0; i + 1 < lines.count; i += 2) {
-            const char *name = bare_name(lines.items[i]);
-            const char *line = lines.items[i + 1];
-            const char *number = strrchr(line, ':');
-            const bool has_line = *line != '?' && number && number[1] > '0' && number[1] <= '9';
+        for (const SourceLine *line = may_be_users(record, site, at)
+                                          ? lines_at(text_at(record, frame.file), frame)
+                                          : NULL;
+             line; line = line->outer) {
+            const char *name = bare_name(line->function);
             stub = strstr(name, STUB) ? name : stub;
-            if (*name == '?' || is_toolkits(name, has_line ? line : "?"))
+            if (is_toolkits(name, line->path))
                 continue;
-            if (is_kernel_of(stub, name)) {
+            if (*stub && is_kernel_of(stub, name)) {
                 stub = "";
                 continue;
             }
-            return has_line ? format("%s:%ld in %s",
-                                     from_here(format("%.*s", (int)(number - line), line)),
-                                     strtol(number + 1, NULL, 10), name)
-                            : format("%s in %s", file_and_offset(record, frame), name);
+            return *line->path ? format("%s:%d in %s", from_here(line->path), line->number, name)
+                               : format("%s in %s", file_and_offset(record, frame), name);
         }
     }
     return NULL;
 }
 
 const char *place_of(const ProcessRecord *record, const Site *site) {
-    if (site->python_line)
-        return from_here(text_at(record, site->python_line));
+    const char *line = from_here(text_at(record, site->python_line));
+    if (site->python_line && !site->line_is_borrowed)
+        return line;
     const char *place = by_symbols(record, site);
+    if (site->python_line)
+        return format("%s, after %s", place ? place : "a thread without Python", line);
     return place ? place : by_offsets(record, site);
 }

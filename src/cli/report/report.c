@@ -1,21 +1,10 @@
 /* cudart-lite report: runs a program with the recorder, and then explains what it recorded. */
 #include "cli/process.h"
 #include "cli/report/output.h"
+#include "cli/report/signals.h"
+#include "cli/report/supervise.h"
 #include "cli/run/run.h"
 #include "cli/status.h"
-#include "preload/entries.h"
-
-#include <unistd.h>
-
-static Findings summarise_all(const char *program, Outcome outcome) {
-    Findings findings = {program, outcome, new_array(outcome.process_count, sizeof(Summary)), 0, 0};
-    for (size_t i = 0; i < outcome.process_count; i++)
-        if (outcome.processes[i].record)
-            findings.summaries[findings.count++] = summarise(&outcome.processes[i]);
-        else
-            findings.unrecorded++;
-    return findings;
-}
 
 static void explain_missing_recorder(Launch launch) {
     if (launch.disabled)
@@ -28,26 +17,23 @@ static void explain_missing_recorder(Launch launch) {
 int report(const Options *options) {
     static Output json = {.write = write_json};
     static Output trace = {.write = write_trace};
+    static Job job;
+    job.command = options->operands;
     json.path = options->json_file;
     trace.path = options->trace_file;
     if (!open_outputs(&json, &trace, options->operands))
         return STATUS_NOT_RUN;
-    const int collector = open_collector(trace.path != NULL);
-    if (collector >= 0)
+    const bool listens = open_collector(&job.collector, trace.path != NULL);
+    if (listens)
         explain_missing_recorder(set_up_to_run(options));
-    const Outcome outcome =
-        collector >= 0 ? supervise(options->operands, collector) : (Outcome){.pid = -1};
-    if (outcome.pid < 0) {
+    if (!listens || !supervise(&job, options->stuck_ns)) {
         perror("cudart-lite: cannot start the report");
         return STATUS_NOT_RUN;
     }
-    close(collector);
-    /* The symbolizer needs none of it. */
-    remove_launcher_entries(environ);
-    const Findings findings = summarise_all(options->operands[0], outcome);
-    if (outcome.process_count > 0 || find_program(options->operands[0]))
+    const Findings findings = examine_ended(&job);
+    if (job.collector.count + job.collector.unrecorded > 0 || find_program(job.command[0]))
         write_text(stderr, &findings);
     finish_output(&json, &findings);
     finish_output(&trace, &findings);
-    return end_like(outcome.status);
+    return end_like(job.status);
 }

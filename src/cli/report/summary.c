@@ -4,171 +4,162 @@
 #include "cli/report/symbols.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    CALLS_IN_A_LOOP = 20,
-    NOTABLE_NS = 1000000
+    /* A process that does this much after a failure was not ended by it. */
+    WORK_THAT_SHOWS_RECOVERY = 1000
 };
 
-typedef enum {
-    HOLDERS,
-    LEAKS,
-    KEPT,
-    BLOCKING
-} Listing;
-
-static const char *name_of_resource(Resource resource) {
-    static const char *const NAMES[] = {
-        "", "device memory", "managed memory", "pinned memory", "streams", "events"};
-    return NAMES[resource < RESOURCE_COUNT ? resource : NO_RESOURCE];
+static uint64_t work_after(const ProcessRecord *record, const Failure *failure) {
+    return record->work_done - failure->work_done;
 }
 
-static bool has_failed(const ProcessRecord *record) {
-    return record->fault.error || record->exhaustion.error || record->unfit_code.error;
+static void find_holders(Summary *summary, bool has_failed) {
+    const ProcessRecord *record = summary->record;
+    const Exhaustion *lack = &summary->exhaustion;
+    const uint64_t work = work_after(record, &lack->failure);
+    const uint64_t used = lack->total_bytes - lack->free_bytes;
+    const uint64_t in_cache = list_holdings(record, IN_PYTORCHS_CACHE).total.bytes;
+    uint64_t tensors = 0;
+    summary->got_over_exhaustion = work >= (has_failed ? WORK_THAT_SHOWS_RECOVERY : 1);
+    summary->holders = list_holdings(record, AT_EXHAUSTION);
+    for (size_t i = 0; i < summary->holders.count; i++)
+        if (summary->holders.rows[i].resource == TENSORS)
+            tensors += summary->holders.rows[i].amount.bytes;
+    summary->cached_bytes = in_cache > tensors ? in_cache - tensors : 0;
+    summary->allocated_bytes = summary->holders.total.bytes + summary->cached_bytes;
+    summary->outside_bytes = used > summary->allocated_bytes ? used - summary->allocated_bytes : 0;
 }
 
-/* Python does not run every destructor at exit, and a program that failed may not have got to its
-   clean-up. */
-static bool is_leak(const ProcessRecord *record, const Site *site) {
-    return record->has_exited && !record->is_python && !record->caches_frees &&
-           !has_failed(record) && site->depth > 0 && !is_by_keeper(record, site);
+static int latest_first(const void *one, const void *other) {
+    const uint64_t first = ((const Error *)one)->failure.number;
+    const uint64_t second = ((const Error *)other)->failure.number;
+    return (first < second) - (first > second);
 }
 
-static Amount amount_in(Listing listing, const ProcessRecord *record, const Site *site) {
-    const bool blocks = site->call_class >= FREEING_CALL && site->call_class != ASYNC_COPY;
-    if (listing == HOLDERS)
-        return record->exhaustion.error ? site->held_at_exhaustion : (Amount){0};
-    if (listing == BLOCKING)
-        return blocks ? site->calls : (Amount){0};
-    return site->held.count && is_leak(record, site) == (listing == LEAKS) ? site->held
-                                                                           : (Amount){0};
-}
-
-static int by_name(const void *one, const void *other) {
-    const Row *first = one;
-    const Row *second = other;
-    const int order = strcmp(first->place, second->place);
-    return order ? order
-           : first->call_class != second->call_class
-               ? (int)first->call_class - (int)second->call_class
-               : strcmp(first->what, second->what);
-}
-
-static int largest_first(const void *one, const void *other) {
-    const Row *first = one;
-    const Row *second = other;
-    const uint64_t keys[][2] = {{first->ns, second->ns},
-                                {first->amount.bytes, second->amount.bytes},
-                                {first->amount.count, second->amount.count}};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
-        if (keys[i][0] != keys[i][1])
-            return keys[i][0] > keys[i][1] ? -1 : 1;
-    return by_name(one, other);
-}
-
-static void add_amount(Amount *sum, Amount more) {
-    sum->count += more.count;
-    sum->bytes += more.bytes;
-}
-
-static void merge_and_rank(Rows *list) {
-    size_t kept = 0;
-    qsort(list->rows, list->count, sizeof(Row), by_name);
-    for (size_t i = 0; i < list->count; i++) {
-        const Row row = list->rows[i];
-        add_amount(&list->total, row.amount);
-        if (kept == 0 || by_name(&list->rows[kept - 1], &row) != 0) {
-            list->rows[kept++] = row;
-            continue;
-        }
-        add_amount(&list->rows[kept - 1].amount, row.amount);
-        list->rows[kept - 1].ns += row.ns;
+/* NVIDIA's libraries try calls that may fail, which the program never hears of. */
+static void list_errors(Summary *summary, bool has_failed) {
+    const ProcessRecord *record = summary->record;
+    for (size_t i = 0; i < MOST_ERRORS; i++) {
+        const Failure failure = record->errors[i];
+        const bool got_over =
+            !has_failed || work_after(record, &failure) >= WORK_THAT_SHOWS_RECOVERY;
+        if (failure.count > 0 &&
+            !(got_over && is_by_nvidias_library(record, site_at(record, failure.site))))
+            summary->errors[summary->error_count++] = (Error){failure, got_over};
     }
-    list->count = kept;
-    qsort(list->rows, list->count, sizeof(Row), largest_first);
-}
-
-static Rows list_sites(Listing listing, const ProcessRecord *record) {
-    Rows list = {.rows = new_array(record->site_count, sizeof(Row))};
-    for (const Site *site = record->sites; site < record->sites + record->site_count; site++) {
-        const Amount amount = amount_in(listing, record, site);
-        if (amount.count > 0 && listing == BLOCKING)
-            list.rows[list.count++] = (Row){place_of(record, site), text_at(record, site->function),
-                                            site->call_class, amount, site->ns};
-        else if (amount.count > 0)
-            list.rows[list.count++] = (Row){
-                place_of(record, site), name_of_resource(site->resource), OTHER_CALL, amount, 0};
-    }
-    merge_and_rank(&list);
-    while (listing == BLOCKING && list.count > 0 && list.rows[list.count - 1].ns < NOTABLE_NS)
-        list.count--;
-    return list;
+    qsort(summary->errors, summary->error_count, sizeof(Error), latest_first);
 }
 
 static void find_unfit_file(Summary *summary) {
     const ProcessRecord *record = summary->record;
     const Site *site = site_at(record, record->unfit_code.site);
-    summary->target = (Target){(int)record->unfit_code.capability, (int)record->driver_version};
+    summary->target = (Target){(int)device_at(record, record->unfit_code.device)->capability,
+                               (int)record->driver_version};
     for (unsigned at = 0; at < site->depth && at < MOST_FRAMES && !summary->unfit_file; at++) {
         const char *path = text_at(record, site->frames[at].file);
         ElfFile file;
         if ((at > 0 && site->frames[at].file == site->frames[at - 1].file) ||
-            elf_open(path, &file) != ELF_READ)
+            has_changed(path, site->frames[at].digest) || elf_open(path, &file) != ELF_READ)
             continue;
         summary->fit = fit_of_kernels(&file, summary->target);
         summary->unfit_file = summary->fit.fits ? NULL : path;
     }
 }
 
-Summary summarise(const Process *process) {
+static bool has_unfinished_launch(const Standing *standing) {
+    for (size_t i = 0; i < standing->unfinished_count; i++)
+        if (standing->unfinished[i].kind != COPY_WORK)
+            return true;
+    return false;
+}
+
+static List list_unseen(const Summary *summary) {
+    const ProcessRecord *record = summary->record;
+    List unseen = {0};
+    if (record->hook_library)
+        append(&unseen, format("%s takes calls before the recorder. Those that it refuses, or "
+                               "passes straight to the driver, were not seen.",
+                               text_at(record, record->hook_library)));
+    if (record->lost_detail)
+        append(&unseen, "The record filled up, so some places and allocations are missing.");
+    if (record->lost_launches && summary->ending != ENDED_WELL)
+        append(&unseen, "Some launches and copies could not be followed.");
+    if (summary->ending == ENDED_WELL && has_unfinished_launch(&summary->standing))
+        append(&unseen, "It did not wait for its last kernels, so a fault in them went unseen.");
+    return unseen;
+}
+
+static bool has_failure(const Summary *summary) {
+    return summary->record->fault.error || summary->record->unfit_code.error ||
+           (summary->exhaustion.failure.error && !summary->got_over_exhaustion) ||
+           (summary->error_count > 0 && !summary->errors[0].got_over);
+}
+
+static Severity severity_of(const Summary *summary) {
+    if (has_failure(summary))
+        return FAILED;
+    if (summary->ending != ENDED_WELL && summary->standing.wait_count > 0)
+        return WAITING;
+    if (summary->ending == ENDED_BADLY)
+        return UNSUCCESSFUL;
+    if (summary->leaks.count > 0)
+        return LEAKED;
+    return summary->ending == ENDED_WELL && summary->unseen.count == 0 &&
+                   summary->error_count == 0 && !summary->exhaustion.failure.error
+               ? ALL_WELL
+               : NO_FINDING;
+}
+
+/* Python does not run every destructor at exit, and a program that failed may not have got to its
+   clean-up. A hook library may have freed memory unseen. */
+static bool can_leak(const Summary *summary) {
+    const ProcessRecord *record = summary->record;
+    return summary->ending == ENDED_WELL && record->has_exited && !record->is_python &&
+           !record->caches_frees && !record->hook_library && !has_failure(summary);
+}
+
+Summary summarise(const Process *process, bool job_succeeded) {
     const ProcessRecord *record = process->record;
-    bound_counts(process->record);
-    for (const Site *site = record->sites; site < record->sites + record->site_count; site++)
-        if (site->call_class != LAUNCH_CALL && site->call_class != OTHER_CALL)
-            want_place(record, site);
     Summary summary = {.record = record,
                        .pid = process->pid,
+                       .status = process->is_running ? UNKNOWN : process->status,
                        .command = text_at(record, record->command),
-                       .ending = record->has_exited    ? "exited"
-                                 : process->is_running ? "running"
-                                                       : "cut_short",
-                       .holders = list_sites(HOLDERS, record),
-                       .leaks = list_sites(LEAKS, record),
-                       .kept = list_sites(KEPT, record),
-                       .blocking = list_sites(BLOCKING, record)};
-    const uint64_t used = record->total_bytes - record->free_bytes;
-    summary.untracked_bytes =
-        used > summary.holders.total.bytes ? used - summary.holders.total.bytes : 0;
+                       .ending = process->is_running          ? RUNNING
+                                 : process->status == UNKNOWN ? ENDED_UNSEEN
+                                 : process->status == 0       ? ENDED_WELL
+                                                              : ENDED_BADLY,
+                       .standing = standing_of(process),
+                       .exhaustion = record->exhaustion,
+                       .blocking = list_blocking_calls(record)};
+    const bool has_failed =
+        summary.ending == ENDED_BADLY || (summary.ending == ENDED_UNSEEN && !job_succeeded);
+    if (summary.exhaustion.failure.error)
+        find_holders(&summary, has_failed);
     if (record->unfit_code.error)
         find_unfit_file(&summary);
+    list_errors(&summary, has_failed);
+    if (can_leak(&summary))
+        summary.leaks = list_holdings(record, BY_PROGRAM);
+    summary.kept = list_holdings(record, can_leak(&summary) ? BY_LIBRARIES : BY_ANYONE);
+    summary.unseen = list_unseen(&summary);
+    summary.severity = severity_of(&summary);
     return summary;
 }
 
-Severity severity_of(const Summary *summary) {
-    return has_failed(summary->record) ? FAILED : summary->leaks.count > 0 ? LEAKED : NO_FINDING;
-}
-
-const char *waste_in(const Row *blocking) {
-    return blocking->call_class == PAGEABLE_ASYNC_COPY ? "pageable_async"
-           : blocking->amount.count >= CALLS_IN_A_LOOP ? "in_loop"
-                                                       : NULL;
-}
-
-List kernels_of(const Summary *summary, const Suspect *suspect) {
-    const List names = split(text_at(summary->record, suspect->kernels), '\n');
+List kernels_of(const Summary *summary, const Work *work) {
+    const List names = split(text_at(summary->record, work->kernels), '\n');
     for (size_t i = 0; i < names.count; i++)
         names.items[i] = demangled(names.items[i]);
     return names;
 }
 
-const char *place_at(const Summary *summary, uint32_t site) {
-    want_place(summary->record, site_at(summary->record, site));
-    return place_of(summary->record, site_at(summary->record, site));
+const char *call_at(const Summary *summary, uint32_t site) {
+    return text_at(summary->record, site_at(summary->record, site)->function);
 }
 
-int devices_in(const ProcessRecord *record) {
-    return record->device_count < MOST_DEVICES ? (int)record->device_count : MOST_DEVICES;
+const char *place_at(const Summary *summary, uint32_t site) {
+    return place_of(summary->record, site_at(summary->record, site));
 }
 
 bool missed_peer_access(const Traffic *traffic) {

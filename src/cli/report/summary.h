@@ -3,30 +3,47 @@
 #define REPORT_SUMMARY_H
 
 #include "cli/fatbins.h"
-#include "cli/report/supervise.h"
+#include "cli/report/rows.h"
+#include "cli/report/standing.h"
 
-/* The sites that share a place and a kind of call or resource. */
-typedef struct {
-    const char *place, *what;
-    CallClass call_class;
-    Amount amount;
-    uint64_t ns;
-} Row;
+typedef enum {
+    RUNNING,
+    ENDED_WELL,
+    ENDED_BADLY,
+    ENDED_UNSEEN /* with a status that is not known */
+} Ending;
 
-/* Largest first. */
+typedef enum {
+    ALL_WELL,
+    NO_FINDING,
+    LEAKED,
+    UNSUCCESSFUL,
+    WAITING,
+    FAILED
+} Severity;
+
 typedef struct {
-    Row *rows;
-    size_t count;
-    Amount total;
-} Rows;
+    Failure failure;
+    bool got_over;
+} Error;
 
 typedef struct {
     const ProcessRecord *record;
-    int pid;
+    int pid, status; /* the status as wait gives it, or UNKNOWN */
     const char *command;
-    const char *ending; /* exited, running, or cut_short */
-    Rows holders;       /* when memory ran out */
-    uint64_t untracked_bytes;
+    Ending ending;
+    Severity severity;
+    Standing standing;
+    bool differs; /* from most other ranks */
+    List unseen;  /* sentences on what is missing from the record */
+
+    Exhaustion exhaustion;
+    bool got_over_exhaustion;
+    Rows holders; /* at that time */
+    uint64_t allocated_bytes, cached_bytes, outside_bytes;
+    Error errors[MOST_ERRORS]; /* latest first */
+    size_t error_count;
+
     Rows leaks;
     Rows kept; /* held at the end too, but no sign of a mistake */
     Rows blocking;
@@ -35,22 +52,13 @@ typedef struct {
     KernelFit fit;
 } Summary;
 
-typedef enum {
-    NO_FINDING,
-    LEAKED,
-    FAILED
-} Severity;
-
-Summary summarise(const Process *process);
-Severity severity_of(const Summary *summary);
-/* Returns pageable_async, in_loop, or NULL. */
-const char *waste_in(const Row *blocking);
-/* Kept within the record, which the program could have overwritten. */
-int devices_in(const ProcessRecord *record);
+/* If the job has succeeded, a process whose status is unknown is not taken to have failed. */
+Summary summarise(const Process *process, bool job_succeeded);
 /* True if much went through the host although peer access was to be had. */
 bool missed_peer_access(const Traffic *traffic);
 /* A graph has several. An empty name stands for one that is unknown, or for more. */
-List kernels_of(const Summary *summary, const Suspect *suspect);
+List kernels_of(const Summary *summary, const Work *work);
+const char *call_at(const Summary *summary, uint32_t site);
 const char *place_at(const Summary *summary, uint32_t site);
 
 #endif

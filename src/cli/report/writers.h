@@ -1,20 +1,17 @@
-/* The three forms of a report. */
+/* The forms of a report and of a status. */
 #ifndef REPORT_WRITERS_H
 #define REPORT_WRITERS_H
 
-#include "cli/report/summary.h"
+#include "cli/report/findings.h"
 
 #include <stdio.h>
-
-typedef struct {
-    const char *program;
-    Outcome outcome;
-    Summary *summaries; /* in the order in which the processes first used CUDA */
-    size_t count, unrecorded;
-} Findings;
 
 void write_text(FILE *file, const Findings *findings);
 void write_json(FILE *file, const Findings *findings);
 void write_trace(FILE *file, const Findings *findings);
+
+/* `stuck_ns` is 0 unless a wait of that length is the occasion. */
+void write_status_text(FILE *file, const Findings *findings, int64_t stuck_ns);
+void write_status_json(FILE *file, const Findings *findings);
 
 #endif

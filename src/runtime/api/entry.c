@@ -1,6 +1,7 @@
 /* What an entry point does before and after its own work. */
 #include "runtime/api/entry.h"
 
+#include "driver/error_table.h"
 #include "observe/call_log.h"
 #include "observe/current_call.h"
 #include "os/clock.h"
@@ -24,6 +25,8 @@ bool begin_wrapped_call(CallId id, const void *caller) {
                                  .caller = caller,
                                  .logged = logs(LOG_ERROR),
                                  .error_before = this_thread.last_error};
+    if (runtime.call_begins)
+        runtime.call_begins();
     if (!current_call.logged)
         return true;
     current_call.knows_position =
@@ -92,6 +95,10 @@ int end_wrapped_call(cudaError_t result, ArgumentKinds kinds, const char *parame
         va_end(arguments);
         log_outcome(&call);
     }
+    if (runtime.call_ends && call_has_failed(current_call.id, (cudaError_t)outcome))
+        runtime.call_ends(call_name(current_call.id), outcome, error_name(outcome));
+    else if (runtime.call_ends)
+        runtime.call_ends(NULL, cudaSuccess, NULL);
     current_call.id = NO_CALL;
     return outcome;
 }

@@ -1,4 +1,5 @@
-/* Wraps a call, so that it can be logged, or repeated after the allocation cache is emptied. */
+/* Wraps a call, so that it can be logged, reported, or repeated after the allocation cache is
+   emptied. */
 #ifndef API_WRAPPER_H
 #define API_WRAPPER_H
 
@@ -6,8 +7,8 @@
 #include "observe/call_record.h"
 #include "observe/log.h"
 
-/* The first line of an entry point: LOGGED(its name, its parameters). With the log and the cache
-   off, it tests one flag. Otherwise the function calls itself and examines the result. The inner
+/* The first line of an entry point: LOGGED(its name, its parameters). With none of those
+   on, it tests one flag. Otherwise the function calls itself and examines the result. The inner
    call is not wrapped again, and nor is any call that it makes. */
 #define LOGGED(name, ...) LOGGED_AS(name, name, __VA_ARGS__)
 #define LOGGED_AS(logged_name, function, ...)                                                 \
