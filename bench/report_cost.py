@@ -1,4 +1,4 @@
-"""Times PyTorch training steps under `cudart-lite report`, and under what people use instead.
+"""Times launches and training steps under `cudart-lite report`, and under what people use instead.
 
 usage: report_cost.py BUILD
 """
@@ -18,9 +18,8 @@ SANITIZER_ROUNDS = 2
 STEPS = {"GPU-bound": 3, "launch-bound": 20}
 
 
-def hire(build: Path, report: Path) -> dict[str, Worker]:
+def hire(build: Path, command: list[str], report: Path) -> dict[str, Worker]:
     """The first runs on NVIDIA's runtime with no tool, and so does the control."""
-    command = [sys.executable, str(PROGRAMS / "training_worker.py")]
     reporting = [str(build / "bin/cudart-lite"), "report", "--json", str(report)]
     ways: dict[str, tuple[list[str], dict[str, str]]] = {
         "No tool": ([], {}),
@@ -42,25 +41,32 @@ def print_row(workers: dict[str, Worker], work: str) -> None:
         for name in random.sample(list(workers), len(workers)):
             is_slow = name == "compute-sanitizer"
             if not is_slow or number <= SANITIZER_ROUNDS:
-                seconds[name].append(workers[name].do(f"{work} {1 if is_slow else STEPS[work]}"))
+                steps = f" {1 if is_slow else STEPS[work]}" if work in STEPS else ""
+                seconds[name].append(workers[name].do(work + steps))
     plain, *others = (each[1:] for each in seconds.values())
     cells = [work, amount(plain, "s"), *(ratio(other, plain) for other in others)]
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def main() -> None:
+def print_table(build: Path, command: list[str], works: list[str]) -> None:
     with tempfile.NamedTemporaryFile() as report:
-        workers = hire(Path(sys.argv[1]), Path(report.name))
+        workers = hire(build, command, Path(report.name))
         for worker in workers.values():
             worker.answer()
-        print("| Step |", " | ".join(workers), "|")
+        print("\n| Work |", " | ".join(workers), "|")
         print("|---" * (len(workers) + 1) + "|")
-        for work in reversed(STEPS):
+        for work in works:
             print_row(workers, work)
         for worker in workers.values():
             worker.process.communicate()
         (process,) = json.load(report)["processes"]
-    assert process["peak_device_bytes"] > 0 and not process["leaks"] and not process["fault"]
+    assert process["devices"][0]["launches"] > 0 and not process["unseen"] and not process["fault"]
+
+
+def main() -> None:
+    build = Path(sys.argv[1])
+    print_table(build, [str(build / "bench/static_worker")], ["launch"])
+    print_table(build, [sys.executable, str(PROGRAMS / "training_worker.py")], [*reversed(STEPS)])
 
 
 if __name__ == "__main__":

@@ -198,7 +198,7 @@ __attribute__((cold, noinline)) static void note_failure(const Call *call) {
         return;
     const Failure failure = describe(call);
     const bool is_kept = keep_if_explained(call, failure);
-    if (leave_to_runtime(failure, is_kept) || is_kept)
+    if (leave_to_runtime(failure, is_kept, call->function->is_quick) || is_kept)
         return;
     Failure *entry = keep_error(failure);
     if (lacks_context(call->result) || lacks_driver(call->result)) {

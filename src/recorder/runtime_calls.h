@@ -7,6 +7,6 @@
 #include <stdbool.h>
 
 /* Returns true if the thread is in our runtime, whose result tells whether this was a failure. */
-bool leave_to_runtime(Failure failure, bool is_kept);
+bool leave_to_runtime(Failure failure, bool is_kept, bool was_query);
 
 #endif

@@ -1,7 +1,10 @@
 import shutil
+import signal
 import sys
+from pathlib import Path
 
 import pytest
+from reporting import report_on
 from tools import output_of
 
 
@@ -14,6 +17,16 @@ def run(build):
 
 
 @pytest.fixture
+def report(build, tmp_path):
+    return lambda *words, **options: report_on(build, tmp_path, *words, **options)
+
+
+@pytest.fixture
+def planted(build):
+    return build.root / "tests/c/programs/planted_bugs"
+
+
+@pytest.fixture
 def compile_c(build, tmp_path):
     def compile_c(name, text, *flags):
         output = tmp_path / name
@@ -22,6 +35,33 @@ def compile_c(build, tmp_path):
         return output
 
     return compile_c
+
+
+@pytest.fixture
+def report_main(build, compile_c, report):
+    """Reports on a program with this body, which may call the runtime and the simulated driver."""
+
+    def report_main(body, *flags, before="", words=(), **options):
+        head = [
+            "cuda.h",
+            "cuda_runtime_api.h",
+            "dlfcn.h",
+            "stdio.h",
+            "stdlib.h",
+            "unistd.h",
+            "sim.h",
+        ]
+        text = "".join(f"#include <{name}>\n" for name in head)
+        text += "#define MUST(call) ((call) == 0 ? (void)0 : abort())\n"
+        text += f"{before}\nint main(void) {{ {body}; return 0; }}"
+        folders = [f"-I{build.vendor_include}", f"-I{Path(__file__).parents[1] / 'sim'}"]
+        libraries = [build.vendor_library, build.drivers / "simulated/libcuda.so.1"]
+        program = compile_c("app", text, "-g", "-D_GNU_SOURCE", *folders, *flags, *libraries)
+        done, data = report(*words, program, **options)
+        assert done.returncode != -signal.SIGABRT, done.stderr
+        return done.stderr, data["processes"]
+
+    return report_main
 
 
 @pytest.fixture

@@ -1,10 +1,19 @@
 """What the tests of cudart-lite report share."""
 
+import importlib.util
 import json
 from pathlib import Path
 
+import pytest
+
+from harness import has_gpu
+
 MIB = 1 << 20
 PLANTED = Path(__file__).parents[1] / "c/programs/planted_bugs.cu"
+SCRIPT = PLANTED.with_name("frameworks") / "planted_bugs.py"
+# For the body of a program that calls the driver.
+START = """CUcontext context;
+MUST(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));"""
 
 
 def at(tag, file=PLANTED):
@@ -21,3 +30,10 @@ def report_on(build, folder, *words, **options):
     report = json.loads(path.read_text())
     assert report["format_version"] == 1
     return done, report
+
+
+def environment_for(framework):
+    """Skips the test unless SCRIPT can run on that framework."""
+    if not has_gpu() or not importlib.util.find_spec(framework):
+        pytest.skip(f"needs a GPU and {framework}")
+    return {"EXPECT_RUNTIME": "vendor", "EXPECT_DRIVER": "front"}

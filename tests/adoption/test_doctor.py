@@ -343,3 +343,23 @@ def test_names_a_missing_device_node(build, tmp_path):
 def test_names_mps_when_it_refuses_a_client(doctor, tmp_path):
     env = {"SIM_INIT_ERROR": "805", "CUDA_MPS_PIPE_DIRECTORY": str(tmp_path)}
     assert f"MPS seems to be in use, since {tmp_path} exists" in doctor(env=env)[0]
+
+
+def test_suspects_seccomp_only_under_a_filter(build, compile_c):
+    text = """#include <linux/filter.h>
+    #include <linux/seccomp.h>
+    #include <sys/prctl.h>
+    #include <unistd.h>
+    int main(int count, char **words) {
+        struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+        return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+               prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){1, &allow}) ||
+               execv(words[1], words + 1);
+    }"""
+    env = {"SIM_INIT_ERROR": "304"}
+    plain, filtered = (
+        build.attempt([*start, build.command, "doctor"], env=env).stdout
+        for start in ([], [compile_c("sandbox", text)])
+    )
+    has_filter = "Seccomp:\t0" not in build.attempt(["cat", "/proc/self/status"]).stdout
+    assert "a seccomp filter is on" in filtered and ("seccomp filter is on" in plain) == has_filter

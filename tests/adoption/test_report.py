@@ -10,18 +10,8 @@ import subprocess
 import sys
 
 import pytest
-from reporting import MIB, at, report_on
+from reporting import MIB, at
 from tools import output_of
-
-
-@pytest.fixture
-def planted(build):
-    return build.root / "tests/c/programs/planted_bugs"
-
-
-@pytest.fixture
-def report(build, tmp_path):
-    return lambda *words, **options: report_on(build, tmp_path, *words, **options)
 
 
 def test_keeps_input_output_and_status(report):
@@ -64,7 +54,59 @@ def test_reports_each_process_and_findings_first(build, report, planted):
 
 
 def test_does_not_wait_for_what_was_left_running(report):
-    assert report("sh", "-c", "sleep 20 >/dev/null 2>&1 &", timeout=10)[0].returncode == 0
+    done, data = report("sh", "-c", "(read _ </dev/zero) >/dev/null 2>&1 & echo $!", timeout=10)
+    os.kill(int(done.stdout), signal.SIGKILL)
+    assert done.returncode == 0 and data["others_running"] == [int(done.stdout)]
+    assert "in the background" in done.stderr and "No process" not in done.stderr
+
+
+COUNTS_SIGNALS = """#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+static volatile int seen;
+static void note(int number) { seen++; }
+int main(int count, char **words) {
+    signal(SIGTERM, note);
+    if (count > 1) setpgid(0, 0);
+    puts("ready"), fflush(stdout);
+    while (!seen) {}
+    usleep(400000);
+    return seen;
+}"""
+
+
+@pytest.mark.parametrize(
+    ("kill", "words"), [(os.kill, []), (os.killpg, []), (os.killpg, ["in its own group"])]
+)
+def test_a_signal_arrives_once(build, compile_c, kill, words):
+    command = [build.command, "report", compile_c("app", COUNTS_SIGNALS), *words]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen(command, env=build.environment("lite", "simulated"), **options) as job:
+        assert job.stdout.readline() == b"ready\n"
+        # It answers only once it is ready for signals.
+        while build.attempt([build.command, "status", str(job.pid)]).returncode != 0:
+            assert job.poll() is None
+        kill(job.pid, signal.SIGTERM)
+        assert job.wait(timeout=30) == 1
+
+
+def test_a_file_can_be_named_after_the_process(build, tmp_path):
+    done = build.attempt(
+        [
+            build.command,
+            "report",
+            "--json",
+            "%p.json",
+            "--trace",
+            "%p.%p",
+            "sh",
+            "-c",
+            "echo $PPID",
+        ],
+        cwd=tmp_path,
+    )
+    pid = done.stdout.strip()
+    assert {path.name for path in tmp_path.iterdir()} == {f"{pid}.json", f"{pid}.{pid}"}
 
 
 PYTHON = """import ctypes, os, sys
@@ -90,10 +132,11 @@ os.wait()
 def test_python_keeps_memory_and_its_lines_are_named(report, tmp_path):
     (tmp_path / "script.py").write_text(PYTHON)
     data = report("--cuda", "13", sys.executable, "script.py", cwd=tmp_path)[1]
-    child, parent = data["processes"]
+    child, parent, late_child = data["processes"]
+    assert late_child["errors"][0]["error"] == "cudaErrorInitializationError"
     assert not parent["leaks"] and child["peak_device_bytes"] == 1
     assert parent["peak_device_bytes"] == 3 * MIB + 3072
-    if sys.version_info[:2] in ((3, 11), (3, 12)):
+    if sys.version_info >= (3, 10):
         places = [(row["place"], row["count"]) for row in parent["kept"]]
         assert places == [("script.py:4 in allocate", 3), ("script.py:6 in again", 3)]
 
@@ -110,12 +153,18 @@ assert runtime.cudaMemcpy(device, bytes(8 << 20), 8 << 20, 1) == 0"""
         assert data["processes"][0]["staging"]["ring.copies"] == (threads == "2")
 
 
-def test_without_a_symbolizer_it_prints_offsets(report, planted):
+def test_it_needs_no_other_program(report, planted):
     data = report(planted, "fault", env={"PATH": "/absent", "SIM_FAULTING_KERNEL": "astray"})[1]
     (suspect,) = data["processes"][0]["fault"]["suspects"]
-    assert suspect["kernels"][0].startswith("_Z")
+    assert "write_astray<int>" in suspect["kernels"][0] and at("astray") in suspect["place"]
+
+
+def test_without_symbols_it_prints_offsets(report, planted, tmp_path):
+    output_of("strip", planted, "-o", tmp_path / "app")
+    data = report(tmp_path / "app", "fault", env={"SIM_FAULTING_KERNEL": "astray"})[1]
+    (suspect,) = data["processes"][0]["fault"]["suspects"]
     lines = output_of("addr2line", "-e", planted, *re.findall(r"0x\w+", suspect["place"]))
-    assert suspect["place"].startswith("planted_bugs+0x") and at("astray") in lines
+    assert suspect["place"].startswith("app+0x") and at("astray") in lines
 
 
 def test_without_debug_information_it_names_the_function(report, planted, tmp_path):

@@ -1,10 +1,9 @@
 """What cudart-lite report finds in programs with planted bugs."""
 
-import importlib.util
 import sys
 
 import pytest
-from reporting import MIB, at, report_on
+from reporting import MIB, SCRIPT, at, environment_for, report_on
 
 from harness import has_gpu
 
@@ -28,6 +27,7 @@ def find(request, build, tmp_path):
         (process,) = report["processes"]
         return done.stderr, process
 
+    find.is_simulated = not on_gpu
     return find
 
 
@@ -55,6 +55,27 @@ def test_names_the_kernel_that_faulted(find):
     )
     assert at("astray") in suspect["place"] and fault["all_launches_followed"]
     assert f"{at('astray')} in fault" in text and "grid (2, 3, 1)" in text
+
+
+def test_names_one_kernel_that_faults_at_once_among_threads(find):
+    if find.is_simulated:
+        pytest.skip("the simulated driver's kernels fault by name, whatever their arguments")
+    (suspect,) = find("sudden")[1]["fault"]["suspects"]
+    assert at("at once") in suspect["place"]
+
+
+def test_kernels_in_many_streams_still_run_together(find):
+    if find.is_simulated:
+        pytest.skip("the simulated driver runs no kernel")
+    assert find("meet")[1]["all_well"]
+
+
+def test_names_the_error_at_which_a_program_gave_up(find):
+    text, process = find("refuse")
+    (error,) = process["errors"]
+    assert at("refused") in error["place"] and "Memset" in error["call"] and not error["got_over"]
+    assert (error["code"], error["device"], process["exit_status"]) == (1, 0, 3)
+    assert "LAST ERRORS" in text and "no fault" not in text and not process["leaks"]
 
 
 def test_names_it_when_launches_block(find):
@@ -135,25 +156,52 @@ def test_ranks_the_calls_that_block(find):
 def test_a_correct_program_gets_no_finding(find):
     text, process = find("none")
     assert not findings_in(process) and not process["kept"] and "no fault, leak" in text
+    assert process["all_well"] and not process["errors"]
 
 
-@pytest.mark.parametrize("framework", ["torch", "cupy"])
-@pytest.mark.parametrize("bug", ["fault", "exhaust"])
-def test_finds_the_line_of_python(build, source, tmp_path, framework, bug):
-    if not has_gpu() or not importlib.util.find_spec(framework):
-        pytest.skip(f"needs a GPU and {framework}")
-    script = source / "tests/c/programs/frameworks/planted_bugs.py"
-    env = {"EXPECT_RUNTIME": "vendor", "EXPECT_DRIVER": "front"}
-    done, report = report_on(
-        build, tmp_path, sys.executable, script, framework, bug, driver="real", env=env
-    )
-    (process,) = report["processes"]
-    assert findings_in(process) == ["fault" if bug == "fault" else "out_of_memory"], done.stderr
-    if bug == "fault":
-        (suspect,) = process["fault"]["suspects"]
-        assert at(f"{framework} astray", script) in suspect["place"]
-        assert {"torch": "index", "cupy": "astray"}[framework] in suspect["kernels"][0]
-    else:
-        lack = process["out_of_memory"]
-        assert at(f"{framework} too much", script) in lack["place"]
-        assert at(f"{framework} hoard", script) in lack["holders"][0]["place"]
+@pytest.fixture
+def find_in(build, tmp_path):
+    def find_in(framework, bug):
+        env = environment_for(framework)
+        done, report = report_on(
+            build, tmp_path, sys.executable, SCRIPT, framework, bug, driver="real", env=env
+        )
+        (process,) = report["processes"]
+        return done.stderr, process
+
+    return find_in
+
+
+@pytest.mark.parametrize(("framework", "kernel"), [("torch", "index"), ("cupy", "astray")])
+def test_finds_the_line_of_python_that_faulted(find_in, framework, kernel):
+    text, process = find_in(framework, "fault")
+    (suspect,) = process["fault"]["suspects"]
+    assert findings_in(process) == ["fault"], text
+    assert at(f"{framework} astray", SCRIPT) in suspect["place"] and kernel in suspect["kernels"][0]
+
+
+def test_finds_the_line_of_a_backward_pass(find_in):
+    (suspect,) = find_in("torch", "backward")[1]["fault"]["suspects"]
+    assert at("torch backward", SCRIPT) in suspect["place"] and "scatter" in suspect["kernels"][0]
+
+
+@pytest.mark.parametrize(
+    ("framework", "bug", "line", "words"),
+    [
+        ("torch", "exhaust", "too much", "in 1 tensor"),
+        ("torch", "limit", "past the limit", "look for a limit"),
+        ("cupy", "exhaust", "too much", "cached block"),
+    ],
+)
+def test_finds_the_line_of_python_that_holds_memory(find_in, framework, bug, line, words):
+    text, process = find_in(framework, bug)
+    lack = process["out_of_memory"]
+    assert findings_in(process) == ["out_of_memory"] and words in text, text
+    assert at(f"{framework} {line}", SCRIPT) in lack["place"] and not lack["got_over"]
+    assert at(f"{framework} hoard", SCRIPT) in lack["holders"][0]["place"]
+    assert at("torch freed", SCRIPT) not in text
+
+
+def test_a_lack_of_memory_that_pytorch_got_over_is_no_headline(find_in):
+    text, process = find_in("torch", "recover")
+    assert process["out_of_memory"]["got_over"] and "OUT OF MEMORY" not in text, text

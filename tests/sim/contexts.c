@@ -235,3 +235,9 @@ void sim_fault(CUresult error) {
     LOCKED();
     current_context()->fault = error;
 }
+
+/* NVIDIA's runtimes ask for the first form, which is another function in some real drivers. */
+#undef cuDevicePrimaryCtxReset
+CUresult cuDevicePrimaryCtxReset(CUdevice device) {
+    return cuDevicePrimaryCtxReset_v2(device);
+}

@@ -214,8 +214,10 @@ static void move_words(Work *work, CUdeviceptr to, CUdeviceptr from, size_t coun
 
 static Work work_of(CUkernel kernel, void **arguments, size_t threads) {
     const char *faulting = getenv("SIM_FAULTING_KERNEL");
+    const char *endless = getenv("SIM_ENDLESS_KERNEL");
     Work work = {.type = CU_GRAPH_NODE_TYPE_KERNEL,
                  .kernel = kernel,
+                 .delay_ns = endless && strstr(kernel->name, endless) ? 3600000000000 : 0,
                  .faults = faulting && strstr(kernel->name, faulting)};
     if (strcmp(kernel->name, "cudart_lite_invert") == 0 && !setting("SIM_IDLE_KERNELS", 0)) {
         work.host_function = invert_words;

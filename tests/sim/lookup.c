@@ -67,7 +67,8 @@ static const Function FUNCTIONS[] = {
     {"cuStreamSynchronize", 7000, true, "cuStreamSynchronize_ptsz", NULL},
     DRIVER_PTDS_FUNCTIONS(PER_THREAD) DRIVER_HAND_TYPED_FUNCTIONS(HAND_TYPED)
         DRIVER_FUNCTIONS(TYPED) MAJOR_DRIVER_FUNCTIONS(OLD_FORM){"cuGetProcAddress", 11030, false,
-                                                                 "cuGetProcAddress", NULL}};
+                                                                 "cuGetProcAddress", NULL},
+    {"cuDevicePrimaryCtxReset", 7000, false, "cuDevicePrimaryCtxReset", NULL}};
 
 static bool is_modelled(const char *name) {
     static const char NEEDED_TO_START[] =

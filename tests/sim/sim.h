@@ -5,16 +5,18 @@
      SIM_ISLAND          devices reach each other within groups of this size (all)
      SIM_BUSY            a bit for each device that refuses a context
      SIM_COHERENT        a bit for each device that uses the host's page tables
-     SIM_CARDS           a digit for each device: the card that it is, which gives its names
-   (0123...) SIM_NVLINK          if 1, peers have native atomics SIM_CORRUPT         links, as in
-   01,20 or all, each from its first device to its second: while access is on, what crosses them
-   loses its last byte SIM_DROP            the same, but every second crossing does nothing
+     SIM_CARDS           a digit for each device: the card that it is, and is named as (0123...)
+     SIM_NVLINK          if 1, peers have native atomics
+     SIM_CORRUPT         links, as in 01,20 or all, each from its first device to its second: while
+                         access is on, what crosses them loses its last byte
+     SIM_DROP            the same, but every second crossing does nothing
      SIM_HANG, SIM_SLOW, SIM_BREAK  the same, but it never ends, runs at 0.25 GB/s, or faults
      SIM_FAULTS_ONLY     limits those five to copies, kernels, plain, pooled, mapped or ipc. With
                          host, they apply while access is off instead
      SIM_MOST_PEERS      how many peers a context may enable (8)
      SIM_CAPABILITY      the compute capability of the devices (90)
      SIM_FAULTING_KERNEL a kernel whose name contains this faults, 0.1 s after it starts
+     SIM_ENDLESS_KERNEL  a kernel whose name contains this runs for an hour
      SIM_IDLE_KERNELS    if 1, the doctor's kernel does nothing either
      SIM_LAUNCH_ERROR    what every launch of a kernel returns (0)
      SIM_LAUNCH_RETURNS_EARLY  if 1, a graph's launch does not wait for a pageable download in it

@@ -83,9 +83,11 @@ static void take_symbol(void *name, uintptr_t address, const char *symbol, uintp
     *(const char **)name = symbol;
 }
 
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+
 /* libbacktrace takes a file for this program, and so for one that is loaded where this one is. */
 static const SourceLine *read_lines(File *file, uint32_t offset) {
-    const uintptr_t address = (file->is_relocated ? _r_debug.r_map->l_addr : 0) + offset;
+    const uintptr_t address = (file->is_relocated ? (uintptr_t)__ehdr_start : 0) + offset;
     const char *symbol = NULL;
     Lines lines = {0};
     if (!file->symbols)

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <thread>
+#include <unistd.h>
 #include <vector>
 
 namespace {
@@ -20,6 +21,23 @@ template <typename Word> __global__ void write_astray(Word *words, size_t stride
     for (const long long start = clock64(); clock64() - start < 100000000;) {
     }
     words[threadIdx.x * stride] = 1;
+}
+
+__global__ void astray_at_once(int *words, size_t stride) {
+    words[threadIdx.x * stride] = 1;
+}
+
+// For about half a minute, so that a test that fails does not keep the device.
+__global__ void endless() {
+    for (const long long start = clock64(); clock64() - start < 60000000000;) {
+    }
+}
+
+__global__ void meet(int *arrived, int count) {
+    atomicAdd(arrived, 1);
+    for (const long long start = clock64(); atomicAdd(arrived, 0) < count;)
+        if (clock64() - start > 2000000000)
+            __trap();
 }
 
 int *small_block() {
@@ -45,6 +63,24 @@ void fault() {
     fine<<<1, 32>>>(words);
     int word = 0;
     MUST(!cudaMemcpy(&word, words, sizeof word, cudaMemcpyDeviceToHost)); // noticed
+}
+
+// No mark may be overtaken by the fault. Two threads launch into the stream, one after the other.
+void fault_at_once() {
+    int *words = small_block();
+    int *pinned = nullptr;
+    MUST(cudaMallocHost(&pinned, MiB));
+    astray_at_once<<<1, 32>>>(words, 1);
+    for (int i = 0; i < 200; i++) {
+        if (i % 50 == 49)
+            MUST(cudaMemcpyAsync(words, pinned, MiB, cudaMemcpyHostToDevice));
+        fine<<<1, 32>>>(words);
+    }
+    write_astray<<<1, 32>>>(words, 1);
+    fine<<<1, 32>>>(words);
+    astray_at_once<<<1, 32>>>(words, 1ULL << 40); // at once
+    std::thread([&] { fine<<<1, 32>>>(words); }).join();
+    MUST(!cudaDeviceSynchronize());
 }
 
 void fault_among_streams() {
@@ -146,6 +182,66 @@ void correct() {
         thread.join();
 }
 
+void ready() {
+    puts("ready");
+    fflush(stdout);
+}
+
+// A copy in another stream waits for the kernel, and another thread polls that stream.
+void hang() {
+    int *words = small_block();
+    cudaStream_t stream = new_stream();
+    cudaEvent_t event = nullptr;
+    fine<<<1, 32>>>(words);
+    MUST(cudaDeviceSynchronize() || cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    endless<<<3, 1>>>(); // endless
+    fine<<<1, 32>>>(words);
+    MUST(cudaEventRecord(event) || cudaStreamWaitEvent(stream, event));
+    MUST(cudaMemcpyAsync(words, words + 1024, 4096, cudaMemcpyDefault, stream)); // held up
+    std::thread([=] {
+        while (cudaStreamQuery(stream) == cudaErrorNotReady) // polls
+            usleep(1000);
+    }).detach();
+    ready();
+    MUST(cudaStreamSynchronize(nullptr)); // hangs
+}
+
+// The others stand for ranks that wait for it on the host.
+void hang_in_rank_2() {
+    const char *rank = getenv("RANK");
+    if (rank && rank == std::string("2"))
+        return hang();
+    fine<<<1, 32>>>(small_block());
+    MUST(cudaDeviceSynchronize()); // last call
+    ready();
+    sleep(60);
+}
+
+void run_together() {
+    constexpr int COUNT = 24;
+    int *arrived = small_block();
+    int *pinned = nullptr;
+    std::vector<cudaStream_t> streams(COUNT);
+    MUST(cudaMallocHost(&pinned, MiB));
+    meet<<<1, 1>>>(arrived, 0);
+    MUST(cudaMemset(arrived, 0, sizeof *arrived) || cudaDeviceSynchronize());
+    for (cudaStream_t &stream : streams)
+        stream = new_stream();
+    for (cudaStream_t stream : streams) {
+        meet<<<1, 1, 0, stream>>>(arrived, COUNT);
+        MUST(cudaMemcpyAsync(pinned, arrived, sizeof *arrived, cudaMemcpyDeviceToHost, stream));
+    }
+    MUST(cudaDeviceSynchronize() || cudaFree(arrived) || cudaFreeHost(pinned));
+    for (cudaStream_t stream : streams)
+        MUST(cudaStreamDestroy(stream));
+}
+
+void give_up() {
+    MUST(!cudaMemset(small_block(), 0, 64 * MiB)); // refused
+    puts("done");
+    exit(3);
+}
+
 void poll_often() {
     cudaStream_t stream = new_stream();
     for (int i = 0; i < 1100000; i++)
@@ -165,6 +261,11 @@ int main(int argc, char **argv) try {
                                                     {"launch", launch_only},
                                                     {"time", lose_time},
                                                     {"none", correct},
+                                                    {"sudden", fault_at_once},
+                                                    {"hang", hang},
+                                                    {"rank", hang_in_rank_2},
+                                                    {"meet", run_together},
+                                                    {"refuse", give_up},
                                                     {"poll", poll_often}};
     require_runtime(getenv("EXPECT_RUNTIME"));
     MUST(argc != 2);
