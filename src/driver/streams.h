@@ -29,7 +29,7 @@ static inline CUcontext active_primary_context(int device) {
     if (bare.cuDevicePrimaryCtxGetState(device, &flags, &active) != 0 || !active ||
         bare.cuDevicePrimaryCtxRetain(&primary, device) != 0)
         return NULL;
-    bare.cuDevicePrimaryCtxRelease(device);
+    bare.cuDevicePrimaryCtxRelease_v2(device);
     return primary;
 }
 

@@ -16,6 +16,7 @@
 #include <stdint.h>
 
 /* The header renames these to their later forms, and we have both. */
+#undef cuDevicePrimaryCtxRelease
 #undef cuDevicePrimaryCtxReset
 #undef cuGetProcAddress
 
@@ -137,6 +138,8 @@
     ONE(X, cuStreamDestroy_v2, 4000, NEVER, (RELEASES), TAKES(IN_STREAM)) \
     ONE(X, cuEventDestroy_v2, 4000, NEVER, (RELEASES), TAKES((CUevent, event))) \
     \
+    ONE(X, cuDevicePrimaryCtxRelease, 7000, NEVER, (RELEASES_FOR_RUNTIME), TAKES((CUdevice, device))) \
+    ONE(X, cuGreenCtxDestroy, 12040, NEVER, (DESTROYS_GREEN_CONTEXT), TAKES((CUgreenCtx, context))) \
     ONE(X, cuCtxSynchronize_v2, 13000, NEVER, (WAITS), TAKES((CUcontext, context))) \
     ONE(X, cuCtxDisablePeerAccess, 4000, NEVER, (DISABLES_PEER), TAKES((CUcontext, peer))) \
     TWINS(X, cuMemcpyDtoD_v2, 3020, _ptds, 7000, NEVER, (MOVES, .size = 3), TAKES(EITHER_SIDE)) \

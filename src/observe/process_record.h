@@ -16,9 +16,11 @@ enum {
     MOST_EVENTS = 1000000,
     MOST_SUSPECTS = 8,
     MOST_ERRORS = 16,
-    MOST_THREADS = 4096,
+    MOST_CALLERS = 4096,
     MOST_DEVICES = 64,
     MOST_CONTEXTS = 128,
+    MOST_LANES = 1024,
+    LARGEST_PAGE = 1 << 16,
     WORK_SLOTS = 1 << 15, /* far more than the driver queues before a launch blocks */
     TEXT_ROOM = 8 << 20,
     DIGESTED_BYTES = 1024,
@@ -109,8 +111,10 @@ typedef struct {
     Text kernels; /* a graph's are separated by newlines */
     uint32_t site, grid[3], block[3], shared_bytes;
     int16_t device;
+    uint16_t lane; /* stands for the stream while that has unfinished work */
     uint8_t kind, context, in_default_stream;
-    uint8_t overlaps; /* another thread's call for this stream, so their order is unknown */
+    uint8_t follows_a_mark; /* so it cannot run while the work before it seems unfinished */
+    uint8_t may_be_first; /* nothing tells it from the work before it, or their order is unknown */
 } Work;
 
 /* A thread's latest call, other than a quick query. */
@@ -177,15 +181,16 @@ typedef struct {
 
     DeviceUse devices[MOST_DEVICES];
     Traffic traffic[MOST_DEVICES][MOST_DEVICES]; /* by source, and then destination */
-    Thread threads[MOST_THREADS];
+    Thread threads[MOST_CALLERS];
     char texts[TEXT_ROOM];
     Site sites[MOST_SITES];
     Holder holders[MOST_HOLDERS];
     TraceEvent events[MOST_EVENTS];
     Work work[WORK_SLOTS];
-    /* By context and slot: the low half of the number of the last work that finished. The device
-       writes these, so each context's have pages of their own. */
-    _Alignas(1 << 16) uint32_t marks[MOST_CONTEXTS][WORK_SLOTS];
+    /* By lane: work with a lower number has finished. The device writes the low half of such a
+       number into the marks, so each context's have a page of their own. */
+    uint64_t finished_below[MOST_LANES];
+    _Alignas(LARGEST_PAGE) uint32_t marks[MOST_CONTEXTS][LARGEST_PAGE / sizeof(uint32_t)];
 } ProcessRecord;
 
 #endif

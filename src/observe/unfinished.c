@@ -23,7 +23,7 @@ static size_t copy_unfinished(const ProcessRecord *record, size_t slots, Work *l
     return count;
 }
 
-Work *list_oldest_unfinished(const ProcessRecord *record, size_t *count) {
+Work *list_oldest_unfinished(const ProcessRecord *record, bool after_fault, size_t *count) {
     const uint64_t last = record->work_count;
     const size_t slots = last < WORK_SLOTS ? last + 1 : WORK_SLOTS;
     Work *list = last > 0 ? malloc(slots * sizeof *list) : NULL;
@@ -33,8 +33,8 @@ Work *list_oldest_unfinished(const ProcessRecord *record, size_t *count) {
         qsort(list, all, sizeof *list, by_stream_and_age);
     *count = 0;
     for (size_t i = 0; i < all; i++) {
-        is_kept =
-            i == 0 || list[i].stream != list[*count - 1].stream || (is_kept && list[i].overlaps);
+        is_kept = i == 0 || list[i].stream != list[*count - 1].stream ||
+                  (is_kept && (after_fault ? !list[i].follows_a_mark : list[i].may_be_first));
         if (is_kept)
             list[(*count)++] = list[i];
     }

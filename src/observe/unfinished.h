@@ -7,12 +7,15 @@
 #include <stddef.h>
 
 static inline bool is_unfinished(const ProcessRecord *record, const Work *work) {
-    const uint32_t *mark = &record->marks[work->context % MOST_CONTEXTS][work->number % WORK_SLOTS];
-    return work->number != 0 && __atomic_load_n(mark, __ATOMIC_ACQUIRE) != (uint32_t)work->number;
+    const unsigned lane = work->lane % MOST_LANES;
+    const uint32_t *mark = &record->marks[work->context % MOST_CONTEXTS][lane];
+    return work->number != 0 &&
+           work->number >= __atomic_load_n(&record->finished_below[lane], __ATOMIC_ACQUIRE) &&
+           (int32_t)((uint32_t)work->number - __atomic_load_n(mark, __ATOMIC_ACQUIRE)) >= 0;
 }
 
-/* Returns the oldest unfinished work of each stream, in an array to be freed, or NULL. If two
-   threads queued into one stream at once, it has both. */
-Work *list_oldest_unfinished(const ProcessRecord *record, size_t *count);
+/* Returns the oldest unfinished work of each stream, and what may be ahead of it, in an array to be
+   freed, or NULL. After a fault the checkpoints lag behind for good, and only marks count. */
+Work *list_oldest_unfinished(const ProcessRecord *record, bool after_fault, size_t *count);
 
 #endif

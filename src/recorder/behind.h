@@ -7,6 +7,7 @@
 /* clang-format off */
 #define EVERY_QUERY(X) \
     X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
+    X(cuCtxFromGreenCtx) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) \
     X(cuDeviceCanAccessPeer) X(cuDeviceGetCount) X(cuDevicePrimaryCtxGetState) \
     X(cuDeviceGetAttribute) X(cuDeviceGetName) X(cuDriverGetVersion) X(cuFuncGetName) \
     X(cuGetErrorName) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \

@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "recorder/contexts.h"
+#include "recorder/progress.h"
 #include "recorder/record.h"
 #include "recorder/sites.h"
 #include "recorder/threads.h"
@@ -55,7 +56,7 @@ void place_call(Call *call, CallClass call_class) {
         call_class == ALLOCATING_CALL && call->function->watch.resource == DEVICE_MEMORY;
     call->call_class = call_class;
     call->site = site_of_caller(call->function->symbol, call_class, wants_frames);
-    call->found_device_busy = blocks(call_class) && is_device_busy();
+    call->found_device_busy = blocks(call_class) && catch_up();
     call->start_ns = now_ns();
     note_call_begins(call->site, call->start_ns, call_class == POLLING_CALL);
 }

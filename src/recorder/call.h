@@ -20,7 +20,9 @@ typedef enum {
     RETAINS_CONTEXT,
     CREATES_CONTEXT,
     DESTROYS_CONTEXT,
+    DESTROYS_GREEN_CONTEXT,
     RELEASES_CONTEXT,
+    RELEASES_FOR_RUNTIME, /* NVIDIA's does that at exit, which must not hide leaks */
     RESETS_DEVICE,
     ENABLES_PEER,
     DISABLES_PEER,
@@ -74,12 +76,13 @@ typedef struct {
     int64_t start_ns;
     uint64_t bytes;
     bool found_device_busy;
-    /* What was done before the call, for work in a stream and for a release. */
+    /* What was done before the call, for work in a stream and for what ends something. */
     CUstream marked_stream;
     Work work;
-    Mark mark;
+    Ticket ticket;
     Holding holding;
     uint64_t serial;
+    CUcontext ending;
 } Call;
 
 /* These go round the driver's call. Only those fields that they set may be read. */

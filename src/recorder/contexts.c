@@ -85,23 +85,34 @@ bool push_context(unsigned index) {
     return index != NO_CONTEXT && behind.cuCtxPushCurrent(contexts[index].handle) == CUDA_SUCCESS;
 }
 
-/* Another thread could destroy one that the program has created. */
-unsigned context_on_device(int device) {
-    unsigned index = context_index(NULL);
-    if (device_of_context(index) == device)
-        return index;
+static unsigned primary_context_of(int device) {
+    unsigned index = 0;
     lock_record();
-    for (index = 0; index < MOST_CONTEXTS; index++)
-        if (contexts[index].handle && contexts[index].device == device &&
-            contexts[index].kind == PRIMARY)
-            break;
+    while (index < MOST_CONTEXTS && !(contexts[index].handle && contexts[index].device == device &&
+                                      contexts[index].kind == PRIMARY))
+        index++;
     unlock_record();
     return index;
+}
+
+/* Another thread could destroy one that the program has created. */
+unsigned context_on_device(int device) {
+    const unsigned current = context_index(NULL);
+    return device_of_context(current) == device ? current : primary_context_of(device);
+}
+
+unsigned owner_of_memory(void) {
+    const unsigned current = context_index(NULL);
+    const unsigned primary = current != NO_CONTEXT && contexts[current].kind == UNSEEN
+                                 ? primary_context_of(contexts[current].device)
+                                 : NO_CONTEXT;
+    return primary != NO_CONTEXT ? primary : current;
 }
 
 void note_context_started(CUcontext context, bool is_primary, uint32_t site) {
     const unsigned index = context_index(context);
     read_rank();
+    prepare_marks(index);
     lock_record();
     DeviceUse *device = list_device(device_of_context(index));
     if (device && !device->is_started) {
@@ -115,13 +126,13 @@ void note_context_started(CUcontext context, bool is_primary, uint32_t site) {
 
 void note_context_destroyed(CUcontext context) {
     lock_record();
-    const unsigned index = find(context);
+    const unsigned index = context ? find(context) : NO_CONTEXT;
     if (index != NO_CONTEXT)
         forget(index);
     unlock_record();
 }
 
-void check_primary_context(int device, bool was_reset) {
+void check_primary_context(int device, bool was_reset, bool keeps_holdings) {
     unsigned flags = 0;
     int is_active = 1;
     behind.cuDevicePrimaryCtxGetState(device, &flags, &is_active);
@@ -129,7 +140,7 @@ void check_primary_context(int device, bool was_reset) {
     for (unsigned index = 0; (was_reset || !is_active) && index < MOST_CONTEXTS; index++)
         if (contexts[index].handle && contexts[index].device == device &&
             contexts[index].kind != CREATED)
-            forget(index);
+            (keeps_holdings ? forget_marks_of : forget)(index);
     unlock_record();
 }
 

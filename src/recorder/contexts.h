@@ -21,8 +21,10 @@ unsigned context_on_device(int device);
 
 void note_context_started(CUcontext context, bool is_primary, uint32_t site);
 void note_context_destroyed(CUcontext context);
+/* Returns the context with which the current one's memory ends: for a green one, the primary. */
+unsigned owner_of_memory(void);
 /* After a call that may have ended it. */
-void check_primary_context(int device, bool was_reset);
+void check_primary_context(int device, bool was_reset, bool keeps_holdings);
 /* For a forked child. */
 void forget_every_context(void);
 

@@ -125,7 +125,6 @@ void note_allocated(uint64_t bytes) {
         record->exhaustion.failure.error = 0;
 }
 
-/* A stream whose oldest work is a copy was running no kernel. */
 static void add_suspects(const Work *oldest, size_t count, unsigned context) {
     for (const Work *work = oldest; work < oldest + count; work++) {
         if (work->kind == COPY_WORK || (context != NO_CONTEXT && work->context != context))
@@ -144,7 +143,7 @@ static void keep_fault(const Call *call, Failure failure) {
     read_counters();
     lock_record();
     if (!record->fault.error) {
-        Work *oldest = list_oldest_unfinished(record, &count);
+        Work *oldest = list_oldest_unfinished(record, true, &count);
         add_suspects(oldest, count, context);
         if (record->suspect_count == 0)
             add_suspects(oldest, count, NO_CONTEXT);

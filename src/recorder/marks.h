@@ -1,24 +1,23 @@
-/* Tracks which launches and copies have finished. After each one, the stream writes a word of the
-   record. So the first without its word is the one that runs, or that ran when a fault came. */
+/* Tracks which launches and copies have finished, in two ways that hold nothing up.
+
+   Before a launch, its stream writes a word of the record. That shows that all earlier work has
+   finished, even after a fault. A write after the launch would keep the other streams of its
+   hardware queue waiting, and kernels that wait for each other would never meet.
+
+   After each launch or copy comes a checkpoint: an event without timing, which costs the device
+   nothing, but has to be asked. */
 #ifndef RECORDER_MARKS_H
 #define RECORDER_MARKS_H
 
-#include "observe/process_record.h"
-#include "recorder/behind.h"
+#include "recorder/lanes.h"
 
-typedef struct {
-    uint32_t *word; /* NULL if the work cannot be tracked */
-    CUdeviceptr on_device;
-    uint32_t value;
-    uint64_t stream;
-} Mark;
-
+/* Best done as the context starts: the driver pins nothing, and makes no event, while another
+   thread waits in a pageable copy. */
+void prepare_marks(unsigned context);
 /* Call before the work is queued. It fills in where the work runs. */
-Mark claim_mark(Work *work, CUstream stream);
-/* Call after it. Returns false if queued work is left without a mark. */
-bool settle_mark(Mark mark, CUstream stream, bool was_queued);
-/* True if the latest work of any stream has not finished. */
-bool is_device_busy(void);
+Ticket mark_before(Work *work, CUstream stream);
+/* Call after it. Returns false if queued work cannot be followed. */
+bool mark_after(Ticket ticket, CUstream stream, bool was_queued);
 
 /* The caller holds the record's lock. */
 void forget_marks_of(unsigned context);

@@ -42,6 +42,10 @@ void unlock_record(void) {
     pthread_mutex_unlock(&lock);
 }
 
+bool is_record_free(const struct timespec *limit) {
+    return pthread_mutex_timedlock(&lock, limit) == 0 && pthread_mutex_unlock(&lock) == 0;
+}
+
 Text intern(const char *text) {
     const size_t length = strnlen(text, LONGEST_TEXT);
     const uint64_t key = fold_bytes(0, text, length);

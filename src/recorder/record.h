@@ -7,6 +7,7 @@
 #include "os/visibility.h"
 
 #include <stddef.h>
+#include <time.h>
 
 extern INTERNAL ProcessRecord *record;
 
@@ -17,6 +18,8 @@ bool is_tracing(void);
 /* Guards the record and every table. It is never held during a call to the driver or the loader. */
 void lock_record(void);
 void unlock_record(void);
+/* Returns false if the lock is not to be had by that time of day. */
+bool is_record_free(const struct timespec *limit);
 
 /* Takes the lock. Returns the empty text if there is no more room. */
 Text intern(const char *text);

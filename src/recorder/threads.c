@@ -38,10 +38,10 @@ __attribute__((cold, noinline)) static Thread *take_entry(void) {
     lock_record();
     while (index < record->thread_count && record->threads[index].id != 0)
         index++;
-    own = index < MOST_THREADS ? &record->threads[index] : &unlisted;
+    own = index < MOST_CALLERS ? &record->threads[index] : &unlisted;
     *own = fresh;
-    record->thread_count += index < MOST_THREADS && index == record->thread_count;
-    record->lost_detail |= index == MOST_THREADS;
+    record->thread_count += index < MOST_CALLERS && index == record->thread_count;
+    record->lost_detail |= index == MOST_CALLERS;
     unlock_record();
     if (has_key)
         pthread_setspecific(end_of_thread, own);

@@ -3,15 +3,26 @@
 #include "recorder/contexts.h"
 #include "recorder/failures.h"
 #include "recorder/kernel_names.h"
+#include "recorder/progress.h"
 #include "recorder/record.h"
 #include "recorder/threads.h"
 #include "recorder/traffic.h"
+
+static bool may_end_context(Role role) {
+    return role >= DESTROYS_CONTEXT && role <= RESETS_DEVICE;
+}
 
 static void begin_plain_call(Call *call) {
     const Role role = call->function->watch.role;
     place_call(call, role == WAITS ? WAITING_CALL : role == POLLS ? POLLING_CALL : OTHER_CALL);
     if (role == DESTROYS_GRAPH)
         note_graph_destroyed((CUgraphExec)call->words[0]);
+    if (!may_end_context(role))
+        return;
+    call->ending = role == DESTROYS_CONTEXT ? (CUcontext)call->words[0] : NULL;
+    if (role == DESTROYS_GREEN_CONTEXT)
+        behind.cuCtxFromGreenCtx(&call->ending, (CUgreenCtx)call->words[0]);
+    pause_following();
 }
 
 static void note_success(const Call *call) {
@@ -21,10 +32,10 @@ static void note_success(const Call *call) {
         note_instantiated(*(CUgraphExec *)w[0], (CUgraph)w[1]);
     else if (role == RETAINS_CONTEXT || role == CREATES_CONTEXT)
         note_context_started(*(CUcontext *)w[0], role == RETAINS_CONTEXT, call->site);
-    else if (role == DESTROYS_CONTEXT)
-        note_context_destroyed((CUcontext)w[0]);
-    else if (role == RELEASES_CONTEXT || role == RESETS_DEVICE)
-        check_primary_context((int)w[0], role == RESETS_DEVICE);
+    else if (role == DESTROYS_CONTEXT || role == DESTROYS_GREEN_CONTEXT)
+        note_context_destroyed(call->ending);
+    else if (may_end_context(role))
+        check_primary_context((int)w[0], role == RESETS_DEVICE, role == RELEASES_FOR_RUNTIME);
     else if (role == ENABLES_PEER || role == DISABLES_PEER)
         note_peer_access((CUcontext)w[0], role == ENABLES_PEER);
 }
@@ -56,6 +67,10 @@ CUresult end_call(Call *call, CUresult result) {
         end_memory_call(call);
     else if (was_placed && result == CUDA_SUCCESS)
         note_success(call);
+    if (was_placed && may_end_context(role))
+        resume_following();
+    if (was_placed && call->found_device_busy && result == CUDA_SUCCESS)
+        catch_up();
     if (was_placed) {
         account_for(call);
         note_call_ends(result == CUDA_ERROR_NOT_READY);

@@ -39,7 +39,7 @@ static void note_acquired(Call *call) {
         .bytes = call->bytes,
         .site = call->site,
         .resource = is_on_host ? PINNED_MEMORY : watch.resource,
-        .context = watch.stream || watch.role == ACQUIRES_HANDLE ? NO_CONTEXT : context_index(NULL),
+        .context = watch.stream || watch.role == ACQUIRES_HANDLE ? NO_CONTEXT : owner_of_memory(),
         .device = device};
     lock_record();
     if (watch.role == ACQUIRES_HANDLE)

@@ -106,7 +106,7 @@ void begin_work_call(Call *call) {
     call->work.device = UNKNOWN;
     call->marked_stream = stream && !is_capturing(stream) ? stream : NULL;
     if (call->marked_stream)
-        call->mark = claim_mark(&call->work, stream);
+        call->ticket = mark_before(&call->work, stream);
 }
 
 /* A captured copy moves nothing yet. */
@@ -121,7 +121,7 @@ static void note_copied(const Call *call) {
 
 void end_work_call(Call *call) {
     const bool succeeded = call->result == CUDA_SUCCESS;
-    if (call->marked_stream && !settle_mark(call->mark, call->marked_stream, succeeded))
+    if (call->marked_stream && !mark_after(call->ticket, call->marked_stream, succeeded))
         record->lost_launches = true;
     if (call->call_class == LAUNCH_CALL)
         return;

@@ -53,6 +53,7 @@ def report_main(build, compile_c, report):
         ]
         text = "".join(f"#include <{name}>\n" for name in head)
         text += "#define MUST(call) ((call) == 0 ? (void)0 : abort())\n"
+        text += "#define LAUNCH(s) cuLaunchKernel((void *)kernel, 1, 1, 1, 1, 1, 1, 0, s, 0, 0)\n"
         text += f"{before}\nint main(void) {{ {body}; return 0; }}"
         folders = [f"-I{build.vendor_include}", f"-I{Path(__file__).parents[1] / 'sim'}"]
         libraries = [build.vendor_library, build.drivers / "simulated/libcuda.so.1"]

@@ -14,6 +14,9 @@ SCRIPT = PLANTED.with_name("frameworks") / "planted_bugs.py"
 # For the body of a program that calls the driver.
 START = """CUcontext context;
 MUST(cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));"""
+KERNEL = f"""{START} CUlibrary library; CUkernel kernel;
+MUST(cuLibraryLoadData(&library, ".version 8", 0, 0, 0, 0, 0, 0));
+MUST(cuLibraryGetKernel(&kernel, library, "planted"));"""
 
 
 def at(tag, file=PLANTED):

@@ -4,7 +4,7 @@ import re
 import signal
 
 import pytest
-from reporting import START
+from reporting import KERNEL, START
 from tools import output_of
 
 BAD_CALL = "static void careless(void) { MUST(!cudaSetDevice(77)); }"
@@ -154,11 +154,8 @@ def test_says_that_a_hook_library_hides_calls(report_main, compile_c):
 
 def test_a_kernel_that_nobody_waited_for_is_not_vouched_for(report_main):
     text, (process,) = report_main(
-        f"""{START} CUlibrary library; CUkernel kernel;
-        MUST(cuLibraryLoadData(&library, ".version 8", 0, 0, 0, 0, 0, 0));
-        MUST(cuLibraryGetKernel(&kernel, library, "endless"));
-        MUST(cuLaunchKernel((CUfunction)kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0)); _exit(0)""",
-        env={"SIM_ENDLESS_KERNEL": "endless"},
+        f"""{KERNEL} MUST(LAUNCH(0)); _exit(0)""",
+        env={"SIM_ENDLESS_KERNEL": "planted"},
     )
     assert "did not wait for its last kernels" in text and not process["all_well"]
 

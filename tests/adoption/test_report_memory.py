@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from reporting import MIB, START
+from reporting import KERNEL, MIB, START
 
 MAPPED = f"""{START} CUdeviceptr range; CUmemGenericAllocationHandle handle, other;
 CUmemAllocationProp where = {{.type = 1, .location = {{CU_MEM_LOCATION_TYPE_DEVICE}}}};
@@ -99,12 +99,10 @@ def test_names_the_place_that_started_an_idle_device(report_main):
 def test_a_copy_that_waits_for_a_kernel_is_no_waste(report_main):
     before = "static void busy(void *unused) { usleep(3000); }"
     (process,) = report_main(
-        f"""{START} CUlibrary library; CUkernel kernel; CUdeviceptr memory; char byte;
-        MUST(cuLibraryLoadData(&library, ".version 8", 0, 0, 0, 0, 0, 0));
-        MUST(cuLibraryGetKernel(&kernel, library, "k") || cuMemAlloc(&memory, 1));
+        f"""{KERNEL} CUdeviceptr memory; char byte; MUST(cuMemAlloc(&memory, 1));
         for (int i = 0; i < 20; i++) {{
             MUST(cuLaunchHostFunc(0, busy, 0));
-            MUST(cuLaunchKernel((CUfunction)kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0));
+            MUST(LAUNCH(0));
             MUST(cuMemcpyDtoHAsync(&byte, memory, 1, 0));
         }}
         for (int i = 0; i < 200; i++) MUST(cuMemcpyDtoHAsync(&byte, memory, 1, 0))""",

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from reporting import START
+from reporting import KERNEL, START
 from tools import output_of
 
 
@@ -98,12 +98,11 @@ def test_a_trace_has_many_names_and_cuts_a_huge_one(build, report_main, tmp_path
     huge = output_of("nm", tmp_path / "name.o").split()[-1]
     trace = tmp_path / "trace.json"
     report_main(
-        f"""{START} CUlibrary library; CUkernel kernel; char name[999];
-        MUST(cuLibraryLoadData(&library, ".version 8", 0, 0, 0, 0, 0, 0));
+        f"""{KERNEL} char name[999];
         for (int i = 0; i < 2000; i++) {{
             sprintf(name, i % 2 ? "{huge}" : "_Z6kernelILi%dEEvv", i);
             MUST(cuLibraryGetKernel(&kernel, library, name));
-            MUST(cuLaunchKernel((CUfunction)kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0));
+            MUST(LAUNCH(0));
         }}
         MUST(cuCtxSynchronize())""",
         words=["--trace", trace],

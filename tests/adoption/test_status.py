@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import pytest
-from reporting import MIB, SCRIPT, at, environment_for
+from reporting import KERNEL, MIB, SCRIPT, at, environment_for
 
 from harness import has_gpu
 
@@ -107,6 +107,49 @@ def test_names_the_calls_and_the_work_while_it_hangs_and_after(hanging):
     text, (process,) = hanging.end()
     check_standing(process, text)
     assert "ENDED IN A CALL" in text and process["signal"] == signal.SIGTERM
+
+
+def test_names_a_copy_that_hangs_after_work_that_has_finished(report_main):
+    before = "static void for_ever(void *unused) { pause(); }"
+    (process,) = report_main(
+        f"""{KERNEL} CUdeviceptr memory; MUST(cuMemAlloc(&memory, 64));
+        MUST(LAUNCH(0) || cuMemcpyDtoDAsync(memory, memory + 32, 1, 0));
+        MUST(cuLaunchHostFunc(0, for_ever, 0) || cuMemcpyDtoDAsync(memory, memory + 32, 2, 0));
+        MUST(cuMemcpyDtoDAsync(memory, memory + 32, 3, 0) || LAUNCH(0));
+        alarm(1); cuCtxSynchronize()""",
+        before=before,
+    )[1]
+    assert [work.get("copy_bytes") for work in process["unfinished"]] == [2]
+
+
+def test_loses_no_work_among_many_threads_streams_and_resets(report_main):
+    before = """#include <pthread.h>
+    static CUcontext shared; static CUkernel kernel; static CUdeviceptr memory;
+    static void *work(void *unused) {
+        MUST(cuCtxSetCurrent(shared));
+        for (int i = 0; i < 100; i++) {
+            CUstream own; MUST(cuStreamCreate(&own, 1));
+            MUST(LAUNCH(own) || cuMemcpyDtoDAsync(memory, memory + 32, 1, own) || LAUNCH(own));
+            MUST(LAUNCH(0) || LAUNCH(CU_STREAM_PER_THREAD) || cuStreamSynchronize(own));
+            MUST(cuStreamDestroy(own));
+        }
+        return 0;
+    }"""
+    (process,) = report_main(
+        f"""for (int round = 0; round < 3; round++) {{
+            pthread_t threads[4]; CUkernel *global = &kernel;
+            {{ {KERNEL} shared = context; *global = kernel; }}
+            MUST(cuMemAlloc(&memory, 64));
+            for (int i = 0; i < 4; i++) MUST(pthread_create(&threads[i], 0, work, 0));
+            for (int i = 0; i < 4; i++) MUST(pthread_join(threads[i], 0));
+            MUST(round < 2 ? cuDevicePrimaryCtxReset(0) : cuCtxSynchronize());
+        }}
+        return 1""",
+        "-pthread",
+        before=before,
+    )[1]
+    assert process["devices"][0]["launches"] == 4800
+    assert not process["unfinished"] and not process["unseen"] and not process["errors"]
 
 
 def test_finds_the_job_by_any_of_its_processes_or_by_none(build, start, planted):

@@ -161,7 +161,7 @@ CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t v
         .writeValue = {
             .operation = CU_STREAM_MEM_OP_WRITE_VALUE_32, .address = address, .value = value}};
     ENTER();
-    VALID(flags <= CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER && find_allocation(address));
+    VALID(flags == 0 && find_allocation(address));
     return submit(
         stream,
         (Work){.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, .signals = {signal}, .signal_count = 1},

@@ -25,7 +25,7 @@ static bool is_waiting(const Thread *thread, int64_t at_ns) {
 }
 
 static const Thread *end_of_threads(const ProcessRecord *record) {
-    return record->threads + at_most(record->thread_count, MOST_THREADS);
+    return record->threads + at_most(record->thread_count, MOST_CALLERS);
 }
 
 bool has_wait_from(const ProcessRecord *record, int64_t after_ns, int64_t until_ns, int64_t now) {
@@ -84,7 +84,7 @@ Standing standing_of(const Process *process) {
     qsort(standing.waits, standing.wait_count, sizeof(Thread), oldest_first);
     /* After a fault nothing finishes, and nothing runs. */
     if (!record->fault.error)
-        standing.unfinished = list_oldest_unfinished(record, &standing.unfinished_count);
+        standing.unfinished = list_oldest_unfinished(record, false, &standing.unfinished_count);
     /* Read again, so that nothing seems to lie in the future. */
     standing.at_ns = process->is_running ? now_ns() : process->end_ns;
     standing.likeness = likeness_of(process, &standing);

@@ -45,15 +45,19 @@ void write_standing(FILE *file, const Summary *summary) {
     write_waits(file, summary);
     for (size_t i = 0; i < at_most(standing->unfinished_count, STREAMS_SHOWN); i++) {
         const Work *work = &standing->unfinished[i];
-        say(file, "  Oldest unfinished work in %s of device %d%s:",
-            work->in_default_stream ? "the default stream"
-                                    : format("stream %" PRIu64, work->stream),
-            work->device,
-            standing->at_ns ? format(", queued for %s", age_text(standing, work->queued_ns)) : "");
+        if (i > 0 && work->stream == work[-1].stream)
+            say(file, "  or else:");
+        else
+            say(file, "  Oldest unfinished work in %s of device %d%s:",
+                work->in_default_stream ? "the default stream"
+                                        : format("stream %" PRIu64, work->stream),
+                work->device,
+                standing->at_ns ? format(", queued for %s", age_text(standing, work->queued_ns))
+                                : "");
         write_work(file, summary, work);
     }
     if (standing->unfinished_count > STREAMS_SHOWN)
-        say(file, "  And %s.", counted(standing->unfinished_count - STREAMS_SHOWN, "more stream"));
+        say(file, "  And %zu more. --json lists all.", standing->unfinished_count - STREAMS_SHOWN);
 }
 
 void write_who_differs(FILE *file, const Findings *findings) {
