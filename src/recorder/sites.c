@@ -106,7 +106,9 @@ uint32_t site_of_caller(const char *symbol, CallClass call_class, bool wants_fra
     stack.depth = 0;
     const Text line = record->is_python ? python_line() : 0;
     const Text borrowed = borrowed_line(line);
-    const uint64_t frames = !line || wants_frames ? walk_stack(&stack) : 0;
+    /* A borrowed line is rough, but will do for the calls that are many and short. */
+    const bool has_place = line || (borrowed && !blocks(call_class) && call_class != POLLING_CALL);
+    const uint64_t frames = !has_place || wants_frames ? walk_stack(&stack) : 0;
     const uint64_t plain_key = fold(fold(0, (uintptr_t)symbol), call_class);
     const uint64_t key = fold(fold(plain_key, (uint64_t)borrowed << 32 | line), frames);
     const uint32_t index = find_site(key, NULL);

@@ -175,6 +175,7 @@ const char *place_of(const ProcessRecord *record, const Site *site) {
         return line;
     const char *place = by_symbols(record, site);
     if (site->python_line)
-        return format("%s, after %s", place ? place : "a thread without Python", line);
+        return place ? format("%s, after %s", place, line)
+                     : format("%s, or later, by a thread without Python", line);
     return place ? place : by_offsets(record, site);
 }
