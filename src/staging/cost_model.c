@@ -27,6 +27,7 @@ enum {
      */
     LOWEST_SAVING_OF_AN_UPLOAD = -128,
     MOST_UNTIMED = 31,
+    QUICK_WITHOUT_FAULTS = 4,
     /* Staging may be this far in debt, plus one copy's time. */
     ALLOWANCE_NS = 2000000,
     /* Each copy by the driver repays this part of its time, which bounds what retries can lose. */
@@ -162,6 +163,10 @@ void model_note_staged(CostModel *model, Job job, Timing timing, int64_t now) {
     extend_run(model, job, now);
 }
 
+bool model_expects_faults(const CostModel *model) {
+    return model->quick_downloads < QUICK_WITHOUT_FAULTS;
+}
+
 static int64_t repayment_ns(Job job, int64_t taken_ns) {
     const int64_t assumed = assumed_driver_ns(job);
     const bool starved = job.found_idle && taken_ns > 3 * assumed;
@@ -180,6 +185,9 @@ void model_note_driver(CostModel *model, Job job, int64_t now) {
     account->driver_saving =
         (int)most(saving, most(account->driver_saving - SAVING_FORGOTTEN, lowest));
     account->untimed = 0;
+    if (!job.upload)
+        model->quick_downloads =
+            taken < 2 * assumed ? (int)least(model->quick_downloads + 1, QUICK_WITHOUT_FAULTS) : 0;
     if (job.found_idle)
         account->driver_excess =
             (int)least(most((now - job.start_ns) * WHOLE / assumed - WHOLE, 0), LARGEST_EXCESS);

@@ -42,6 +42,7 @@ typedef struct {
         atomic_int untimed;       /* lone medium uploads staged since the driver made one */
     } accounts[2][SIZE_CLASSES];
     _Atomic int64_t forgone_ns; /* what staging would have saved since the last set-up began */
+    atomic_int quick_downloads; /* in a row, by the driver */
     atomic_size_t run_bytes;
     _Atomic int64_t run_ends_ns, workers_sleep_ns, retry_ns;
 } CostModel;
@@ -54,6 +55,10 @@ int64_t model_plan_set_up(CostModel *model, Job job, int64_t price_ns, bool is_u
 void model_note_failed_set_up(CostModel *model, int64_t now);
 /* False for a while after a failed set-up. */
 bool model_may_set_up(const CostModel *model, int64_t now);
+
+/* Looking for untouched pages costs a short download up to a third of its time. So it is worth it
+   only after one that was slow, as they make it, or that waited, which hides the cost. */
+bool model_expects_faults(const CostModel *model);
 
 void model_note_staged(CostModel *model, Job job, Timing timing, int64_t now);
 void model_note_driver(CostModel *model, Job job, int64_t now);

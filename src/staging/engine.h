@@ -30,7 +30,6 @@ struct StagingDevice {
 
 struct Staging {
     _Atomic uintptr_t pinned_pages[REMEMBERED_PAGES]; /* addresses that need no staging */
-    atomic_uint touched_in_a_row;                     /* downloads since one to untouched pages */
     Threads threads;
     pthread_mutex_t lock;     /* held to hand out a pool or workers */
     atomic_size_t lost_nodes; /* of graphs whose context ended unseen */

@@ -10,8 +10,6 @@
 enum {
     /* The least charge for failed checks, so that few medium copies repeat them. */
     REFUSAL_NS = 40000,
-    PROBED_IN_A_ROW = 4,
-    PROBED_ONE_IN = 8,
     LONGEST_POPULATING_NS = 800000,
     LONGEST_WAIT_FOR_HELPER_NS = 2000000000
 };
@@ -92,15 +90,12 @@ static Outcome attempt_medium(Staging *staging, const Copy *copy) {
 }
 
 /* The driver's download takes a fault for each untouched page, which costs more than faulting them
-   in at once. It must still enter its stream within a millisecond. Looking for such pages costs up
-   to 3% of a download, so it is done less often while none are found. */
-static void prepare_destination(Staging *staging, const Copy *copy) {
+   in at once. It must still enter its stream within a millisecond. */
+static void prepare_destination(const Copy *copy, const CostModel *model) {
     const size_t size = volume_of(copy->box);
-    const unsigned touched = staging->touched_in_a_row++;
-    if ((touched >= PROBED_IN_A_ROW && touched % PROBED_ONE_IN != 0) ||
+    if ((model && size < SMALLEST_RING_COPY && !model_expects_faults(model)) ||
         span_of(copy->to, copy->box) != size || !would_fault(copy->to.start + size / 2, true))
         return;
-    staging->touched_in_a_row = 0;
     counter_add(DOWNLOADS_POPULATED, 1);
     populate_for(LONGEST_POPULATING_NS, copy->to.start, size);
 }
@@ -111,7 +106,7 @@ Outcome staging_copy(Staging *staging, const Copy *copy) {
                                 : attempt_medium(staging, copy);
     if (!outcome.handled && outcome.job.bytes > 0 && !outcome.job.upload &&
         settings.copy_threads != 0)
-        prepare_destination(staging, copy);
+        prepare_destination(copy, outcome.model);
     return outcome;
 }
 

@@ -136,6 +136,19 @@ CASE(short_downloads_are_staged_only_in_a_run) {
     EQUAL(make_copies(1000, (Work){2 * MIB, 200 * US, 100 * US, MS, {0}}), 1000);
 }
 
+CASE(faults_are_expected_at_first_and_after_a_slow_download) {
+    const Work quick = {MIB / 4, 36 * US, 0, MS, {0}};
+    upload = false;
+    for (int turn = 0; turn < 2; turn++) {
+        TRUE(model_expects_faults(&model));
+        make_copies(3, quick);
+        TRUE(model_expects_faults(&model));
+        make_copies(1, quick);
+        TRUE(!model_expects_faults(&model));
+        make_copies(1, (Work){MIB / 4, 110 * US, 0, MS, {0}});
+    }
+}
+
 /* The driver's time is that of the call, which leaves the last transfer under way. */
 static Work lone_upload(size_t bytes, int64_t driver_ns, int64_t staged_ns) {
     return (Work){bytes, driver_ns, staged_ns, 400 * US, {0}};

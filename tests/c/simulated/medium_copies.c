@@ -95,6 +95,7 @@ static void count_present_pages(void) {
     pages_present = 0;
     for (size_t page = 0; page < MIB / (size_t)getpagesize(); page++)
         pages_present += present[page] & 1;
+    ns_skipped += 500000; /* what the faults take, on either route */
 }
 
 /* Returns how many pages the driver found present. The first and last are only partly written. */
@@ -140,6 +141,6 @@ CASE(untouched_pages_are_soon_noticed_after_many_that_were_not) {
     EQUAL(counter("download.prefaulted"), before);
     for (int i = 0; i < 20; i++)
         download_to_new_pages(device);
-    TRUE(counter("download.prefaulted") - before > 20 - 8);
+    TRUE(counter("download.prefaulted") - before >= 20 - 1);
     free(touched);
 }
