@@ -65,7 +65,7 @@ def print_table(build: Path, command: list[str], works: list[str]) -> None:
 
 def main() -> None:
     build = Path(sys.argv[1])
-    print_table(build, [str(build / "bench/static_worker")], ["launch"])
+    print_table(build, [str(build / "bench/static_worker")], ["launch", "launch, unlike the last"])
     print_table(build, [sys.executable, str(PROGRAMS / "training_worker.py")], [*reversed(STEPS)])
 
 

@@ -25,12 +25,13 @@ template <typename Call> static double time_each(int repeats, Call call) {
     return time.count() / repeats;
 }
 
-static double time_launches(char *device, int repeats) {
+static double time_launches(char *device, int repeats, bool alike) {
     int *counter = reinterpret_cast<int *>(device);
     int launches = 0;
     must(cudaMemset(counter, 0, sizeof launches) == cudaSuccess);
+    unsigned turn = 0;
     const double seconds = time_each(repeats, [&] {
-        count<<<1, 1>>>(counter);
+        count<<<1, 1, alike ? 0 : turn++ % 2>>>(counter);
         return cudaSuccess;
     });
     must(!cudaMemcpy(&launches, counter, sizeof launches, cudaMemcpyDefault) &&
@@ -50,8 +51,8 @@ int main() try {
     must(cudaMalloc(&device, LARGE) == cudaSuccess);
     std::cout << "ready\n" << std::flush;
     for (std::string work; std::getline(std::cin, work);) {
-        if (work == "launch") {
-            std::cout << time_launches(device, REPEATS) << '\n' << std::flush;
+        if (work == "launch" || work == "launch, unlike the last") {
+            std::cout << time_launches(device, REPEATS, work == "launch") << '\n' << std::flush;
             continue;
         }
         const size_t size = work.rfind("small", 0) == 0    ? SMALL

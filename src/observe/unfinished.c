@@ -33,9 +33,10 @@ Work *list_oldest_unfinished(const ProcessRecord *record, bool after_fault, size
         qsort(list, all, sizeof *list, by_stream_and_age);
     *count = 0;
     for (size_t i = 0; i < all; i++) {
-        is_kept = i == 0 || list[i].stream != list[*count - 1].stream ||
+        const bool is_oldest = i == 0 || list[i].stream != list[*count - 1].stream;
+        is_kept = is_oldest ||
                   (is_kept && (after_fault ? !list[i].follows_a_mark : list[i].may_be_first));
-        if (is_kept)
+        if (is_oldest || (is_kept && !is_alike(&list[i], &list[*count - 1])))
             list[(*count)++] = list[i];
     }
     return list;

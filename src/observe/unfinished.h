@@ -4,7 +4,7 @@
 
 #include "observe/process_record.h"
 
-#include <stddef.h>
+#include <string.h>
 
 static inline bool is_unfinished(const ProcessRecord *record, const Work *work) {
     const unsigned lane = work->lane % MOST_LANES;
@@ -12,6 +12,13 @@ static inline bool is_unfinished(const ProcessRecord *record, const Work *work) 
     return work->number != 0 &&
            work->number >= __atomic_load_n(&record->finished_below[lane], __ATOMIC_ACQUIRE) &&
            (int32_t)((uint32_t)work->number - __atomic_load_n(mark, __ATOMIC_ACQUIRE)) >= 0;
+}
+
+static inline bool is_alike(const Work *one, const Work *other) {
+    return one->site == other->site && one->kernels == other->kernels &&
+           one->bytes == other->bytes && one->shared_bytes == other->shared_bytes &&
+           memcmp(one->grid, other->grid, sizeof one->grid) == 0 &&
+           memcmp(one->block, other->block, sizeof one->block) == 0;
 }
 
 /* Returns the oldest unfinished work of each stream, and what may be ahead of it, in an array to be

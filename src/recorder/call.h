@@ -13,6 +13,7 @@ typedef uint64_t Word;
 typedef enum {
     MAY_FAIL,
     LOOKS_UP,
+    QUERIES_KERNEL,
     POLLS,
     WAITS,
     INSTANTIATES,

@@ -8,6 +8,8 @@
 
 enum {
     PROBES = 64,
+    MOST_REPEATS = 31,
+    LONG_GAP_NS = 12000,
     /* A long queue of copies must leave each other stream a checkpoint. */
     RESERVED_CHECKPOINTS = CHECKPOINTS_PER_CONTEXT / 2
 };
@@ -21,7 +23,7 @@ struct Checkpoint {
 typedef struct {
     uint64_t key, last_number;
     Checkpoint *oldest, *latest;
-    unsigned context, calls;
+    unsigned context, calls, repeats;
     uint32_t generation; /* counts the contexts that have ended under it */
 } Lane;
 
@@ -72,10 +74,14 @@ static bool is_idle(unsigned index) {
            record->finished_below[index] > lanes[index].last_number;
 }
 
+static uint64_t key_of_stream(const Work *work) {
+    return fold(fold(0, work->stream), work->context);
+}
+
 /* Returns MOST_LANES if all are busy. */
 static unsigned lane_for(const Work *work) {
     static unsigned hand;
-    const uint64_t key = fold(fold(0, work->stream), work->context);
+    const uint64_t key = key_of_stream(work);
     const Entry *known = table_find(&lanes_by_stream, key);
     if (known)
         return (unsigned)known->value;
@@ -103,10 +109,18 @@ static uint64_t take_slot(const Work *work) {
             __atomic_thread_fence(__ATOMIC_RELEASE);
             *slot = *work;
             __atomic_store_n(&slot->number, number, __ATOMIC_RELEASE);
+            __builtin_prefetch(&record->work[(number + 2) % WORK_SLOTS], 1);
             return number;
         }
     }
     return 0;
+}
+
+/* Nothing need tell a launch from one that would be reported in the same words. */
+static bool is_repeat(const Lane *lane, const Work *work) {
+    const Work *last = &record->work[lane->last_number % WORK_SLOTS];
+    return lane->repeats < MOST_REPEATS && last->number == lane->last_number &&
+           is_alike(last, work);
 }
 
 /* While another call is in the lane, nobody knows whose work comes first. A write makes the latest
@@ -117,9 +131,10 @@ Ticket enter_lane(Work *work) {
         return (Ticket){0};
     Lane *lane = &lanes[index];
     const bool was_idle = is_idle(index);
-    const bool writes = !was_idle && lane->calls == 0 && work->kind != COPY_WORK;
+    const bool may_write = !was_idle && lane->calls == 0 && work->kind != COPY_WORK;
+    const bool writes = may_write && !is_repeat(lane, work);
     const bool is_short =
-        !writes && lane->latest && spare[lane->context].count <= RESERVED_CHECKPOINTS;
+        !may_write && lane->latest && spare[lane->context].count <= RESERVED_CHECKPOINTS;
     work->lane = (uint16_t)index;
     work->follows_a_mark = was_idle || writes;
     work->may_be_first = lane->calls > 0 || is_short;
@@ -129,9 +144,10 @@ Ticket enter_lane(Work *work) {
     const uint64_t number = take_slot(work);
     if (!number)
         return (Ticket){0};
-    if (lane->latest && (writes || is_short))
+    if (lane->latest && (may_write || is_short))
         remove_checkpoint(lane, lane->latest);
     lane->last_number = number;
+    lane->repeats = may_write && !writes ? lane->repeats + 1 : 0;
     lane->calls++;
     return (Ticket){
         .number = number, .lane = index, .generation = lane->generation, .needs_write = writes};
@@ -168,6 +184,15 @@ Question next_question(unsigned lane) {
     return lane < lane_count
                ? (Question){lanes[lane].oldest->event, lanes[lane].oldest->covers, lane}
                : (Question){0};
+}
+
+Question question_before(const Work *work) {
+    const Entry *known = table_find(&lanes_by_stream, key_of_stream(work));
+    const Lane *lane = known ? &lanes[known->value] : NULL;
+    if (!lane || !lane->latest || lane->latest != lane->oldest || work->kind == COPY_WORK ||
+        work->queued_ns - record->work[lane->last_number % WORK_SLOTS].queued_ns < LONG_GAP_NS)
+        return (Question){0};
+    return next_question((unsigned)known->value);
 }
 
 /* The event may have gone on to other work meanwhile, and the answer is then void. */
