@@ -38,6 +38,7 @@ Timing from_mapped_file(const Contender &runtime, bool cold, size_t part) {
     const Buffers &b = buffers(FILE_SIZE);
     const auto copy = FUNCTION(runtime, cudaMemcpy);
     expect_staging(part, FILE_SIZE / part);
+    staging_is_expected = !cold;
     if (cold)
         MUST(posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED));
     char *mapped = static_cast<char *>(mmap(nullptr, FILE_SIZE, PROT_READ, MAP_PRIVATE, file, 0));
@@ -99,13 +100,16 @@ Workloads special_copy_workloads() {
         all.push_back(
             {"device to untouched pages, " + amount(size), size, size > 64 * MiB ? 3 : 7,
              [=](const Contender &runtime) { return into_untouched_pages(runtime, size); }});
+    // Staging steps back while a disk is the limit. The setting changes nothing, but gives those
+    // rows a runtime of their own.
     for (const bool cold : {false, true})
         for (const size_t part : {8 * MiB, FILE_SIZE})
-            all.push_back({std::string(cold ? "cold" : "cached") + " mapped file to device, " +
-                               amount(part) + " at a time",
-                           FILE_SIZE, 5, [=](const Contender &runtime) {
-                               return from_mapped_file(runtime, cold, part);
-                           }});
+            all.push_back(
+                {std::string(cold ? "cold" : "cached") + " mapped file to device, " + amount(part) +
+                     " at a time",
+                 FILE_SIZE, 5,
+                 [=](const Contender &runtime) { return from_mapped_file(runtime, cold, part); },
+                 nullptr, cold ? "CUDART_LITE_LEAN=no" : ""});
     for (const cudaMemcpyKind kind : DIRECTIONS) {
         for (const cudaExtent box : {cudaExtent{16000, 4096, 1},
                                      {16000, 263, 1},
