@@ -13,7 +13,6 @@ typedef uint64_t Word;
 typedef enum {
     MAY_FAIL,
     LOOKS_UP,
-    QUERIES_KERNEL,
     POLLS,
     WAITS,
     INSTANTIATES,

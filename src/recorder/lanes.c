@@ -9,7 +9,6 @@
 enum {
     PROBES = 64,
     MOST_REPEATS = 31,
-    LONG_GAP_NS = 12000,
     /* A long queue of copies must leave each other stream a checkpoint. */
     RESERVED_CHECKPOINTS = CHECKPOINTS_PER_CONTEXT / 2
 };
@@ -74,14 +73,10 @@ static bool is_idle(unsigned index) {
            record->finished_below[index] > lanes[index].last_number;
 }
 
-static uint64_t key_of_stream(const Work *work) {
-    return fold(fold(0, work->stream), work->context);
-}
-
 /* Returns MOST_LANES if all are busy. */
 static unsigned lane_for(const Work *work) {
     static unsigned hand;
-    const uint64_t key = key_of_stream(work);
+    const uint64_t key = fold(fold(0, work->stream), work->context);
     const Entry *known = table_find(&lanes_by_stream, key);
     if (known)
         return (unsigned)known->value;
@@ -184,15 +179,6 @@ Question next_question(unsigned lane) {
     return lane < lane_count
                ? (Question){lanes[lane].oldest->event, lanes[lane].oldest->covers, lane}
                : (Question){0};
-}
-
-Question question_before(const Work *work) {
-    const Entry *known = table_find(&lanes_by_stream, key_of_stream(work));
-    const Lane *lane = known ? &lanes[known->value] : NULL;
-    if (!lane || !lane->latest || lane->latest != lane->oldest || work->kind == COPY_WORK ||
-        work->queued_ns - record->work[lane->last_number % WORK_SLOTS].queued_ns < LONG_GAP_NS)
-        return (Question){0};
-    return next_question((unsigned)known->value);
 }
 
 /* The event may have gone on to other work meanwhile, and the answer is then void. */

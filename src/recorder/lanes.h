@@ -42,8 +42,6 @@ typedef struct {
 
 /* Searches from `lane` on. */
 Question next_question(unsigned lane);
-/* The one that is likely to show that the work's lane is idle, and so to save a write. */
-Question question_before(const Work *work);
 void take_answer(Question question, CUresult answer);
 
 void forget_lanes_of(unsigned context);

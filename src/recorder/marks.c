@@ -77,14 +77,7 @@ Ticket mark_before(Work *work, CUstream stream) {
     work->context = (uint8_t)index;
     work->device = (int16_t)device_of_context(index);
     work->in_default_stream = stream == CU_STREAM_LEGACY;
-    const bool is_ready = lock_marks(index) && has_id;
-    const Question question = is_ready ? question_before(work) : (Question){0};
-    if (question.event) {
-        unlock_record();
-        ask_one(question);
-        lock_record();
-    }
-    Ticket ticket = is_ready ? enter_lane(work) : (Ticket){0};
+    Ticket ticket = lock_marks(index) && has_id ? enter_lane(work) : (Ticket){0};
     const CUdeviceptr words = ticket.number ? contexts[index].words : 0;
     unlock_record();
     if (ticket.needs_write)

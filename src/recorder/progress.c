@@ -50,16 +50,6 @@ bool catch_up(void) {
     return is_busy;
 }
 
-void ask_one(Question question) {
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    behind.cuThreadExchangeStreamCaptureMode(&mode);
-    const CUresult answer = behind.cuEventQuery(question.event);
-    behind.cuThreadExchangeStreamCaptureMode(&mode);
-    lock_record();
-    take_answer(question, answer);
-    unlock_record();
-}
-
 static void *follow(void *unused) {
     prctl(PR_SET_NAME, "cudart-report");
     for (; !is_stopped; usleep(PAUSE_US)) {

@@ -3,14 +3,12 @@
 #ifndef RECORDER_PROGRESS_H
 #define RECORDER_PROGRESS_H
 
-#include "recorder/lanes.h"
+#include <stdbool.h>
 
 /* Returns false if the thread cannot be started. */
 bool start_following(void);
 /* Asks a few, without waiting for our thread. Returns true if work is left. */
 bool catch_up(void);
-/* For a thread that is launching into that lane, whose context therefore lives. */
-void ask_one(Question question);
 
 /* No event is asked between these, which go round a call that may end a context. */
 void pause_following(void);

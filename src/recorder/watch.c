@@ -1,5 +1,4 @@
 /* What happens round every call, and what those of no group add to the record. */
-#include "observe/fold.h"
 #include "recorder/call.h"
 #include "recorder/contexts.h"
 #include "recorder/failures.h"
@@ -8,10 +7,6 @@
 #include "recorder/record.h"
 #include "recorder/threads.h"
 #include "recorder/traffic.h"
-
-enum {
-    REMEMBERED_KERNELS = 1024
-};
 
 static bool may_end_context(Role role) {
     return role >= DESTROYS_CONTEXT && role <= RESETS_DEVICE;
@@ -45,23 +40,12 @@ static void note_success(const Call *call) {
         note_peer_access((CUcontext)w[0], role == ENABLES_PEER);
 }
 
-/* cuBLAS asks before each launch. Only the first query of a kernel loads its code, and so may wait.
- */
-static bool is_quick(const Function *function, const Word *words) {
-    static _Atomic uint64_t loaded[REMEMBERED_KERNELS];
-    if (function->watch.role != QUERIES_KERNEL)
-        return function->is_quick;
-    const uint64_t key = fold(fold(0, words[2]), words[3]);
-    return loaded[key % REMEMBERED_KERNELS] == key ||
-           atomic_exchange(&loaded[key % REMEMBERED_KERNELS], key) == key;
-}
-
 void begin_call(Call *call, const Function *function, const Word *words) {
     const Watch watch = function->watch;
     call->function = function;
     call->words = words;
     call->bytes = watch.size ? words[watch.size - 1] : 0;
-    call->began_in = !is_quick(function, words) && is_recording() ? record : NULL;
+    call->began_in = !function->is_quick && is_recording() ? record : NULL;
     if (!call->began_in)
         return;
     if (watch.role >= LAUNCHES)

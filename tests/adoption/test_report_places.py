@@ -65,7 +65,7 @@ def test_follows_frames_whose_size_varies(report_main):
         CUdeviceptr memory[room]; MUST(cuMemAlloc(memory, size)); __asm__ volatile("");
     }
     APART void one(int room) { cudartVaries(1, room); __asm__ volatile(""); }
-    APART void two(int room) { volatile char more[64]; more[0] = 0; cudartVaries(1000, room); more[0]; }
+    APART void two(int room) { volatile char more[64] = ""; cudartVaries(1000, room); more[0]; }
     """
     (process,) = report_main(
         f"{START} for (int i = 0; i < 300; i++) one(1 + i % 20), two(1 + i % 13)",
