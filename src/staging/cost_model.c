@@ -24,9 +24,10 @@ enum {
     SAVING_FORGOTTEN = 8,
     /* The driver's medium uploads seldom wait, so their time also shows when the source is out of
        the cache. A lone one gains little unless it is, so the driver is timed again now and then.
-     */
+       That takes three copies, since its two buffers have left the cache by then. */
     LOWEST_SAVING_OF_AN_UPLOAD = -128,
-    MOST_UNTIMED = 31,
+    MOST_UNTIMED = 63,
+    TIMED_IN_A_ROW = 3,
     QUICK_WITHOUT_FAULTS = 4,
     /* Staging may be this far in debt, plus one copy's time. */
     ALLOWANCE_NS = 2000000,
@@ -184,7 +185,9 @@ void model_note_driver(CostModel *model, Job job, int64_t now) {
     const int64_t lowest = is_medium_upload(job) ? LOWEST_SAVING_OF_AN_UPLOAD : 0;
     account->driver_saving =
         (int)most(saving, most(account->driver_saving - SAVING_FORGOTTEN, lowest));
-    account->untimed = 0;
+    const int untimed = account->untimed;
+    account->untimed =
+        untimed >= MOST_UNTIMED && untimed + 1 < MOST_UNTIMED + TIMED_IN_A_ROW ? untimed + 1 : 0;
     if (!job.upload)
         model->quick_downloads =
             taken < 2 * assumed ? (int)least(model->quick_downloads + 1, QUICK_WITHOUT_FAULTS) : 0;

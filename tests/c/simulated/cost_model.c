@@ -156,10 +156,22 @@ static Work lone_upload(size_t bytes, int64_t driver_ns, int64_t staged_ns) {
 
 CASE(lone_uploads_are_staged_only_while_their_source_is_out_of_the_cache) {
     for (int turn = 0; turn < 2; turn++) {
-        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 190 * US, 130 * US)) > 950);
-        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 75 * US, 110 * US)) < 32);
+        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 190 * US, 130 * US)) > 930);
+        TRUE(make_copies(1000, lone_upload(3 * MIB / 2, 75 * US, 110 * US)) < 64);
     }
     EQUAL(make_copies(1000, lone_upload(MIB / 4, 30 * US, 30 * US)), 0);
+}
+
+CASE(a_driver_that_is_slow_only_after_a_rest_gets_lone_uploads_back) {
+    int rested = 0;
+    int staged = 0;
+    for (int i = 0; i < 1000; i++) {
+        const int count =
+            make_copies(1, lone_upload(MIB, i < 50 || rested ? 130 * US : 80 * US, 140 * US));
+        rested = count ? 2 : rested - (rested > 0);
+        staged += count;
+    }
+    TRUE(staged > 0 && staged < 64);
 }
 
 CASE(a_short_upload_is_staged_only_where_that_gains) {
