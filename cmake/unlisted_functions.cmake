@@ -23,8 +23,10 @@ function(write_unlisted_functions folder)
   list(APPEND symbols ${twins} ${plain_twins})
   list(TRANSFORM symbols REPLACE ".*[ (]" "")
   list(REMOVE_DUPLICATES symbols)
-  # Private export tables pass untouched, and the last is only an inline function.
+  # Private export tables pass untouched, and the second is only an inline function.
   list(REMOVE_ITEM symbols ${listed} cuGetExportTable cuGetProcAddress_v2_ptsz)
+  # No 64-bit program calls these first forms, but UCX patches them, which a pass-through defeats.
+  list(REMOVE_ITEM symbols cuMemAlloc cuMemAllocPitch cuMemFree)
 
   string(REGEX MATCHALL "PFN_cu[A-Za-z0-9]+_v[0-9]+" signatures "${types}")
   foreach(signature IN LISTS signatures)

@@ -99,8 +99,7 @@ static void *target_for_call(int index, const void *caller) {
 TYPED_FUNCTIONS(STUB)
 
 #ifdef FOR_RECORDER
-__attribute__((noinline, noclone)) static CUresult forward(ANY_PARAMETERS, double index,
-                                                           double caller) {
+__attribute__((noinline)) static CUresult forward(ANY_PARAMETERS, double index, double caller) {
     void *target = target_for_call((int)index, (const void *)(intptr_t)caller);
     return target ? (__extension__(AnySignature *) target)(ANY_ARGUMENTS) : CUDA_ERROR_NOT_FOUND;
 }

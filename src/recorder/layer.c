@@ -10,17 +10,18 @@
     {.symbol = #name, .watch = {.role = UNBRACKETED fields}, .word_count = COUNT_OF as_words},
 static Function functions[] = {LISTED_FUNCTIONS(FUNCTION)};
 
+_Static_assert(ROW_cuGetProcAddress_v2 == 1, "the two lookups come first");
 static CUresult after_looking_up(CUresult result, const Word *words);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): lists of parameters cannot be bracketed again */
-#define DEFINE(symbol, version, when, fields, parameters, arguments, as_words)             \
-    static CUresult watched_##symbol parameters {                                          \
-        const Function *own = &functions[ROW_##symbol];                                    \
-        const Word words[] = {UNBRACKETED as_words};                                       \
-        Call call;                                                                         \
-        begin_call(&call, own, words);                                                     \
-        const CUresult result = end_call(&call, ((Type_##symbol *)own->beneath)arguments); \
-        return own->watch.role == LOOKS_UP ? after_looking_up(result, words) : result;     \
+#define DEFINE(symbol, version, when, fields, parameters, arguments, as_words)                     \
+    static CUresult watched_##symbol parameters {                                                  \
+        const Function *own = &functions[ROW_##symbol];                                            \
+        const Word words[] = {UNBRACKETED as_words};                                               \
+        Call call;                                                                                 \
+        begin_call(&call, own, words);                                                             \
+        const CUresult result = end_call(&call, ((Type_##symbol *)own->beneath)arguments);         \
+        return ROW_##symbol <= ROW_cuGetProcAddress_v2 ? after_looking_up(result, words) : result; \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 LISTED_FUNCTIONS(DEFINE)

@@ -19,7 +19,7 @@ static struct Passed {
     char symbol[LONGEST_SYMBOL];
 } passed[MOST_FUNCTIONS];
 
-__attribute__((noinline, noclone)) static CUresult pass(ANY_PARAMETERS, double index) {
+__attribute__((noinline)) static CUresult pass(ANY_PARAMETERS, double index) {
     const Function *function = &passed[(int)index].function;
     Call call;
     begin_call(&call, function, NULL);

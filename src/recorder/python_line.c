@@ -62,8 +62,13 @@ typedef struct {
 static _Atomic(const Python *) python;
 static Table lines;
 
-#define FIND(variable, name) \
-    ((variable) = __extension__(__typeof__(variable)) UNHOOKED_DLSYM(RTLD_DEFAULT, name))
+static bool look_up(void *variable, const char *name) {
+    void *address = UNHOOKED_DLSYM(RTLD_DEFAULT, name);
+    memcpy(variable, (const void *)&address, sizeof address);
+    return address;
+}
+
+#define FIND(variable, name) look_up((void *)&(variable), name)
 
 static const char *field(const void *object, int offset) {
     return object ? *(const char *const *)((const char *)object + offset) : NULL;

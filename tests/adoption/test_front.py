@@ -172,7 +172,13 @@ def test_exports_what_every_driver_has_and_needs_only_glibc(build, source, name,
     front = build.front / f"cudart-lite-{name}.so"
     rows = listed(build, source, f"{functions}_FUNCTIONS")
     early = {symbol for symbol, version in rows.items() if version <= 12010}
-    assert set(exports(front)) == {*early, "cudartLiteFrontFunction", "cudartLiteGetFrontCounter"}
+    own = {"cudartLiteFrontFunction", "cudartLiteGetFrontCounter"}
+    if name == "recorder":
+        unlisted = (build.top / "generated/unlisted_functions.h").read_text().split("#define")[1]
+        early |= set(re.findall(r"X\((cu\w+)", unlisted))
+        own |= {f"cudartLiteRuntimeCall{end}" for end in ("Begins", "Ends")}
+        own |= {f"cudartLiteTensor{event}" for event in ("Changed", "Refused")}
+    assert set(exports(front)) == early | own
     for file in (front, build.front / f"preload/cudart-lite-preload-{name}.so"):
         for needed in dynamic_entries(file, "NEEDED"):
             assert re.match(r"lib(c|dl|pthread|cuda)\.so|ld-linux|.*lite-restart", needed)
@@ -180,6 +186,9 @@ def test_exports_what_every_driver_has_and_needs_only_glibc(build, source, name,
 
 def test_each_row_has_the_signature_that_nvidias_header_gives(build, source):
     text = '#include <cudaTypedefs.h>\n#include "hooks/list.h"\n'
+    # The header shows these first forms only to NVIDIA's own build.
+    for name in ("PFN_cuDevicePrimaryCtxRelease", "PFN_cuDevicePrimaryCtxReset"):
+        text += f"typedef {name}_v11000 {name}_v7000;\n"
     for symbol, version in listed(build, source, "LISTED_FUNCTIONS").items():
         name, stream = re.fullmatch(r"([^_]+)(?:_v\d)?(_pt\w\w)?", symbol).groups("")
         same = f"__builtin_types_compatible_p(Type_{symbol} *, PFN_{name}_v{version}{stream})"

@@ -351,6 +351,7 @@ def test_functions_that_allocate_begin_with_a_frame(build, plug_in, command):
     }"""
     frames = ("53", "41", "4883", "4881")
     recorded = ["cuMemAlloc_v2", "cuMemAllocManaged", "cuMemAllocAsync", "cuMemFree_v2"]
+    recorded += ["cuMemMap", "cuMemUnmap", "cuMemFreeAsync", "cuMemAllocFromPoolAsync"]
     for name in ["cuMemFreeHost", *recorded * (command == "report")]:
         arguments = [build.command, command, *plug_in(text), name]
         done = build.attempt(arguments, env={"CUDART_LITE_FAST_PINNING": "1"})

@@ -55,7 +55,8 @@ def test_exports_what_the_driver_does_and_nothing_that_an_old_one_lacks(build):
     stubbed = functions_of(build.front / "preload/cudart-lite-preload-recorder.so")
     exported = functions_of(build.front / "cudart-lite-recorder.so")
     missed = {name for name in functions_of(stub) - stubbed if "Profiler" not in name}
-    assert missed == {"cuGetExportTable"} and "cuMemGetInfo_v2" in exported
+    assert missed == {"cuGetExportTable", "cuMemAlloc", "cuMemAllocPitch", "cuMemFree"}
+    assert "cuMemGetInfo_v2" in exported
     assert not exported & {"cuGreenCtxCreate", "cuEventElapsedTime_v2", "cuMemcpyBatchAsync_v2"}
 
 

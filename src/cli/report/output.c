@@ -87,9 +87,11 @@ static bool empty(const Output *output) {
 
 static bool expand_path(Output *output) {
     char path[PATH_MAX];
-    if (output->path && !expand_process_pattern("", output->path, path))
+    if (!output->path)
+        return true;
+    if (!expand_process_pattern("", output->path, path))
         return complain_of(output, strerror(ENAMETOOLONG));
-    output->path = output->path ? format("%s", path) : NULL;
+    output->path = format("%s", path);
     return true;
 }
 
@@ -98,7 +100,7 @@ bool open_outputs(Output *json, Output *trace, char *const *command) {
     if (!expand_path(json) || !expand_path(trace) || !may_replace(json, command) ||
         !may_replace(trace, command) || !open_output(json) || !open_output(trace))
         return false;
-    if (trace->path && is_to_be_emptied(json, &file) && is_file(trace->path, &file))
+    if (trace->path && json->path && is_to_be_emptied(json, &file) && is_file(trace->path, &file))
         return complain_of(trace, "--json names that file too");
     return empty(json) && empty(trace);
 }

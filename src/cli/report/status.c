@@ -43,16 +43,22 @@ static bool descends_from(long pid, long ancestor) {
     return pid == ancestor && pid > 0;
 }
 
-/* Returns NULL if no whole answer came. Each ends with a line break. */
+/* Returns NULL if no whole answer came. Each ends with a line break. It closes the link. */
 static const char *ask(int link, bool as_json) {
+    const char request = as_json ? ASKS_FOR_JSON : ASKS_FOR_TEXT;
+    set_patience(link, PATIENCE_SECONDS);
+    send(link, &request, 1, MSG_NOSIGNAL);
     FILE *stream = fdopen(link, "r");
+    if (!stream)
+        return NULL;
     char *text = NULL;
     size_t room = 0;
-    set_patience(link, PATIENCE_SECONDS);
-    const bool asked =
-        send(link, &(char){as_json ? ASKS_FOR_JSON : ASKS_FOR_TEXT}, 1, MSG_NOSIGNAL) == 1;
-    const ssize_t length = asked && stream ? getdelim(&text, &room, '\0', stream) : 0;
-    return length > 0 && !ferror(stream) && text[length - 1] == '\n' ? text : NULL;
+    const ssize_t length = getdelim(&text, &room, '\0', stream);
+    const char *answer =
+        length > 0 && !ferror(stream) && text[length - 1] == '\n' ? format("%s", text) : NULL;
+    free(text);
+    fclose(stream);
+    return answer;
 }
 
 typedef struct {
@@ -69,16 +75,17 @@ static void inquire_at(Inquiry *inquiry, const char *name, long wanted, bool as_
     const bool is_wanted =
         !wanted || descends_from(wanted, peer.pid) || descends_from(peer.pid, wanted);
     inquiry->has_strangers |= is_wanted && peer.uid != geteuid();
-    if (is_wanted && peer.uid == geteuid()) {
-        const char *answer = ask(link, as_json);
-        inquiry->has_failed |= !answer;
-        if (answer)
-            append(&inquiry->answers, answer);
-        else
-            fprintf(stderr, "cudart-lite: the report in process %d has ended, or does not answer\n",
-                    (int)peer.pid);
+    if (!is_wanted || peer.uid != geteuid()) {
+        close(link);
+        return;
     }
-    close(link);
+    const char *answer = ask(link, as_json);
+    inquiry->has_failed |= !answer;
+    if (answer)
+        append(&inquiry->answers, answer);
+    else
+        fprintf(stderr, "cudart-lite: the report in process %d has ended, or does not answer\n",
+                (int)peer.pid);
 }
 
 static void explain_silence(const Inquiry *inquiry, long wanted) {

@@ -47,7 +47,8 @@ static void answer(Job *job, int listener, int *helper) {
     char request = 0;
     if (link < 0)
         return;
-    if (peer_of(link).uid == geteuid() && (*helper = fork()) == 0) {
+    *helper = peer_of(link).uid == geteuid() ? fork() : -1;
+    if (*helper == 0) {
         set_patience(link, PATIENCE_SECONDS);
         if (read(link, &request, 1) != 1)
             _exit(1);
@@ -68,7 +69,8 @@ static void tell_if_stuck(Job *job, int64_t stuck_ns, int *helper) {
         if (!process->is_running)
             continue;
         told_ns = now;
-        if ((*helper = fork()) == 0)
+        *helper = fork();
+        if (*helper == 0)
             write_status(job, STDERR_FILENO, false, stuck_ns);
         return;
     }
@@ -102,7 +104,7 @@ bool supervise(Job *job, int64_t stuck_ns) {
         pass_on_signals(signals, job->pid);
         ended = waitpid(job->pid, &job->status, WNOHANG) != 0;
         collect(&job->collector);
-        if (!ended && sources[0].revents)
+        if (!ended && helper && sources[0].revents)
             answer(job, listener, helper);
         else if (!ended && stuck_ns && helper)
             tell_if_stuck(job, stuck_ns, helper);
