@@ -8,7 +8,7 @@
     X("run", run, A_PROGRAM, "[--] PROGRAM [ARGUMENT]...",                                       \
       "Runs a program and its children on the cudart-lite CUDA runtime.")                        \
     X("report", report, A_PROGRAM, "[--] PROGRAM [ARGUMENT]...",                                 \
-      "Runs it too, and then explains its faults, leaks and blocking calls.")                    \
+      "Runs it too, and then explains its faults, hangs, leaks and blocking calls.")             \
     X("status", print_status, ONE_PROCESS, "[PID]",                                              \
       "Shows what a job that runs under report is waiting for: that of this process, or all of " \
       "yours.")                                                                                  \

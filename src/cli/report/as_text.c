@@ -4,6 +4,7 @@
 #include "cli/report/writers.h"
 
 #include <inttypes.h>
+#include <sys/wait.h>
 
 enum {
     PROCESSES_SHOWN = 6,
@@ -102,7 +103,8 @@ static void write_process(FILE *file, const Summary *summary) {
     const bool is_cut_off = summary->ending != ENDED_WELL && !record->has_exited;
     write_heading(file, summary);
     write_failures(file, summary);
-    if (summary->severity == UNSUCCESSFUL && summary->unseen.count == 0)
+    if (summary->severity == UNSUCCESSFUL && summary->unseen.count == 0 &&
+        (WIFEXITED(summary->status) || WTERMSIG(summary->status) == SIGABRT))
         say(file,
             "  No failing call explains that. Errors that a framework or NVIDIA's runtime finds "
             "by itself are not seen.");
