@@ -39,10 +39,15 @@ function(add_layer_for_each_major name)
   set_target_properties(lite_${name}_12 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
+# For code that no inner loop runs.
+function(optimise_for_size)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -Os)
+endfunction()
+
 # UCX hooks the functions that allocate and free by writing a jump over their first bytes, and can
 # move only the instructions that set up a frame.
-function(keep_prologues_movable source)
-  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS
+function(keep_prologues_movable sources)
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS
     "-fno-omit-frame-pointer;-fcf-protection=none;$<$<C_COMPILER_ID:GNU>:-fno-shrink-wrap;-fno-schedule-insns2>")
 endfunction()
 

@@ -7,7 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 function(layers_of_runtime result major)
   set(own compat hot_api api runtime hooks staging call_log driver)
   list(TRANSFORM own APPEND _${major})
-  set(${result} ${own} counters log settings os PARENT_SCOPE)
+  set(${result} ${own} counters ledger log settings os PARENT_SCOPE)
 endfunction()
 
 function(add_shared_library target major map_file)

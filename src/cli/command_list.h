@@ -36,6 +36,9 @@
       "access where it fails.")                                                                    \
     X("run report image", "--lean", "", SWITCH, lean, "",                                          \
       "Halve the memory that each context takes. Some recursive kernels then fault.")              \
+    X("run report env image", "--memory", "SIZE", TEXT, memory,                                    \
+      "a size such as 6G, or a share such as 25%",                                                 \
+      "Limit each process to this much of each device: a size, or a share such as 25%.")           \
     X("report", "--json", "FILE", TEXT, json_file, "a file name",                                  \
       "Also write the report as JSON. %p in the name stands for the process id.")                  \
     X("report", "--trace", "FILE", TEXT, trace_file, "a file name",                                \

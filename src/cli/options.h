@@ -18,6 +18,7 @@ typedef struct {
     EnvFormat format;
     const char *json_file, *trace_file;
     int64_t stuck_ns; /* 0 unless given */
+    const char *memory;
     const char *output, *root, *tag;
     List extra_files;
     char **operands; /* ends with NULL */

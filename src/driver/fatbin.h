@@ -19,7 +19,8 @@ typedef struct {
 enum {
     FATBIN_MAGIC_SIZE = sizeof FATBIN_MAGIC - 1,
     IMAGE_OF_PTX = 1,
-    IMAGE_OF_MACHINE_CODE = 2
+    IMAGE_OF_MACHINE_CODE = 2,
+    IMAGE_FOR_DEBUGGING = 2 /* in `flags`, after nvcc -G */
 };
 
 typedef struct {

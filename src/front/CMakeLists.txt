@@ -3,7 +3,7 @@ add_layer(front front.c)
 compile_for_major(lite_front 12)
 
 function(add_front name)
-  objects_of(objects ${ARGN} front hooks_12 staging_12 counters log driver_12 settings os)
+  objects_of(objects ${ARGN} front hooks_12 staging_12 counters ledger log driver_12 settings os)
   add_library(${name} MODULE ${objects})
   target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   set(map ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)

@@ -1,4 +1,5 @@
 /* The beginning and the end of a context, which concern every feature. */
+#include "hooks/budget.h"
 #include "hooks/hook.h"
 #include "hooks/stacks.h"
 
@@ -42,14 +43,20 @@ static CUresult after_ending(CUresult result) {
     return result;
 }
 
+static CUresult after_destroying(CUresult result, CUcontext context) {
+    if (result == CUDA_SUCCESS && has_memory_limit())
+        close_account_of(context);
+    return after_ending(result);
+}
+
 HOOK(cuCtxDestroy_v2, CUcontext context) {
     before_ending(context, true);
-    return after_ending(NEXT(cuCtxDestroy_v2)(context));
+    return after_destroying(NEXT(cuCtxDestroy_v2)(context), context);
 }
 
 HOOK(cuCtxDetach, CUcontext context) {
     before_ending(context, false);
-    return after_ending(NEXT(cuCtxDetach)(context));
+    return after_destroying(NEXT(cuCtxDetach)(context), context);
 }
 
 HOOK(cuDevicePrimaryCtxRelease_v2, CUdevice device) {

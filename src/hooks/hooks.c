@@ -1,4 +1,5 @@
 /* Decides which hooks are on, and puts them into the answers of cuGetProcAddress. */
+#include "hooks/budget.h"
 #include "hooks/hook.h"
 
 #include <pthread.h>
@@ -11,7 +12,8 @@ enum {
     FOR_LEAN = 2,
     FOR_WAITS = 4,
     FOR_FAST_PINNING = 8,
-    FOR_PEERS = 16
+    FOR_PEERS = 16,
+    FOR_LIMIT = 32
 };
 
 #define HOOKED(symbol, version, when, ...) {#symbol, version, when, (AnyFunction)hook_##symbol},
@@ -44,12 +46,14 @@ static void stand_down_in_child(void) {
     settings.lean = settings.fast_pinning = false;
     settings.wait = WAIT_SPIN;
     forget_staging_in_child();
+    reopen_ledger_in_child();
 }
 
 bool hooks_start(FindExport *find_export) {
     const int wanted =
         ALWAYS | (settings.lean ? FOR_LEAN : 0) | (settings.wait != WAIT_SPIN ? FOR_WAITS : 0) |
-        (settings.fast_pinning ? FOR_FAST_PINNING : 0) | (settings.denied_peers ? FOR_PEERS : 0);
+        (settings.fast_pinning ? FOR_FAST_PINNING : 0) | (settings.denied_peers ? FOR_PEERS : 0) |
+        (has_memory_limit() ? FOR_LIMIT : 0);
     if (pthread_atfork(NULL, NULL, stand_down_in_child) != 0)
         return false;
     for (Row row = 0; row < ROW_COUNT; row++) {

@@ -97,8 +97,30 @@
     ONE(X, cuIpcOpenMemHandle_v2, 11000, FOR_PEERS, (MAY_FAIL), TAKES_A_HANDLE) \
     ONE(X, cuMemSetAccess, 10020, FOR_PEERS, (MAY_FAIL), TAKES((CUdeviceptr, start), (size_t, size), GRANTS)) \
     ONE(X, cuMemPoolSetAccess, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool, pool), GRANTS)) \
-    ONE(X, cuMemPoolCreate, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool *, pool), (const CUmemPoolProps *, properties))) \
-    ONE(X, cuMemPoolDestroy, 11020, FOR_PEERS, (MAY_FAIL), TAKES((CUmemoryPool, pool))) \
+    ONE(X, cuMemPoolCreate, 11020, FOR_PEERS | FOR_LIMIT, (MAY_FAIL), TAKES((CUmemoryPool *, pool), (const CUmemPoolProps *, properties))) \
+    ONE(X, cuMemPoolDestroy, 11020, FOR_PEERS | FOR_LIMIT, (MAY_FAIL), TAKES((CUmemoryPool, pool))) \
+    \
+    ONE(X, cuDeviceTotalMem_v2, 3020, FOR_LIMIT, (MAY_FAIL), TAKES((size_t *, total), (CUdevice, device))) \
+    ONE(X, cuMemGetInfo_v2, 3020, FOR_LIMIT, (MAY_FAIL), TAKES((size_t *, available), (size_t *, total))) \
+    ONE(X, cuArrayCreate_v2, 3020, FOR_LIMIT, (MAY_FAIL), TAKES((CUarray *, array), (const CUDA_ARRAY_DESCRIPTOR *, shape))) \
+    ONE(X, cuArray3DCreate_v2, 3020, FOR_LIMIT, (MAY_FAIL), TAKES((CUarray *, array), (const CUDA_ARRAY3D_DESCRIPTOR *, shape))) \
+    ONE(X, cuMipmappedArrayCreate, 5000, FOR_LIMIT, (MAY_FAIL), TAKES((CUmipmappedArray *, array), (const CUDA_ARRAY3D_DESCRIPTOR *, shape), (unsigned, levels))) \
+    ONE(X, cuArrayDestroy, 2000, FOR_LIMIT, (MAY_FAIL), TAKES((CUarray, array))) \
+    ONE(X, cuMipmappedArrayDestroy, 5000, FOR_LIMIT, (MAY_FAIL), TAKES((CUmipmappedArray, array))) \
+    ONE(X, cuMemAlloc_v2, 3020, FOR_LIMIT, (ACQUIRES, DEVICE_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size))) \
+    ONE(X, cuMemAllocPitch_v2, 3020, FOR_LIMIT, (ACQUIRES_ROWS, DEVICE_MEMORY), TAKES((CUdeviceptr *, memory), (size_t *, pitch), (size_t, width), (size_t, height), (unsigned, element))) \
+    ONE(X, cuMemCreate, 10020, FOR_LIMIT, (ACQUIRES_HANDLE, DEVICE_MEMORY, .size = 2), TAKES((CUmemGenericAllocationHandle *, handle), (size_t, size), (const CUmemAllocationProp *, properties), (unsigned long long, flags))) \
+    TWINS(X, cuMemAllocAsync, 11020, _ptsz, 11020, FOR_LIMIT, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 3), TAKES((CUdeviceptr *, memory), (size_t, size), IN_STREAM)) \
+    TWINS(X, cuMemAllocFromPoolAsync, 11020, _ptsz, 11020, FOR_LIMIT, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 4), TAKES((CUdeviceptr *, memory), (size_t, size), (CUmemoryPool, pool), IN_STREAM)) \
+    ONE(X, cuMemFree_v2, 3020, FOR_LIMIT, (FREES), TAKES((CUdeviceptr, memory))) \
+    TWINS(X, cuMemFreeAsync, 11020, _ptsz, 11020, FOR_LIMIT, (RELEASES), TAKES((CUdeviceptr, memory), IN_STREAM)) \
+    ONE(X, cuMemRetainAllocationHandle, 11000, FOR_LIMIT, (RETAINS_HANDLE), TAKES((CUmemGenericAllocationHandle *, handle), (void *, address))) \
+    ONE(X, cuMemRelease, 10020, FOR_LIMIT, (RELEASES_HANDLE), TAKES((CUmemGenericAllocationHandle, handle))) \
+    ONE(X, cuMemMap, 10020, FOR_LIMIT, (MAPS), TAKES((CUdeviceptr, start), (size_t, size), (size_t, offset), (CUmemGenericAllocationHandle, handle), (unsigned long long, flags))) \
+    ONE(X, cuMemUnmap, 10020, FOR_LIMIT, (UNMAPS), TAKES((CUdeviceptr, start), (size_t, size))) \
+    ONE(X, cuGraphInstantiateWithFlags, 11040, FOR_LIMIT, (INSTANTIATES), TAKES((CUgraphExec *, exec), (CUgraph, graph), (unsigned long long, flags))) \
+    TWINS(X, cuGraphInstantiateWithParams, 12000, _ptsz, 12000, FOR_LIMIT, (INSTANTIATES), TAKES((CUgraphExec *, exec), (CUgraph, graph), (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))) \
+    ONE(X, cuGraphExecDestroy, 10000, FOR_LIMIT, (DESTROYS_GRAPH), TAKES((CUgraphExec, exec))) \
     \
     ONE(X, cuDevicePrimaryCtxRetain, 7000, FOR_LEAN, (RETAINS_CONTEXT), TAKES((CUcontext *, context), (CUdevice, device))) \
     ONE(X, cuCtxSetLimit, 3010, FOR_LEAN, (MAY_FAIL), TAKES((CUlimit, limit), (size_t, value))) \
@@ -117,24 +139,10 @@
     TWINS(X, cuLaunchCooperativeKernel, 9000, _ptsz, 9000, NEVER, (LAUNCHES, .stream = 9), TAKES(KERNEL_LAUNCH)) \
     TWINS(X, cuLaunchKernelEx, 11060, _ptsz, 11060, NEVER, (LAUNCHES_BY_CONFIG), TAKES((const CUlaunchConfig *, config), (CUfunction, kernel), (void **, arguments), (void **, extra))) \
     TWINS(X, cuGraphLaunch, 10000, _ptsz, 10000, NEVER, (LAUNCHES_GRAPH, .stream = 2), TAKES((CUgraphExec, exec), IN_STREAM)) \
-    ONE(X, cuGraphInstantiateWithFlags, 11040, NEVER, (INSTANTIATES), TAKES((CUgraphExec *, exec), (CUgraph, graph), (unsigned long long, flags))) \
-    TWINS(X, cuGraphInstantiateWithParams, 12000, _ptsz, 12000, NEVER, (INSTANTIATES), TAKES((CUgraphExec *, exec), (CUgraph, graph), (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))) \
-    ONE(X, cuGraphExecDestroy, 10000, NEVER, (DESTROYS_GRAPH), TAKES((CUgraphExec, exec))) \
     \
-    ONE(X, cuMemAlloc_v2, 3020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size))) \
-    ONE(X, cuMemAllocPitch_v2, 3020, NEVER, (ACQUIRES_ROWS, DEVICE_MEMORY), TAKES((CUdeviceptr *, memory), (size_t *, pitch), (size_t, width), (size_t, height), (unsigned, element))) \
-    ONE(X, cuMemCreate, 10020, NEVER, (ACQUIRES_HANDLE, DEVICE_MEMORY, .size = 2), TAKES((CUmemGenericAllocationHandle *, handle), (size_t, size), (const CUmemAllocationProp *, properties), (unsigned long long, flags))) \
-    TWINS(X, cuMemAllocAsync, 11020, _ptsz, 11020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 3), TAKES((CUdeviceptr *, memory), (size_t, size), IN_STREAM)) \
-    TWINS(X, cuMemAllocFromPoolAsync, 11020, _ptsz, 11020, NEVER, (ACQUIRES, DEVICE_MEMORY, .size = 2, .stream = 4), TAKES((CUdeviceptr *, memory), (size_t, size), (CUmemoryPool, pool), IN_STREAM)) \
     ONE(X, cuMemAllocManaged, 6000, NEVER, (ACQUIRES, MANAGED_MEMORY, .size = 2), TAKES((CUdeviceptr *, memory), (size_t, size), (unsigned, flags))) \
     ONE(X, cuStreamCreate, 2000, NEVER, (ACQUIRES, STREAM), TAKES((CUstream *, stream), (unsigned, flags))) \
     ONE(X, cuStreamCreateWithPriority, 5050, NEVER, (ACQUIRES, STREAM), TAKES((CUstream *, stream), (unsigned, flags), (int, priority))) \
-    ONE(X, cuMemFree_v2, 3020, NEVER, (FREES), TAKES((CUdeviceptr, memory))) \
-    TWINS(X, cuMemFreeAsync, 11020, _ptsz, 11020, NEVER, (RELEASES), TAKES((CUdeviceptr, memory), IN_STREAM)) \
-    ONE(X, cuMemRetainAllocationHandle, 11000, NEVER, (RETAINS_HANDLE), TAKES((CUmemGenericAllocationHandle *, handle), (void *, address))) \
-    ONE(X, cuMemRelease, 10020, NEVER, (RELEASES_HANDLE), TAKES((CUmemGenericAllocationHandle, handle))) \
-    ONE(X, cuMemMap, 10020, NEVER, (MAPS), TAKES((CUdeviceptr, start), (size_t, size), (size_t, offset), (CUmemGenericAllocationHandle, handle), (unsigned long long, flags))) \
-    ONE(X, cuMemUnmap, 10020, NEVER, (UNMAPS), TAKES((CUdeviceptr, start), (size_t, size))) \
     ONE(X, cuStreamDestroy_v2, 4000, NEVER, (RELEASES), TAKES(IN_STREAM)) \
     ONE(X, cuEventDestroy_v2, 4000, NEVER, (RELEASES), TAKES((CUevent, event))) \
     \

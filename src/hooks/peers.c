@@ -4,15 +4,12 @@
 
 #include "driver/streams.h"
 #include "hooks/hook.h"
+#include "hooks/made_pools.h"
 #include "os/peer_list.h"
 
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    UNSEEN_DEVICE = -1,
-    ON_THE_HOST = -2,
     SMALLEST_MAPPING = 2 << 20
 };
 
@@ -88,12 +85,6 @@ HOOK(cuIpcOpenMemHandle_v2, CUdeviceptr *memory, CUipcMemHandle handle, unsigned
     return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
 }
 
-static int device_at(CUmemLocation location) {
-    return location.type != CU_MEM_LOCATION_TYPE_DEVICE ? ON_THE_HOST
-           : location.id < 0                            ? UNSEEN_DEVICE
-                                                        : location.id;
-}
-
 static bool grants_denied_access(const CUmemAccessDesc *grants, size_t count, int owner) {
     for (size_t i = 0; grants && i < count; i++)
         if (grants[i].flags != CU_MEM_ACCESS_FLAGS_PROT_NONE &&
@@ -125,57 +116,6 @@ HOOK(cuMemSetAccess, CUdeviceptr start, size_t size, const CUmemAccessDesc *gran
             return CUDA_ERROR_INVALID_DEVICE;
     }
     return NEXT(cuMemSetAccess)(start, size, grants, count);
-}
-
-/* No query gives a pool's device, so those that the program creates are listed. */
-typedef struct MadePool {
-    CUmemoryPool pool;
-    int owner;
-    struct MadePool *next;
-} MadePool;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static MadePool *made_pools;
-
-static MadePool **find_made(CUmemoryPool pool) {
-    MadePool **link = &made_pools;
-    while (*link && (*link)->pool != pool)
-        link = &(*link)->next;
-    return link;
-}
-
-HOOK(cuMemPoolCreate, CUmemoryPool *pool, const CUmemPoolProps *properties) {
-    const CUresult result = NEXT(cuMemPoolCreate)(pool, properties);
-    MadePool *made = result == CUDA_SUCCESS ? malloc(sizeof *made) : NULL;
-    if (made) {
-        pthread_mutex_lock(&lock);
-        *made = (MadePool){*pool, device_at(properties->location), made_pools};
-        made_pools = made;
-        pthread_mutex_unlock(&lock);
-    }
-    return result;
-}
-
-HOOK(cuMemPoolDestroy, CUmemoryPool pool) {
-    pthread_mutex_lock(&lock);
-    MadePool **link = find_made(pool);
-    MadePool *made = *link;
-    if (made)
-        *link = made->next;
-    pthread_mutex_unlock(&lock);
-    free(made);
-    return NEXT(cuMemPoolDestroy)(pool);
-}
-
-static bool find_owner_of_pool(CUmemoryPool pool, int *owner) {
-    pthread_mutex_lock(&lock);
-    const MadePool *made = *find_made(pool);
-    *owner = made ? made->owner : 0;
-    pthread_mutex_unlock(&lock);
-    for (CUmemoryPool usual = NULL; !made && usual != pool; *owner += usual != pool)
-        if (bare.cuDeviceGetDefaultMemPool(&usual, *owner) != 0)
-            return false;
-    return true;
 }
 
 /* An imported pool is taken to be of any device that can reach it already. */

@@ -85,6 +85,8 @@ static const char *callee_in_fatbin(const unsigned char *fatbin) {
         has_machine_code |= image.kind == IMAGE_OF_MACHINE_CODE;
         if (image.kind == IMAGE_OF_MACHINE_CODE && !image.compressed_size)
             callee = callee_in_cubin(body, image.size);
+        else if (image.flags & IMAGE_FOR_DEBUGGING)
+            callee = "a debug build, which nvcc compresses";
     }
     return has_machine_code || size == 0 ? callee : "a fatbin without machine code";
 }

@@ -41,6 +41,7 @@
     X(CACHE_MISSES, "cache.misses", "allocations that the cache could not serve") \
     X(PIN_PREFAULTED, "pin.prefaulted", "ranges that several threads faulted in before pinning") \
     X(PIN_ALLOCATED, "pin.allocated", "pinned allocations made with CUDART_LITE_FAST_PINNING") \
+    X(LIMIT_REFUSALS, "limit.refused", "requests that would have passed CUDART_LITE_MEMORY_LIMIT") \
     X(LEAN_TRIMMED, "lean.trimmed", "contexts whose stack CUDART_LITE_LEAN took away") \
     X(LEAN_RESTORED, "lean.restored", "contexts that got it back, for code that may need it")
 /* clang-format on */

@@ -143,6 +143,7 @@ typedef struct {
     uint64_t count;
     uint64_t free_bytes, total_bytes; /* 0 if the device had no context to ask */
     uint8_t is_pytorchs;              /* its allocator gave up, with or without asking the driver */
+    uint8_t is_limited;               /* the figures are those within CUDART_LITE_MEMORY_LIMIT */
 } Exhaustion;
 
 typedef struct {

@@ -30,6 +30,9 @@
       "device.")                                                                                   \
     X(MALLOC_CACHE, SIZE, "", 512 << 20, "a size such as 512M, 512MiB or 0.5G, on or off", "off",  \
       "Keeps up to this much memory from cudaFree for cudaMalloc to reuse. on means 512M.")        \
+    X(MEMORY_LIMIT, LIMIT, "", NEEDS_VALUE,                                                        \
+      "a size of 2M or more such as 6G, a share such as 25%, or off", "off",                       \
+      "Makes each device appear this large to each process, as `cudart-lite run --memory` does.")  \
     X(FAST_PINNING, WORD, "", 1, "yes or no", "no",                                                \
       "Makes cudaMallocHost several times as fast, by registering huge pages with the driver.")    \
     X(LEAN, WORD, "", 1, "yes or no", "no",                                                        \

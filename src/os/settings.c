@@ -19,7 +19,9 @@ typedef enum {
 } Setting;
 
 enum {
-    USE_DEFAULT = -1
+    USE_DEFAULT = -1,
+    NEEDS_VALUE = -2,
+    SMALLEST_LIMIT = 2 << 20
 };
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
         KIND_WORD,
         KIND_COUNT,
         KIND_SIZE,
+        KIND_LIMIT,
         KIND_PATH,
         KIND_CARDS
     } kind;
@@ -38,9 +41,24 @@ typedef struct {
     {KIND_##kind, when_on, "CUDART_LITE_" #name, words, takes},
 static const Rule RULES[] = {EVERY_SETTING(RULE)};
 
+/* A share comes as a number up to WHOLE_DEVICE. A smaller size most likely lacks its unit. */
+static bool parse_limit(const Value *value, size_t *number) {
+    Value in_units = *value;
+    char *sign = strchr(in_units.text, '%');
+    if (!sign || sign[1])
+        return parse_size(value, number) && *number >= SMALLEST_LIMIT;
+    *sign = 'k';
+    if (!parse_size(&in_units, number))
+        return false;
+    *number /= 100;
+    return *number > 0 && *number <= WHOLE_DEVICE;
+}
+
 static bool parse_by_kind(Setting setting, const Value *value, size_t *number) {
     if (RULES[setting].kind == KIND_COUNT)
         return parse_count(value, number) && *number <= MAX_COPY_THREADS;
+    if (RULES[setting].kind == KIND_LIMIT)
+        return parse_limit(value, number);
     if (RULES[setting].kind == KIND_SIZE)
         return parse_size(value, number);
     return parse_word(value, RULES[setting].words, number);
@@ -59,7 +77,7 @@ static bool read_setting(Setting setting, size_t *number) {
         return true;
     if (parse_by_kind(setting, &value, &parsed))
         *number = parsed;
-    else if (!parse_switch(&value, &on))
+    else if (!parse_switch(&value, &on) || (on && RULES[setting].when_on == NEEDS_VALUE))
         return false;
     else if (!on || RULES[setting].when_on != USE_DEFAULT)
         *number = on ? (size_t)RULES[setting].when_on : 0;
@@ -94,7 +112,18 @@ const char *denied_peers_setting(void) {
     return EVERY_PAIR;
 }
 
+bool read_memory_limit(const char *outcome) {
+    size_t number = 0;
+    const bool is_read = read_setting(SETTING_MEMORY_LIMIT, &number);
+    if (!is_read)
+        complain(SETTING_MEMORY_LIMIT, outcome);
+    settings.memory_share = number <= WHOLE_DEVICE ? number : 0;
+    settings.memory_limit = number <= WHOLE_DEVICE ? 0 : number;
+    return is_read;
+}
+
 void read_settings(void) {
+    read_memory_limit("using the default");
     /* compute-sanitizer would report our pinned memory as the program's leak. */
     settings.copy_threads =
         (int)value_or(SETTING_COPY_THREADS, under_compute_sanitizer() ? 0 : (size_t)SETTING_UNSET);

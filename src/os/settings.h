@@ -8,7 +8,8 @@
 
 enum {
     SETTING_UNSET = -1,
-    MAX_COPY_THREADS = 64
+    MAX_COPY_THREADS = 64,
+    WHOLE_DEVICE = 1 << 10
 };
 
 typedef enum {
@@ -28,6 +29,8 @@ typedef struct {
     int copy_threads; /* or SETTING_UNSET */
     WaitManner wait;
     size_t malloc_cache; /* in bytes; 0 is off */
+    /* In bytes, or in parts of WHOLE_DEVICE. At most one is set. */
+    size_t memory_limit, memory_share;
     bool fast_pinning, lean;
     const char *denied_peers; /* see peer_list.h; NULL if there are none */
 } Settings;
@@ -39,6 +42,14 @@ extern atomic_uint cudartLiteComplaints __attribute__((weak, visibility("default
 /* Filled when the runtime or the front starts. */
 extern Settings settings;
 void read_settings(void);
+
+static inline bool has_memory_limit(void) {
+    return settings.memory_limit || settings.memory_share;
+}
+
+#define MEMORY_LIMIT_VARIABLE "CUDART_LITE_MEMORY_LIMIT"
+/* Reads it into `settings`. Returns false, after a line with this outcome, if it cannot. */
+bool read_memory_limit(const char *outcome);
 
 bool disable_setting(void);
 bool driver_front_setting(void);

@@ -80,7 +80,7 @@ typedef struct {
     CUstream marked_stream;
     Work work;
     Ticket ticket;
-    Holding holding;
+    Item released;
     uint64_t serial;
     CUcontext ending;
 } Call;

@@ -1,6 +1,7 @@
 #include "recorder/failures.h"
 
 #include "driver/driver.h"
+#include "hooks/budget.h"
 #include "observe/unfinished.h"
 #include "recorder/contexts.h"
 #include "recorder/record.h"
@@ -55,11 +56,12 @@ static Failure describe(const Call *call) {
     failure.bytes = function->watch.resource ? call->bytes : 0;
     lock_record();
     for (unsigned i = 0; i < function->word_count; i++) {
-        const Holding named = find_holding(holding_key(BY_HANDLE, call->words[i]));
+        const Item item = ledger_find(&holdings, ledger_key(BY_HANDLE, call->words[i]));
+        const Holder named = item.key ? record->holders[item.account] : (Holder){0};
         if (named.resource == STREAM)
-            failure.stream_device = (int16_t)named.device;
+            failure.stream_device = named.device;
         else if (named.resource == EVENT)
-            failure.event_device = (int16_t)named.device;
+            failure.event_device = named.device;
     }
     unlock_record();
     return failure;
@@ -113,10 +115,14 @@ void keep_exhaustion(Failure failure, bool is_pytorchs) {
         behind.cuMemGetInfo(&available, &total);
         behind.cuCtxPopCurrent(&popped);
     }
+    const size_t whole = total;
+    if (has_memory_limit() && total > 0)
+        apply_limit(failure.device, &available, &total);
     read_counters();
     lock_record();
-    record->exhaustion = (Exhaustion){numbered(failure), record->exhaustion.count + 1, available,
-                                      total, is_pytorchs};
+    record->exhaustion =
+        (Exhaustion){numbered(failure), record->exhaustion.count + 1, available, total, is_pytorchs,
+                     total < whole};
     unlock_record();
 }
 

@@ -1,15 +1,11 @@
-/* No step walks the holdings, of which there may be a million. Each points to a holder, which keeps
-   the sums. When a context ends its holders are emptied, and its holdings lapse by their
-   generation. */
 #include "recorder/holdings.h"
 
 #include "recorder/contexts.h"
 #include "recorder/record.h"
-#include "recorder/table.h"
 
 #include <string.h>
 
-static Table held, holders;
+static Table holders;
 
 /* Indices count from 1 in these lists. */
 static struct {
@@ -18,10 +14,6 @@ static struct {
 static struct {
     uint32_t context, next;
 } links[MOST_HOLDERS];
-
-uint64_t holding_key(KeySpace space, uint64_t number) {
-    return fold(fold(0, space), number);
-}
 
 /* A release is a change that wraps around. */
 static void change(Holder *holder, Amount by) {
@@ -48,9 +40,9 @@ static void change(Holder *holder, Amount by) {
 }
 
 /* Returns MOST_HOLDERS if there is no room. */
-static uint32_t holder_for(const Holding *holding) {
-    const uint64_t key = fold(fold(fold(0, holding->site), holding->resource),
-                              (uint64_t)holding->context << 32 | (uint32_t)holding->device);
+static uint32_t holder_for(const Origin *origin) {
+    const uint64_t key = fold(fold(fold(0, origin->site), origin->resource),
+                              (uint64_t)origin->context << 32 | (uint32_t)origin->device);
     const Entry *known = table_find(&holders, key);
     const uint32_t index = record->holder_count;
     if (known)
@@ -58,47 +50,28 @@ static uint32_t holder_for(const Holding *holding) {
     if (index == MOST_HOLDERS || !table_add(&holders, (Entry){.key = key, .value = index}))
         return MOST_HOLDERS;
     record->holders[index] = (Holder){
-        .site = holding->site, .device = (int16_t)holding->device, .resource = holding->resource};
-    links[index].context = holding->context;
-    links[index].next = contexts[holding->context].first_holder;
-    contexts[holding->context].first_holder = ++record->holder_count;
+        .site = origin->site, .device = (int16_t)origin->device, .resource = origin->resource};
+    links[index].context = origin->context;
+    links[index].next = contexts[origin->context].first_holder;
+    contexts[origin->context].first_holder = ++record->holder_count;
     return index;
 }
 
-static Holding unpack(const Entry *entry) {
-    const uint32_t index = entry ? (uint32_t)entry->extra : 0;
-    const Holder *holder = &record->holders[index];
-    const unsigned context = links[index].context;
-    if (!entry || entry->extra >> 32 != contexts[context].generation)
-        return (Holding){0};
-    return (Holding){entry->key,       entry->value, holder->site,
-                     holder->resource, context,      holder->device};
+static void change_by_item(uint32_t index, int count, uint64_t bytes) {
+    change(&record->holders[index], (Amount){(uint64_t)count, count * bytes});
 }
 
-Holding find_holding(uint64_t key) {
-    return unpack(table_find(&held, key));
+static uint32_t generation_of(uint32_t index) {
+    return contexts[links[index].context].generation;
 }
 
-Holding let_go(uint64_t key) {
-    Entry *entry = table_find(&held, key);
-    const Holding holding = unpack(entry);
-    if (holding.key)
-        change(&record->holders[(uint32_t)entry->extra], (Amount){UINT64_MAX, -holding.bytes});
-    if (entry)
-        table_remove(&held, entry);
-    return holding;
-}
+Ledger holdings = {.change = change_by_item, .generation_of = generation_of};
 
-void hold(Holding holding) {
-    const uint32_t index = holder_for(&holding);
-    const uint64_t generation = contexts[holding.context].generation;
-    /* It may have been released in a way that is not watched. */
-    let_go(holding.key);
-    if (index != MOST_HOLDERS &&
-        table_add(&held, (Entry){holding.key, holding.bytes, generation << 32 | index}))
-        change(&record->holders[index], (Amount){1, holding.bytes});
-    else
-        record->lost_detail = true;
+void hold(KeySpace space, uint64_t handle, uint64_t bytes, Origin origin) {
+    const Item item = {ledger_key(space, handle), bytes, holder_for(&origin)};
+    record->lost_detail |= item.account == MOST_HOLDERS ||
+                           !(space == BY_SERIAL ? ledger_hold_physical(&holdings, handle, item)
+                                                : ledger_hold(&holdings, item));
 }
 
 void forget_holdings_of(unsigned context) {

@@ -1,7 +1,7 @@
 #include "recorder/kernel_names.h"
 
+#include "observe/table.h"
 #include "recorder/record.h"
-#include "recorder/table.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "recorder/lanes.h"
 
+#include "observe/table.h"
 #include "observe/unfinished.h"
 #include "recorder/record.h"
-#include "recorder/table.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
    count no references. None of those leads from one frame to the next, hence the offsets. */
 #include "recorder/python_line.h"
 
+#include "observe/table.h"
 #include "os/unhooked.h"
 #include "recorder/record.h"
-#include "recorder/table.h"
 
 #include <iconv.h>
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 #include "recorder/record.h"
 
+#include "observe/table.h"
 #include "recorder/contexts.h"
 #include "recorder/process.h"
-#include "recorder/table.h"
 #include "recorder/threads.h"
 
 #include <errno.h>

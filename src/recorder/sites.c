@@ -1,9 +1,9 @@
 #include "recorder/sites.h"
 
+#include "observe/table.h"
 #include "recorder/python_line.h"
 #include "recorder/record.h"
 #include "recorder/stack.h"
-#include "recorder/table.h"
 
 #include <limits.h>
 #include <link.h>

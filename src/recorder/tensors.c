@@ -10,15 +10,15 @@
 static const char CALLER[] = "PyTorch's allocator";
 
 void cudartLiteTensorChanged(const void *memory, int64_t bytes, int device) {
-    const uint64_t key = holding_key(BY_TENSOR, (uintptr_t)memory);
     if (!is_recording())
         return;
     const uint32_t site = bytes > 0 ? site_of_caller(CALLER, ALLOCATING_CALL, false) : 0;
     lock_record();
     if (bytes > 0)
-        hold((Holding){key, (uint64_t)bytes, site, TENSORS, NO_CONTEXT, device});
+        hold(BY_TENSOR, (uintptr_t)memory, (uint64_t)bytes,
+             (Origin){site, TENSORS, NO_CONTEXT, device});
     else
-        let_go(key);
+        ledger_let_go(&holdings, ledger_key(BY_TENSOR, (uintptr_t)memory));
     record->work_done += bytes > 0;
     unlock_record();
 }

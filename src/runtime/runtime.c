@@ -62,8 +62,8 @@ static Status put_in_hooks(void) {
         return cudaErrorMemoryAllocation;
     driver_replace(hooks_choose);
     /* What the program looks up may outlive a runtime that is linked into a plug-in. Elsewhere it
-     * must not get round a denial of peer access. */
-    if (!settings.denied_peers || code_may_be_unloaded)
+     * must not get round a denial of peer access, or the memory limit. */
+    if (!(settings.denied_peers || has_memory_limit()) || code_may_be_unloaded)
         driver.cuGetProcAddress = bare.cuGetProcAddress;
     return cudaSuccess;
 }

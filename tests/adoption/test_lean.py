@@ -58,7 +58,7 @@ def test_the_variable_turns_it_on_and_a_reset_keeps_it(lean):
     assert outcome(facts) == ("", 0, 2, 0)
 
 
-@pytest.mark.parametrize("kernel", ["recursive", "indirect", "malloc", "printf", "nested"])
+@pytest.mark.parametrize("kernel", ["recursive", "indirect", "malloc", "printf", "nested", "debug"])
 def test_code_that_may_need_the_stack_gets_it(lean, kernel):
     facts = lean(kernel, env={"CUDART_LITE_LOG": "info"})
     assert not facts["error"] and facts["stack"] >= DEFAULT_STACK

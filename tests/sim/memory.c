@@ -88,11 +88,11 @@ void release(Allocation *allocation) {
     free(allocation);
 }
 
-bool has_allocations(CUmemoryPool pool) {
-    const Allocation *memory = allocations;
-    while (memory && memory->pool != pool)
-        memory = memory->next;
-    return memory != NULL;
+size_t used_in(CUmemoryPool pool) {
+    size_t bytes = 0;
+    for (const Allocation *memory = allocations; memory; memory = memory->next)
+        bytes += memory->pool == pool ? memory->size : 0;
+    return bytes;
 }
 
 void release_memory_of(CUcontext context) {

@@ -223,7 +223,7 @@ typedef struct {
 } Mapping;
 
 struct CUmemPoolHandle_st {
-    cuuint64_t release_threshold;
+    cuuint64_t release_threshold, reserved;
     int device;
     unsigned reachers; /* besides its own device */
 };
@@ -248,7 +248,7 @@ Allocation *find_allocation(CUdeviceptr address);
 Mapping *find_mapping(Allocation *allocation, CUdeviceptr address);
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context);
 void release(Allocation *allocation);
-bool has_allocations(CUmemoryPool pool);
+size_t used_in(CUmemoryPool pool);
 void release_memory_of(CUcontext context);
 
 #endif

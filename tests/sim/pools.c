@@ -1,4 +1,5 @@
-/* Stream-ordered allocation. A pool keeps its release threshold, and who may reach it. */
+/* Stream-ordered allocation. A pool keeps its release threshold, who may reach it, and what it has
+   reserved, until a trim. */
 #include "model.h"
 
 static struct CUmemPoolHandle_st default_pools[MAX_DEVICES];
@@ -9,12 +10,19 @@ static CUmemoryPool default_pool(int device) {
     return &default_pools[device];
 }
 
+static size_t needed_by(CUmemoryPool pool) {
+    const size_t step = 32 << 20;
+    return (used_in(pool) + step - 1) / step * step;
+}
+
 static CUresult allocate_in(CUmemoryPool pool, CUdeviceptr *address, size_t size, CUstream stream) {
     TRY(resolve_stream(&stream));
     TRY(allocate(address, size, POOLED, stream->context));
     Allocation *memory = find_allocation(*address);
     memory->pool = pool ? pool : default_pool(stream->context->device);
     memory->device = memory->pool->device;
+    if (memory->pool->reserved < needed_by(memory->pool))
+        memory->pool->reserved = needed_by(memory->pool);
     return CUDA_SUCCESS;
 }
 
@@ -75,7 +83,7 @@ CUresult cuMemPoolDestroy(CUmemoryPool pool) {
     ENTER();
     VALID(pool);
     /* Its allocations may outlive it. */
-    if (!has_allocations(pool))
+    if (used_in(pool) == 0)
         free(pool);
     return CUDA_SUCCESS;
 }
@@ -83,6 +91,8 @@ CUresult cuMemPoolDestroy(CUmemoryPool pool) {
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytes_to_keep) {
     ENTER();
     VALID(pool && bytes_to_keep <= DEVICE_MEMORY);
+    if (bytes_to_keep == 0)
+        pool->reserved = needed_by(pool);
     return CUDA_SUCCESS;
 }
 
@@ -95,7 +105,14 @@ CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
 
 CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void *value) {
     ENTER();
-    VALID(pool && attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD && value);
+    VALID(pool && value);
+    if (attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT ||
+        attribute == CU_MEMPOOL_ATTR_USED_MEM_CURRENT) {
+        *(cuuint64_t *)value =
+            attribute == CU_MEMPOOL_ATTR_USED_MEM_CURRENT ? used_in(pool) : pool->reserved;
+        return CUDA_SUCCESS;
+    }
+    VALID(attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD);
     *(cuuint64_t *)value = pool->release_threshold;
     return CUDA_SUCCESS;
 }

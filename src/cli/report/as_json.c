@@ -143,6 +143,7 @@ static void put_failures(FILE *file, const Summary *summary) {
     put_fault(file, summary);
     if (begin_finding(file, "out_of_memory", summary, &lack->failure)) {
         put_truth(file, "got_over", summary->got_over_exhaustion);
+        put_truth(file, "limited", lack->is_limited);
         put_number(file, "asked_bytes", lack->failure.bytes);
         put_number(file, "free_bytes", lack->free_bytes);
         put_number(file, "total_bytes", lack->total_bytes);

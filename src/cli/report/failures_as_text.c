@@ -63,9 +63,13 @@ static void write_exhaustion(FILE *file, const Summary *summary) {
     if (summary->cached_bytes)
         say(file, "    %9s in PyTorch's cache, in no tensor", size_text(summary->cached_bytes));
     write_cache_hint(file, summary->holders);
-    say(file,
-        "    Outside those, %s was in use: by other processes, and by contexts, code and arrays.",
-        size_text(summary->outside_bytes));
+    if (lack->is_limited)
+        say(file, "    That size is the limit that --memory or CUDART_LITE_MEMORY_LIMIT has set.");
+    else
+        say(file,
+            "    Outside those, %s was in use: by other processes, and by contexts, code and "
+            "arrays.",
+            size_text(summary->outside_bytes));
     if (lack->is_pytorchs && lack->free_bytes / 2 > failure->bytes + MOST_ROUNDING)
         say(file, "    The device had room, so look for a limit, such as "
                   "torch.cuda.set_per_process_memory_fraction.");

@@ -5,17 +5,18 @@
 #include "cli/process.h"
 #include "cli/run/launch.h"
 #include "cli/status.h"
+#include "os/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    VARIABLE_COUNT = 4,
+    VARIABLE_COUNT = 5,
     LOADER_VARIABLES = 3
 };
-static const char *const VARIABLES[VARIABLE_COUNT] = {"LD_PRELOAD", "LD_LIBRARY_PATH",
-                                                      "ASAN_OPTIONS", PEER_VARIABLE};
+static const char *const VARIABLES[VARIABLE_COUNT] = {
+    "LD_PRELOAD", "LD_LIBRARY_PATH", "ASAN_OPTIONS", PEER_VARIABLE, MEMORY_LIMIT_VARIABLE};
 
 static const char *replace(const char *text, char character, const char *with) {
     const List parts = split(text, character);
@@ -46,11 +47,15 @@ int print_variables(const Options *options) {
     const char *after[VARIABLE_COUNT];
     if (name && !program)
         return refuse(STATUS_BAD_INPUT, name, "is not a program");
+    if (!take_memory_limit(options->memory))
+        return STATUS_BAD_INPUT;
     const Launch launch = prepare_launch(program, options->major);
     if (launch.reason && !name && !options->major)
         return refuse(STATUS_BAD_INPUT, "env", "needs --cuda 12|13, or a program to examine");
     if (launch.reason)
         return refuse(STATUS_UNHEALTHY, name ? name : "env", launch.reason);
+    if (name && !limit_reaches(&launch, name))
+        return STATUS_UNHEALTHY;
     deny_broken_pairs(&launch, false);
     for (int i = 0; i < VARIABLE_COUNT; i++) {
         after[i] = getenv(VARIABLES[i]);

@@ -2,13 +2,20 @@
 
 #include "cli/fitness.h"
 #include "cli/python.h"
+#include "cli/quoting.h"
 #include "cli/run/variables.h"
 #include "os/settings.h"
 #include "preload/entries.h"
 
+#include <dlfcn.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
+
+enum {
+    FIRST_DRIVER_FOR_FRONT = 12010
+};
 
 /* Root has them all already. */
 static bool gains_capabilities(const char *program) {
@@ -37,12 +44,31 @@ static const char *survey_program(const char *program, Survey *survey) {
     return NULL;
 }
 
+/* The front steps aside for an older driver. Without any driver, nothing is allocated. */
+static bool driver_suits_front(void) {
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    int (*get_version)(int *) =
+        driver ? __extension__(int (*)(int *)) dlsym(driver, "cuDriverGetVersion") : NULL;
+    int version = 0;
+    return !get_version || get_version(&version) != 0 || version >= FIRST_DRIVER_FOR_FRONT;
+}
+
+static const char *way_round_limit(const Survey *survey, bool has_front, bool has_runtime) {
+    if (survey->foreign_loader)
+        return "it is not linked dynamically to glibc";
+    if (has_front && driver_suits_front())
+        return NULL;
+    return has_runtime && !survey->links_driver && survey->carried != STATIC_VENDOR
+               ? NULL
+               : "it needs the driver front, and a driver for CUDA 12.1 or later";
+}
+
 Launch prepare_launch(const char *program, int major) {
     static Survey survey;
     const int inherited = inherited_major();
     remove_launcher_entries(environ);
     if (disable_setting())
-        return (Launch){.disabled = true};
+        return (Launch){.disabled = true, .escape = "CUDART_LITE_DISABLE is set"};
     Launch launch = {.reason = program ? survey_program(program, &survey) : NULL};
     if (launch.reason)
         return launch;
@@ -56,5 +82,22 @@ Launch prepare_launch(const char *program, int major) {
     launch.serves_children = has_front || (tries_runtime && !failure);
     if (!has_front || !front_overcomes(obstacle))
         launch.reason = obstacle.code ? obstacle.reason : failure;
+    if (has_memory_limit())
+        launch.escape = way_round_limit(
+            &survey, has_front, (tries_runtime && !failure) || survey.carried == STATIC_OURS);
     return launch;
+}
+
+bool take_memory_limit(const char *option) {
+    if (option)
+        setenv(MEMORY_LIMIT_VARIABLE, option, 1);
+    return read_memory_limit(option ? "so does --memory" : "nothing was done");
+}
+
+bool limit_reaches(const Launch *launch, const char *name) {
+    if (!has_memory_limit() || !(launch->reason || launch->escape))
+        return true;
+    fprintf(stderr, "cudart-lite: the memory limit cannot reach %s%s\n", printable(name),
+            launch->escape ? format(": %s", launch->escape) : "");
+    return false;
 }

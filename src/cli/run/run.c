@@ -4,6 +4,7 @@
 #include "cli/peers/denial.h"
 #include "cli/process.h"
 #include "cli/status.h"
+#include "os/settings.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,6 +15,9 @@
 Launch set_up_to_run(const Options *options) {
     const char *name = options->operands[0];
     const char *program = find_program(name);
+    if (!take_memory_limit(options->memory))
+        exit(STATUS_NOT_RUN);
+    const bool is_required = options->require || has_memory_limit();
     if (options->lean)
         setenv("CUDART_LITE_LEAN", "1", 1);
     const Launch launch = program ? prepare_launch(program, options->major) : (Launch){0};
@@ -21,8 +25,9 @@ Launch set_up_to_run(const Options *options) {
                               ? ". Only its plug-ins and children will use cudart-lite."
                               : ". Running it without cudart-lite.";
     if (launch.reason)
-        fprintf(stderr, "cudart-lite: %s %s%s\n", name, launch.reason,
-                options->require ? "" : outcome);
+        fprintf(stderr, "cudart-lite: %s %s%s\n", name, launch.reason, is_required ? "" : outcome);
+    if (!limit_reaches(&launch, name))
+        exit(STATUS_NOT_RUN);
     if (program && !(launch.reason && options->require))
         deny_broken_pairs(&launch, options->check_peers);
     return launch;

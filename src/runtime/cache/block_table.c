@@ -20,9 +20,9 @@ static Block *overlapping(const Block *range) {
     return node ? *node : NULL;
 }
 
-void table_add(const Block *block) {
+void block_table_add(const Block *block) {
     for (Block *stale = overlapping(block); stale; stale = overlapping(block))
-        table_remove(stale);
+        block_table_remove(stale);
     Block *copy = malloc(sizeof *copy);
     if (!copy)
         return;
@@ -31,21 +31,21 @@ void table_add(const Block *block) {
         free(copy);
 }
 
-Block *table_find(uintptr_t address) {
+Block *block_table_find(uintptr_t address) {
     Block *block = overlapping(&(Block){.address = address, .shape.size = 1});
     if (!block || block_exists(block))
         return block;
-    table_remove(block);
+    block_table_remove(block);
     return NULL;
 }
 
-void table_remove(Block *block) {
-    table_set_state(block, BLOCK_IN_USE);
+void block_table_remove(Block *block) {
+    block_table_set_state(block, BLOCK_IN_USE);
     tdelete(block, &tree, compare);
     free(block);
 }
 
-void table_set_state(Block *block, BlockState state) {
+void block_table_set_state(Block *block, BlockState state) {
     if (block->state == BLOCK_IDLE) {
         *(block->newer ? &block->newer->older : &idle_blocks.newest) = block->older;
         *(block->older ? &block->older->newer : &idle_blocks.oldest) = block->newer;

@@ -13,11 +13,11 @@ extern IdleBlocks idle_blocks;
 
 /* Adds a copy of the record, and drops any that overlap it, which must be stale. If out of memory
    it adds nothing, and the allocation is never cached. */
-void table_add(const Block *block);
+void block_table_add(const Block *block);
 /* Finds the block that contains the address, unless that block no longer exists. */
-Block *table_find(uintptr_t address);
+Block *block_table_find(uintptr_t address);
 /* Frees the record, not the memory. */
-void table_remove(Block *block);
-void table_set_state(Block *block, BlockState state);
+void block_table_remove(Block *block);
+void block_table_set_state(Block *block, BlockState state);
 
 #endif

@@ -33,7 +33,7 @@ static void trim_to(size_t limit) {
         const bool over = idle_blocks.bytes > limit || idle_blocks.count > MOST_IDLE_BLOCKS;
         const Block oldest = over ? *idle_blocks.oldest : (Block){0};
         if (over)
-            table_remove(idle_blocks.oldest);
+            block_table_remove(idle_blocks.oldest);
         pthread_mutex_unlock(&lock);
         if (!over)
             return;
@@ -61,8 +61,8 @@ static void *reuse(const BlockShape *shape) {
     pthread_mutex_lock(&lock);
     for (Block *block = idle_blocks.newest, *older = NULL; block && !memory; block = older) {
         older = block->older;
-        if (same_shape(&block->shape, shape) && table_find(block->address)) {
-            table_set_state(block, BLOCK_IN_USE);
+        if (same_shape(&block->shape, shape) && block_table_find(block->address)) {
+            block_table_set_state(block, BLOCK_IN_USE);
             memory = (void *)block->address;
         }
     }
@@ -85,7 +85,7 @@ Status cache_allocate(void **memory, size_t size, MemoryKind kind, unsigned flag
     block.address = (uintptr_t)*memory;
     if (block_identify(&block)) {
         pthread_mutex_lock(&lock);
-        table_add(&block);
+        block_table_add(&block);
         pthread_mutex_unlock(&lock);
     }
     return cudaSuccess;
@@ -100,7 +100,7 @@ typedef enum {
 static Verdict begin_free(const void *memory, MemoryKind kind, ContextId context, Block *found) {
     Verdict verdict = LEAVE_TO_DRIVER;
     pthread_mutex_lock(&lock);
-    Block *block = table_find((uintptr_t)memory);
+    Block *block = block_table_find((uintptr_t)memory);
     if (block && block->state != BLOCK_IN_USE) {
         verdict = FREED_BEFORE;
     } else if (block && block->address == (uintptr_t)memory && block->shape.kind == kind) {
@@ -108,9 +108,9 @@ static Verdict begin_free(const void *memory, MemoryKind kind, ContextId context
         /* Only the current context's work can be waited for. */
         verdict = block->shape.context == context ? KEEP : LEAVE_TO_DRIVER;
         if (verdict == KEEP)
-            table_set_state(block, BLOCK_SETTLING);
+            block_table_set_state(block, BLOCK_SETTLING);
         else
-            table_remove(block);
+            block_table_remove(block);
     }
     pthread_mutex_unlock(&lock);
     return verdict;
@@ -119,12 +119,12 @@ static Verdict begin_free(const void *memory, MemoryKind kind, ContextId context
 /* Finds the record again, since its context may have been destroyed while the lock was not held. */
 static void end_free(const Block *freed, bool keep) {
     pthread_mutex_lock(&lock);
-    Block *block = table_find(freed->address);
+    Block *block = block_table_find(freed->address);
     if (block && block->id == freed->id) {
         if (keep)
-            table_set_state(block, BLOCK_IDLE);
+            block_table_set_state(block, BLOCK_IDLE);
         else
-            table_remove(block);
+            block_table_remove(block);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -150,7 +150,7 @@ bool cache_holds(const void *address) {
     if (is_off())
         return false;
     pthread_mutex_lock(&lock);
-    const Block *block = table_find((uintptr_t)address);
+    const Block *block = block_table_find((uintptr_t)address);
     const bool held = block && block->state != BLOCK_IN_USE;
     pthread_mutex_unlock(&lock);
     return held;
@@ -160,9 +160,9 @@ void cache_disown(const void *address) {
     if (is_off())
         return;
     pthread_mutex_lock(&lock);
-    Block *block = table_find((uintptr_t)address);
+    Block *block = block_table_find((uintptr_t)address);
     if (block && block->state == BLOCK_IN_USE)
-        table_remove(block);
+        block_table_remove(block);
     pthread_mutex_unlock(&lock);
 }
 

@@ -114,6 +114,7 @@ foreach(kernel PLAIN RECURSIVE INDIRECT MALLOC PRINTF)
   add_stack_user(${name} -DKERNEL=${kernel})
 endforeach()
 add_stack_user(nested -DKERNEL=NESTED -rdc=true)
+add_stack_user(debug -DKERNEL=RECURSIVE -G)
 add_stack_user(compressed -DKERNEL=RECURSIVE -Xfatbin -compress-all)
 
 nvcc_program(one_kernel SOURCES one_kernel.cu FLAGS)

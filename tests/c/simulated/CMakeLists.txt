@@ -2,10 +2,10 @@
 if(MAJOR EQUAL 13)
   set(topics absent_hardware cache callbacks cost_model cpu_quota descriptions devices errors
     execution_contexts exits faults front front_copies front_lean fuzz graph_memory hot_calls
-    inheritance launch_races lifetimes many_threads medium_copies medium_uploads newer_driver numa peers pinning
+    inheritance launch_races lifetimes limit many_threads medium_copies medium_uploads newer_driver numa peers pinning
     platforms registry ring ring_hazards ring_workers sandboxes set_up settings waits)
 else()
-  set(topics cache early_driver hot_calls medium_copies peers registry ring)
+  set(topics cache early_driver hot_calls limit medium_copies peers registry ring)
 endif()
 
 function(add_simulated_test name)
@@ -26,7 +26,8 @@ function(add_simulated_test name)
   if(name MATCHES each_driver_call)
     set_tests_properties(${test} PROPERTIES COST 60)
   endif()
-  if(name MATCHES "^(exits|graph_memory|inheritance|lifetimes|sandboxes|unloading)" AND COMMAND add_program_test)
+  if(name MATCHES "^(exits|graph_memory|inheritance|lifetimes|limit|sandboxes|unloading)"
+      AND NOT name MATCHES "^limit.(two_devices|when)" AND COMMAND add_program_test)
     list(POP_FRONT ARGN program)
     add_program_test(${name} real_driver_gpu ${program} ${ARGN})
     if(name MATCHES ^graph_memory)
@@ -70,7 +71,7 @@ foreach(topic IN LISTS topics)
     add_simulated_test(${topic}.${case} ${program} ${case})
     # The runtime must behave the same when the driver front stages and sleeps for it. The
     # exceptions need a 12.0 driver, or see through calls that the front overrides.
-    if(MAJOR EQUAL 13 AND topic MATCHES "^(exits|graph_memory|launch_races|lifetimes|medium_copies|medium_uploads|pinning|platforms|ring|ring_hazards|set_up|waits)$"
+    if(MAJOR EQUAL 13 AND topic MATCHES "^(exits|graph_memory|launch_races|lifetimes|limit|medium_copies|medium_uploads|pinning|platforms|ring|ring_hazards|set_up|waits)$"
         AND NOT case MATCHES "flags_only_for_a_device|ends_unseen")
       add_simulated_test(front.${topic}.${case} ${program} ${case})
       set_property(TEST ${TEST_PREFIX}simulated.front.${topic}.${case} APPEND PROPERTY LABELS release)

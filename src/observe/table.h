@@ -1,6 +1,6 @@
-/* A map from 64-bit keys to values. The caller holds the record's lock. */
-#ifndef RECORDER_TABLE_H
-#define RECORDER_TABLE_H
+/* A map from 64-bit keys to values. The caller keeps other threads out. */
+#ifndef OBSERVE_TABLE_H
+#define OBSERVE_TABLE_H
 
 #include "observe/fold.h"
 
@@ -24,7 +24,7 @@ Entry *table_find(const Table *table, uint64_t key);
 bool table_add(Table *table, Entry entry);
 /* Another entry may take its place. */
 void table_remove(Table *table, Entry *entry);
-/* For a forked child, whose record begins empty. */
+/* For a forked child. */
 void forget_every_table(void);
 
 #endif

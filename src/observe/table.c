@@ -1,5 +1,6 @@
-#include "recorder/table.h"
+#include "observe/table.h"
 
+#include <stdatomic.h>
 #include <sys/mman.h>
 
 enum {
@@ -7,7 +8,7 @@ enum {
     LARGEST_CAPACITY = 1 << 21
 };
 
-static Table *in_use;
+static _Atomic(Table *) in_use;
 
 static size_t home_of(const Table *table, uint64_t key) {
     return fold(0, key) & (table->capacity - 1);
@@ -35,9 +36,9 @@ static bool grow(Table *table) {
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (entries == MAP_FAILED)
         return false;
-    *table = (Table){entries, capacity, old.count, old.entries ? old.next : in_use};
+    *table = (Table){entries, capacity, old.count, old.next};
     if (!old.entries) {
-        in_use = table;
+        table->next = atomic_exchange(&in_use, table);
         return true;
     }
     for (size_t at = 0; at < old.capacity; at++)
