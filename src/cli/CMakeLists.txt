@@ -19,8 +19,8 @@ add_executable(cudart_lite_command ${shared} duration.c elf_file.c fatbins.c fit
   report/findings.c report/output.c report/phrases.c report/places.c report/report.c report/rows.c
   report/signals.c report/sockets.c report/standing.c report/standing_as_text.c report/status.c
   report/summary.c report/supervise.c report/symbols.c
-  image/archive.c image/contents.c image/image.c image/needs.c image/parts.c image/trial_run.c
-  image/workspace.c)
+  image/archive.c image/contents.c image/driver_libraries.c image/image.c image/layout.c
+  image/needs.c image/parts.c image/trial_run.c image/workspace.c)
 compile_as_product(cudart_lite_command)
 include(${PROJECT_SOURCE_DIR}/cmake/symbolizer.cmake)
 target_link_libraries(cudart_lite_command PRIVATE lower_layers symbolizer ${CMAKE_DL_LIBS})

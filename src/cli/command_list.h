@@ -45,11 +45,14 @@
       "Also write the calls as a Chrome trace.")                                                   \
     X("report", "--stuck", "TIME", DURATION, stuck_ns, "a time such as 60s, 5m or 1.5h",           \
       "Print the status once a call has waited this long, and let the job go on.")                 \
-    X("image", "-o", "FILE", TEXT, output, "a file name", "Write an OCI archive.")                 \
+    X("image", "-o", "FILE", TEXT, output, "a file name",                                          \
+      "Write an OCI archive. - stands for stdout.")                                                \
     X("image", "--root", "FOLDER", TEXT, root, "a file name",                                      \
       "Write the files to an empty folder instead.")                                               \
     X("image", "--with", "FILE", TEXTS, extra_files, "a file name",                                \
       "Add a library, a file or a folder. May be repeated.")                                       \
+    X("image", "--env", "NAME=VALUE", TEXTS, variables, "NAME=VALUE",                              \
+      "Set a variable in the image. May be repeated.")                                             \
     X("image", "--from-run", "", SWITCH, from_run, "",                                             \
       "Run the program once, and add the libraries that it opens.")                                \
     X("image", "--tag", "NAME[:VERSION]", TEXT, tag, "a name",                                     \

@@ -20,7 +20,7 @@ typedef struct {
     int64_t stuck_ns; /* 0 unless given */
     const char *memory;
     const char *output, *root, *tag;
-    List extra_files;
+    List extra_files, variables;
     char **operands; /* ends with NULL */
 } Options;
 

@@ -27,6 +27,34 @@ def require_tools(*names):
         pytest.skip("needs root, and chroot")
 
 
+class Buildah:
+    """Builds on a base that is this machine's own /usr, so that no image has to be fetched."""
+
+    OPTIONS = (
+        "--isolation=chroot",
+        "--volume=/usr:/usr:ro",
+        "--volume=/etc/alternatives:/etc/alternatives:ro",
+    )
+
+    def __init__(self, folder, *variables):
+        require_tools("buildah")
+        self.store, base = folder / "store", folder / "base"
+        (base / "tmp").mkdir(parents=True)
+        for name in ("bin", "lib", "lib64"):
+            (base / name).symlink_to(f"usr/{name}")
+        made = self("from", "scratch")
+        self("copy", made, base, "/")
+        self("config", *(f"--env={variable}" for variable in variables), made)
+        self("commit", made, "base")
+
+    def __call__(self, *words):
+        return output_of("buildah", "--root", self.store, "--storage-driver", "vfs", *words).strip()
+
+    def build(self, recipe, base_argument, context):
+        words = "--pull-never", f"--build-arg={base_argument}=base", "-f", recipe, "-t", "built"
+        self("build", *self.OPTIONS, *words, context)
+
+
 class Container:
     def __init__(self, build, archive, version="latest"):
         require_tools("umoci")

@@ -2,12 +2,15 @@
 
 import json
 import os
+import pty
 import resource
 import shutil
 import signal
+import subprocess
+import sys
 
 import pytest
-from containers import Container, require_tools
+from containers import Buildah, Container, require_tools
 from tools import output_of
 
 from harness import has_gpu
@@ -146,6 +149,93 @@ def test_data_and_odd_text_arrive_whole(container, tmp_path):
     assert made.process["args"][-1] == word and made.run().stdout == "weights"
 
 
+def test_plug_ins_in_a_folder_bring_what_they_need(container, compile_c, tmp_path):
+    def library(path, text, *flags):
+        return compile_c(
+            path, text, "-shared", "-fPIC", f"-Wl,-soname,{path.split('/')[-1]}", *flags
+        )
+
+    far = library("elsewhere/libfar.so.1", "int far = 3;")
+    near = library("plugins/libnear.so", "int near = 4;")
+    text = "extern int far, near; int work(void) { return far + near; }"
+    library("plugins/deep/one.so", text, far, near, f"-Wl,-rpath,{far.parent}")
+    text = """#include <dlfcn.h>
+    int main(void) { return ((int (*)(void))dlsym(dlopen("plugins/deep/one.so", 2), "work"))(); }"""
+    made = container("--with", "plugins", compile_c("app", text, "-ldl"), cwd=tmp_path)
+    assert made.run().returncode == 7
+
+
+def test_nvrtc_brings_its_built_ins(build, container, compile_c):
+    nvrtc = build.vendor_library.with_name("libnvrtc.so")
+    if not nvrtc.exists():
+        pytest.skip("needs NVRTC")
+    text = """#include <nvrtc.h>
+    int main(void) {
+        nvrtcProgram made;
+        return nvrtcCreateProgram(&made, "__global__ void k() {}", "k.cu", 0, 0, 0) ||
+               nvrtcCompileProgram(made, 0, 0);
+    }"""
+    flags = f"-I{build.vendor_include}", nvrtc, f"-Wl,-rpath,{nvrtc.parent}"
+    assert container(compile_c("app", text, *flags)).run().returncode == 0
+
+
+def test_the_drivers_other_libraries_are_asked_of_the_host(container, compile_c):
+    names = "libnvcuvid.so.1", "libEGL_nvidia.so.0"
+    libraries = [compile_c(name, "int x;", "-shared", f"-Wl,-soname,{name}") for name in names]
+    flags = "-Wl,--no-as-needed", *libraries, f"-Wl,-rpath,{libraries[0].parent}"
+    made = container(compile_c("app", "int main(void) {}", *flags))
+    assert not [path for path in made.files if path.endswith(names)]
+    assert "NVIDIA_DRIVER_CAPABILITIES=compute,utility,video,graphics" in made.process["env"]
+
+
+def test_the_user_has_a_name(container):
+    assert container("whoami").run().stdout == "nonroot\n"
+
+
+def test_variables_and_the_memory_limit_reach_the_program(container):
+    words = "--memory", "25%", "--env", "PATH=/a b", "--env", 'X="=', "--env", "LD_LIBRARY_PATH=/x"
+    made = container(*words, "printenv")
+    assert {"CUDART_LITE_MEMORY_LIMIT=25%", "PATH=/a b", 'X="='} < {*made.run().stdout.split("\n")}
+    assert "/x:/usr/local/nvidia/lib64" in made.run().stdout
+
+
+def test_each_file_is_stored_once(image, archive, demo, tmp_path):
+    (tmp_path / "model/empty").mkdir(parents=True)
+    (tmp_path / "model/blob").write_bytes(os.urandom(5_000_000))
+    names = [f"model/link{number}" for number in range(3000)]
+    for name in names:
+        (tmp_path / name).symlink_to("blob")
+    words = [word for name in names for word in ("--with", name)]
+
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+
+    done = image(*words, "--with", "model", demo, cwd=tmp_path, preexec_fn=limit_memory)
+    assert done.returncode == 0 and archive.stat().st_size < 12_000_000, done
+
+
+def test_a_root_is_open_to_every_user_or_is_not_left_behind(build, demo, tmp_path):
+    command = [build.command, "image", "--root", tmp_path / "new/root"]
+    assert build.attempt([*command, "--with", "absent", demo]).returncode == 1
+    assert not list(tmp_path.iterdir())
+    assert build.attempt([*command, demo], umask=0o077).returncode == 0
+    assert {path.stat().st_mode & 0o777 for path in tmp_path.rglob("*")} == {0o644, 0o755}
+
+
+def test_a_pipe_gets_the_archive_alone_and_a_terminal_the_progress(build, image, archive):
+    words = ["--from-run", "echo", "noise"]
+    assert image(*words).returncode == 0
+    screen, terminal = pty.openpty()
+    command = [build.command, "image", "-o", "-", *words]
+    env = os.environ | {"TMPDIR": str(archive.parent)}
+    assert subprocess.check_output(command, stderr=terminal, env=env) == archive.read_bytes()
+    assert subprocess.call(command, stdout=terminal, stderr=terminal, env=env) == 1
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert b"packing the libraries" in shown.read(4096)
+    assert list(archive.parent.iterdir()) == [archive]
+
+
 def test_the_same_input_gives_the_same_bytes_and_shares_its_libraries(
     image, archive, demo, tmp_path
 ):
@@ -186,9 +276,23 @@ def test_a_refusal_names_its_cause_and_leaves_nothing(
     script = tmp_path / "script"
     script.write_text("#!/bin/sh\n")
     archive.write_text("the old one")
+    for name in "bin", "circle", "dangling", "pipes":
+        (tmp_path / name).mkdir()
+    for name in "bin/demo", "lib":
+        shutil.copy(script, tmp_path / name)
+    (tmp_path / "circle/up").symlink_to(".")
+    (tmp_path / "dangling/link").symlink_to("nowhere")
+    os.mkfifo(tmp_path / "pipes/pipe")
     for words, complaint in (
         ([needy], "liblost.so was not found"),
         ([script], "not a dynamically linked program"),
+        ([sys.executable, "service.py"], "use a Dockerfile"),
+        (["--env", "NAME", demo], "--env takes NAME=VALUE"),
+        (["--with", "bin", demo], "would be /bin/demo"),
+        (["--with", "lib", demo], "would be /lib in"),
+        (["--with", "circle", demo], "circle/up: Too many levels"),
+        (["--with", "dangling", demo], "dangling/link: No such file"),
+        (["--with", "pipes", demo], "neither a plain file nor a folder"),
         (["no-such-program"], "No such file"),
         (["--with", "no-such-file", demo], "no-such-file: No such file"),
         (["--tag", 'Demo"', demo], "cannot name an image"),
@@ -199,9 +303,9 @@ def test_a_refusal_names_its_cause_and_leaves_nothing(
         (["-o", os.devnull, demo], "not a plain file"),
         (["-o", needy, demo], "it is a program"),
     ):
-        done = image(*words)
+        done = image(*words, cwd=tmp_path)
         assert done.returncode == 1 and complaint in done.stderr, done
-    assert "cp is not installed" in image(demo, env={"PATH": ""}).stderr
+    assert "tar is not installed" in image(demo, env={"PATH": ""}).stderr
     assert build.attempt([build.command, "image", demo]).returncode == 2
 
     def fill_the_disk():
@@ -214,31 +318,12 @@ def test_a_refusal_names_its_cause_and_leaves_nothing(
 
 @pytest.mark.release("builds the library again")
 def test_the_containerfile_builds(build, source, archive, tmp_path):
-    """The builder is this machine's own /usr, so that no image has to be fetched."""
-    require_tools("buildah")
     toolkit = build.nvcc.parents[1]
     if not toolkit.is_relative_to("/usr"):
         pytest.skip("needs a toolkit under /usr")
-    buildah = ["buildah", "--root", tmp_path / "store", "--storage-driver", "vfs"]
-    base = tmp_path / "base"
-    (base / "tmp").mkdir(parents=True)
-    for name in ("bin", "lib", "lib64"):
-        (base / name).symlink_to(f"usr/{name}")
-    builder = output_of(*buildah, "from", "scratch").strip()
-    output_of(*buildah, "copy", builder, base, "/")
-    paths = [
-        "--env",
-        f"PATH={toolkit}/bin:/usr/bin",
-        "--env",
-        f"LD_LIBRARY_PATH={build.vendor_library.parent}",
-    ]
-    output_of(*buildah, "config", *paths, builder)
-    output_of(*buildah, "commit", builder, "builder")
-    mounts = [f"--volume={folder}:{folder}:ro" for folder in ("/usr", "/etc/alternatives")]
-    options = ["--isolation=chroot", "--pull-never", "--build-arg=BUILDER=builder", *mounts]
-    output_of(
-        *buildah, "build", *options, "-f", source / "packaging/Containerfile", "-t", "demo", source
-    )
-    output_of(*buildah, "push", "demo", f"oci-archive:{archive}:latest")
+    variables = f"PATH={toolkit}/bin:/usr/bin", f"LD_LIBRARY_PATH={build.vendor_library.parent}"
+    buildah = Buildah(tmp_path, *variables)
+    buildah.build(source / "packaging/Containerfile", "BUILDER", source)
+    buildah("push", "built", f"oci-archive:{archive}:latest")
     done = Container(build, archive).add_driver().run(CUDART_LITE_LOG="info")
     assert "every byte matches" in done.stdout and "active: version" in done.stderr

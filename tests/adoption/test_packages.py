@@ -4,12 +4,14 @@ import os
 import platform
 import re
 import shlex
+import json
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from containers import Buildah
 from reporting import at
 from tools import output_of
 
@@ -173,6 +175,26 @@ def test_pip(build, request, tmp_path, origin):
     require_demo_works(build, tmp_path)
     output_of(tmp_path / "bin/pip", "uninstall", "--yes", "cudart-lite")
     assert not [path for path in tmp_path.rglob("*cudart*") if not path.is_dir()]
+
+
+@BUILDS_THE_LIBRARY
+def test_the_recipe_for_a_python_service(build, source, release, tmp_path):
+    if subprocess.call(["/usr/bin/python3", "-c", "import ensurepip"]):
+        pytest.skip("needs python3-venv")
+    context = tmp_path / "context"
+    context.mkdir()
+    shutil.copy(release[".whl"], context)
+    (context / "requirements.txt").touch()
+    (context / "service.py").write_text("""import ctypes
+driver, size = ctypes.CDLL("libcuda.so.1"), ctypes.c_size_t()
+assert driver.cuInit(0) == 0 == driver.cuDeviceTotalMem_v2(ctypes.byref(size), 0)
+print(size.value >> 30, hasattr(driver, "cudartLiteGetFrontCounter"))""")
+    buildah = Buildah(tmp_path, "PATH=/usr/bin", "PIP_NO_INDEX=1", "LD_LIBRARY_PATH=/driver")
+    buildah.build(source / "packaging/Containerfile.python", "BASE", context)
+    entry_point = json.loads(buildah("inspect", "built"))["OCIv1"]["config"]["Entrypoint"]
+    host = f"--volume={build.drivers}/simulated:/driver:ro", "--env=CUDART_LITE_MEMORY_LIMIT=6G"
+    started = buildah("run", *Buildah.OPTIONS, *host, buildah("from", "built"), "--", *entry_point)
+    assert started == "6 True"
 
 
 @BUILDS_THE_LIBRARY

@@ -1,5 +1,6 @@
 #include "cli/image/archive.h"
 
+#include "cli/image/layout.h"
 #include "cli/image/workspace.h"
 #include "cli/process.h"
 #include "cli/quoting.h"
@@ -37,14 +38,6 @@ static void pack(const char *folder, const char *archive) {
                               "--owner=0", "--group=0", "--numeric-owner",
                               "--mode=u=rwX,go=rX,ug-s", "--file", archive, "--directory", folder,
                               ".", NULL});
-}
-
-static const char *write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "we");
-    const bool written = file && fputs(text, file) >= 0;
-    if (!file || fclose(file) != 0 || !written)
-        give_up_on("write", "the image");
-    return path;
 }
 
 static Blob store(const char *path) {
@@ -118,13 +111,14 @@ static void write_indexes(Blob manifest, Blob configuration, const Blob *layers,
 const char *write_archive(const Contents *contents, char **arguments, const char *tag) {
     static const char *const FOLDERS[LAYER_COUNT] = {"libraries", "program"};
     Blob layers[LAYER_COUNT];
-    lay_out(contents->parts, FOLDERS);
-    /* For the loader's cache, which NVIDIA's container toolkit writes. */
-    mkdir("libraries/etc", 0755);
+    lay_out(&contents->parts, FOLDERS);
     make_folder("image");
     make_folder("image/blobs");
     make_folder("image/" BLOBS);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        show_progress(format("packing the %s", FOLDERS[layer]));
+        /* A program that is also a library leaves its own layer empty. */
+        mkdir(FOLDERS[layer], 0755);
         pack(FOLDERS[layer], "layer");
         layers[layer] = store("layer");
     }
@@ -136,6 +130,7 @@ const char *write_archive(const Contents *contents, char **arguments, const char
                                       descriptor("layer.v1.tar", layers[LIBRARY_LAYER], ""),
                                       descriptor("layer.v1.tar", layers[PROGRAM_LAYER], ""))));
     write_indexes(manifest, configuration, layers, tag);
+    show_progress("writing the archive");
     pack("image", ARCHIVE_NAME);
     return manifest.digest;
 }

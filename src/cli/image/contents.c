@@ -4,12 +4,15 @@
 #include "cli/image/needs.h"
 #include "cli/image/workspace.h"
 #include "cli/installation.h"
+#include "os/settings.h"
 #include "preload/entries.h"
 #include "preload/runtime_name.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#define LIBRARY_PATH "LD_LIBRARY_PATH="
 #define OUR_PREFIX "/opt/cudart-lite"
 /* Where Kubernetes and NVIDIA's container toolkit put the driver. The toolkit also lists its own
    choice in the loader's cache. */
@@ -53,13 +56,21 @@ static bool has_namesake(const Libraries *libraries, size_t index) {
     return contains(&libraries->names, name);
 }
 
+static bool is_given(const Libraries *libraries, const char *name) {
+    for (size_t i = 0; i < libraries->names.count; i++)
+        if (strcmp(base_name(libraries->names.items[i]), name) == 0)
+            return true;
+    return false;
+}
+
 static void add_libraries(Plan *plan) {
     static const char *const FOR_THE_DRIVER[] = {"libm.so.6", "libdl.so.2", "libpthread.so.0",
                                                  "librt.so.1"};
     const Libraries *libraries = &plan->needs.libraries;
-    Part **parts = &plan->contents.parts;
+    Parts *parts = &plan->contents.parts;
     for (size_t i = 0; i < libraries->missing.count; i++)
-        if (!link_to_our_runtime(plan, libraries->missing.items[i]))
+        if (!link_to_our_runtime(plan, libraries->missing.items[i]) &&
+            !is_given(libraries, libraries->missing.items[i]))
             give_up(format("%s was not found; put its folder on LD_LIBRARY_PATH",
                            libraries->missing.items[i]));
     for (size_t i = 0; i < libraries->names.count; i++) {
@@ -101,11 +112,11 @@ static void add_our_front(Contents *contents) {
     contents->entry_point = split(OUR_PREFIX "/bin/cudart-lite run --", ' ');
 }
 
-static void add_ours(Plan *plan, bool lean) {
+static void add_ours(Plan *plan, bool wants_front) {
     const Survey *survey = &plan->needs.survey;
     const bool has_runtime = plan->major || survey->carried == STATIC_OURS;
     const bool has_front =
-        !has_runtime || survey->carried == STATIC_VENDOR || survey->links_driver || lean;
+        !has_runtime || survey->carried == STATIC_VENDOR || survey->links_driver || wants_front;
     if (plan->major)
         add_our_runtime(plan);
     if (has_front)
@@ -115,17 +126,53 @@ static void add_ours(Plan *plan, bool lean) {
                                              : "the driver front";
 }
 
-static void add_variables(Plan *plan, bool lean) {
+static void set_variable(List *variables, const char *assignment) {
+    const size_t length = strcspn(assignment, "=");
+    size_t at = 0;
+    if (length == 0 || !assignment[length] || strcspn(assignment, " \t") < length)
+        give_up(format("--env takes NAME=VALUE, and not %s", assignment));
+    while (at < variables->count && strncmp(variables->items[at], assignment, length + 1) != 0)
+        at++;
+    if (at < variables->count)
+        variables->items[at] = assignment;
+    else
+        append(variables, assignment);
+}
+
+static void add_variables(Plan *plan, const Options *options) {
     List *variables = &plan->contents.variables;
     const int major = plan->major ? plan->major : plan->needs.survey.carried_major;
+    const char *capabilities = "NVIDIA_DRIVER_CAPABILITIES=";
+    for (size_t i = 0; i < plan->needs.capabilities.count; i++)
+        capabilities =
+            format("%s%s%s", capabilities, i ? "," : "", plan->needs.capabilities.items[i]);
     append(variables, "PATH=/bin");
-    append(variables, "LD_LIBRARY_PATH=" DRIVER_FOLDERS);
+    append(variables, LIBRARY_PATH DRIVER_FOLDERS);
     append(variables, "NVIDIA_VISIBLE_DEVICES=all");
-    append(variables, "NVIDIA_DRIVER_CAPABILITIES=compute,utility");
+    append(variables, capabilities);
     if (major)
         append(variables, format("NVIDIA_REQUIRE_CUDA=cuda>=%d.0", major));
-    if (lean)
+    if (options->lean)
         append(variables, "CUDART_LITE_LEAN=1");
+    if (options->memory)
+        append(variables, format(MEMORY_LIMIT_VARIABLE "=%s", options->memory));
+    for (size_t i = 0; i < options->variables.count; i++) {
+        const char *given = options->variables.items[i];
+        set_variable(variables, starts_with(given, LIBRARY_PATH)
+                                    ? format("%s:" DRIVER_FOLDERS, given)
+                                    : given);
+    }
+}
+
+/* Before 2.34, glibc reads these files through a library that it opens. */
+static void add_user(Plan *plan) {
+    const char *reader = in_folder(plan, "libnss_files.so.2");
+    Parts *parts = &plan->contents.parts;
+    add_default_text(parts, "/etc/passwd",
+                     "root:x:0:0::/tmp:/bin/false\nnonroot:x:65532:65532::/tmp:/bin/false\n");
+    add_default_text(parts, "/etc/group", "root:x:0:\nnonroot:x:65532:\n");
+    if (access(reader, R_OK) == 0)
+        add_copy(parts, LIBRARY_LAYER, reader, reader);
 }
 
 /* A path that it opened may have been worked out from its own, so it then keeps that. */
@@ -144,11 +191,14 @@ Contents choose_contents(const Options *options, const char *workspace) {
     plan.major = choose_major(&plan, options);
     add_copy(&plan.contents.parts, LIBRARY_LAYER, needs->loader, needs->loader);
     add_libraries(&plan);
-    add_ours(&plan, options->lean);
-    add_variables(&plan, options->lean);
+    add_ours(&plan, options->lean || options->memory);
+    add_variables(&plan, options);
     add_program(&plan.contents, needs->program, needs->opens_by_absolute_path);
+    for (size_t i = 0; i < needs->data_folders.count; i++)
+        add_folder(&plan.contents.parts, PROGRAM_LAYER, needs->data_folders.items[i]);
     for (size_t i = 0; i < needs->data_files.count; i++)
         add_copy(&plan.contents.parts, PROGRAM_LAYER, needs->data_files.items[i],
                  needs->data_files.items[i]);
+    add_user(&plan);
     return plan.contents;
 }

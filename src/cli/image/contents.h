@@ -6,7 +6,7 @@
 #include "cli/options.h"
 
 typedef struct {
-    Part *parts;
+    Parts parts;
     List entry_point, variables;
     const char *served_by; /* for people */
 } Contents;

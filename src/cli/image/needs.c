@@ -1,32 +1,37 @@
 #include "cli/image/needs.h"
 
+#include "cli/image/driver_libraries.h"
 #include "cli/image/trial_run.h"
 #include "cli/image/workspace.h"
 #include "cli/process.h"
+#include "cli/python_path.h"
 #include "cli/quoting.h"
 #include "preload/entries.h"
 #include "preload/runtime_name.h"
 
+#include <errno.h>
+#include <fts.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static bool belongs_to_driver(const char *name) {
-    name = base_name(name);
-    return starts_with(name, "libcuda.so") || starts_with(name, "libnvidia-") ||
-           starts_with(name, "libcudadebugger.");
+static bool is_left_to_host(Needs *needs, const char *library) {
+    const char *capability = capability_for(library);
+    if (capability && !contains(&needs->capabilities, capability))
+        append(&needs->capabilities, capability);
+    return capability != NULL;
 }
 
-/* The launcher's libraries, and the runtime and the front that they bring. */
-static bool is_from_launcher(const char *path) {
-    return strstr(path, "/cudart-lite/") && (strstr(path, "/preload/") || strstr(path, "/front/"));
+/* The loader, the launcher's libraries, and the runtime and the front that they bring. */
+static bool is_added_apart(const char *path) {
+    return starts_with(base_name(path), "ld-linux") ||
+           (strstr(path, "/cudart-lite/") && (strstr(path, "/preload/") || strstr(path, "/front/")));
 }
 
 static void note_libraries(Needs *needs, Libraries more) {
     for (size_t i = 0; i < more.paths.count; i++) {
         const char *path = more.paths.items[i];
-        if (!strchr(path, '/') || starts_with(base_name(path), "ld-linux") ||
-            belongs_to_driver(path) || is_from_launcher(path) ||
-            contains(&needs->libraries.names, more.names.items[i]))
+        if (!strchr(path, '/') || is_added_apart(path) || is_left_to_host(needs, path) || contains(&needs->libraries.names, more.names.items[i]))
             continue;
         append(&needs->libraries.names, more.names.items[i]);
         append(&needs->libraries.paths, path);
@@ -34,7 +39,7 @@ static void note_libraries(Needs *needs, Libraries more) {
             needs->folder = folder_of(path);
     }
     for (size_t i = 0; i < more.missing.count; i++)
-        if (!belongs_to_driver(more.missing.items[i]))
+        if (!is_left_to_host(needs, more.missing.items[i]))
             append(&needs->libraries.missing, more.missing.items[i]);
 }
 
@@ -47,21 +52,83 @@ static void note_needs_of(Needs *needs, const char *file) {
 static void note_extra_file(Needs *needs, const char *path) {
     ElfFile file;
     Libraries itself = {0};
-    if (belongs_to_driver(path)) {
+    if (is_left_to_host(needs, path)) {
         fprintf(stderr, "cudart-lite: leaving out %s, since the driver must come from the host\n",
                 printable(path));
         return;
     }
-    const bool is_elf = elf_open(path, &file) == ELF_READ;
+    const bool is_elf = begins_with(path, ELFMAG) && elf_open(path, &file) == ELF_READ;
     if (is_elf && file.needed.count > 0)
         note_needs_of(needs, path);
-    if (!is_elf || (file.interpreter && !strstr(base_name(path), ".so"))) {
+    if (!is_elf || is_added_apart(path) || file.header.e_type != ET_DYN ||
+        (file.interpreter && !strstr(base_name(path), ".so"))) {
         append(&needs->data_files, path);
         return;
     }
     append(&itself.names, strchr(path, '/') ? path : format("./%s", path));
     itself.paths = itself.names;
     note_libraries(needs, itself);
+}
+
+static int by_name(const FTSENT **one, const FTSENT **other) {
+    return strcmp((*one)->fts_name, (*other)->fts_name);
+}
+
+static bool is_same_file(const struct stat *facts, const char *path) {
+    struct stat other;
+    return stat(path, &other) == 0 && other.st_dev == facts->st_dev &&
+           other.st_ino == facts->st_ino;
+}
+
+/* Links are followed, since they may lead out of the folder. */
+static void note_extra_files(Needs *needs, const char *path, const char *workspace) {
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, by_name);
+    if (!walk)
+        give_up_on("read", path);
+    for (FTSENT *entry = NULL; (entry = fts_read(walk));) {
+        const char *name = format("%s", entry->fts_path);
+        const int kind = entry->fts_info;
+        stop_if_interrupted();
+        errno = kind == FTS_DC ? ELOOP : kind == FTS_SLNONE ? ENOENT : entry->fts_errno;
+        if (errno != 0)
+            give_up_on("read", name);
+        if (kind == FTS_D && is_same_file(entry->fts_statp, workspace))
+            fts_set(walk, entry, FTS_SKIP);
+        else if (kind == FTS_D)
+            append(&needs->data_folders, name);
+        else if (kind == FTS_F)
+            note_extra_file(needs, name);
+        else if (kind != FTS_DP)
+            append(&needs->data_files, name);
+    }
+    if (errno != 0)
+        give_up_on("read", path);
+    fts_close(walk);
+}
+
+/* These libraries open others, which lie beside them, only when they are first used. */
+static void note_companions(Needs *needs) {
+    static const struct {
+        const char *library, *companions;
+    } KNOWN[] = {{"libnvrtc.so", "libnvrtc-builtins.so.*"},
+                 {"libnvrtc.alt.so", "libnvrtc-builtins.alt.so.*"},
+                 {"libcudnn.so", "libcudnn_*.so.[0-9]"}};
+    for (size_t i = 0; i < needs->libraries.paths.count; i++) {
+        const char *path = needs->libraries.paths.items[i];
+        for (size_t known = 0; known < sizeof KNOWN / sizeof *KNOWN; known++) {
+            if (!starts_with(base_name(path), KNOWN[known].library))
+                continue;
+            Libraries more = {.paths = files_matching(folder_of(path), KNOWN[known].companions)};
+            if (more.paths.count == 0)
+                give_up(format("%s opens %s, which is not beside it; --from-run finds it", path,
+                               KNOWN[known].companions));
+            for (size_t file = 0; file < more.paths.count; file++) {
+                append(&more.names, base_name(more.paths.items[file]));
+                note_needs_of(needs, more.paths.items[file]);
+            }
+            note_libraries(needs, more);
+        }
+    }
 }
 
 static void note_trial_run(Needs *needs, const Options *options, const char *workspace) {
@@ -81,6 +148,11 @@ void find_needs(Needs *needs, const Options *options, const char *workspace) {
     needs->program = find_program(name) ? find_program(name) : name;
     if (access(needs->program, R_OK) != 0)
         give_up_on("read", name);
+    if (python_behind(needs->program))
+        give_up(format("%s needs Python's own files and packages; use a Dockerfile, as in "
+                       "packaging/Containerfile.python and docs/containers.md",
+                       name));
+    needs->capabilities = split("compute,utility", ',');
     remove_launcher_entries(environ);
     needs->loader = elf_open(needs->program, &file) == ELF_READ ? file.interpreter : NULL;
     if (needs->loader)
@@ -88,7 +160,9 @@ void find_needs(Needs *needs, const Options *options, const char *workspace) {
     if (!needs->folder)
         give_up(format("%s is not a dynamically linked program for this machine's glibc", name));
     for (size_t i = 0; i < options->extra_files.count; i++)
-        note_extra_file(needs, options->extra_files.items[i]);
+        note_extra_files(needs, options->extra_files.items[i], workspace);
     if (options->from_run)
         note_trial_run(needs, options, workspace);
+    else
+        note_companions(needs);
 }

@@ -10,7 +10,8 @@ typedef struct {
     const char *folder; /* libc's, which the loader searches by default */
     Survey survey;
     Libraries libraries;
-    List data_files;
+    List data_files, data_folders;
+    List capabilities; /* of the driver, for NVIDIA's container toolkit */
     bool opens_by_absolute_path;
 } Needs;
 

@@ -2,99 +2,121 @@
 
 #include "cli/image/workspace.h"
 #include "cli/quoting.h"
-#include "cli/text.h"
 
-#include <errno.h>
-#include <ftw.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
-    LARGE_PART = 100000
+    LARGE_PART = 100000,
+    MOST_SIZES_SHOWN = 40
 };
 
-/* Follows the path from the image's root, which ".." cannot leave. With `root`, it creates each
-   folder on the way there, since the kernel must be able to follow the same way. */
-static const char *resolve(const char *path, const char *root) {
-    const List steps = split(path, '/');
-    const char *at = "";
-    for (size_t i = 0; i < steps.count; i++) {
-        const char *step = steps.items[i];
-        if (root && *step && mkdir(format("%s%s", root, at), 0755) != 0 && errno != EEXIST)
-            give_up_on("create", format("%s%s", root, at));
-        if (strcmp(step, "..") == 0)
-            at = *at ? folder_of(at) : at;
-        else if (*step && strcmp(step, ".") != 0)
-            at = format("%s/%s", at, step);
-    }
-    return at;
+static int by_place(const void *one, const void *other) {
+    return strcmp(((const Part *)one)->place, ((const Part *)other)->place);
 }
 
-static void add(Part **parts, Part part) {
-    const char *place = resolve(part.path, NULL);
-    for (; *parts; parts = &(*parts)->next) {
-        if (strcmp(resolve((*parts)->path, NULL), place) != 0)
-            continue;
-        if (strcmp((*parts)->source, part.source) == 0)
-            return;
-        give_up(format("both %s and %s would be %s in the image", (*parts)->source, part.source,
-                       place));
-    }
-    *parts = new_array(1, sizeof part);
-    **parts = part;
+static int by_file(const void *one, const void *other) {
+    const Part *first = one;
+    const Part *second = other;
+    if (first->device != second->device)
+        return first->device < second->device ? -1 : 1;
+    return (first->inode > second->inode) - (first->inode < second->inode);
 }
 
-void add_copy(Part **parts, Layer layer, const char *path, const char *source) {
+static const Part *part_at(const Parts *parts, const char *place) {
+    const Part **found = (const Part **)tfind(&(Part){.place = place}, &parts->by_place, by_place);
+    return found ? *found : NULL;
+}
+
+/* Returns the part itself, or an earlier one that compares equal. */
+static const Part *enter(const Part *part, void **tree,
+                         int (*compare)(const void *, const void *)) {
+    const Part **found = (const Part **)tsearch(part, tree, compare);
+    if (!found)
+        give_up("out of memory");
+    return *found;
+}
+
+static const char *described(const Part *part) {
+    return part->kind == PART_FOLDER ? "a folder" : part->source;
+}
+
+static void add(Parts *parts, Part wanted) {
+    const Part *other = part_at(parts, wanted.place);
+    if (other && (other->kind != wanted.kind || by_file(other, &wanted) != 0 ||
+                  (wanted.kind == PART_LINK && strcmp(other->source, wanted.source) != 0)))
+        give_up(format("both %s and %s would be %s in the image", described(other),
+                       described(&wanted), wanted.place));
+    if (other)
+        return;
+    Part *part = new_array(1, sizeof *part);
+    *part = wanted;
+    part->place = format("%s", wanted.place);
+    enter(part, &parts->by_place, by_place);
+    other = part->kind == PART_COPY ? enter(part, &parts->by_file, by_file) : part;
+    part->original = other == part ? NULL : other;
+    part->layer = other->layer;
+    parts->size += part->original ? 0 : part->size;
+    *(parts->last ? &parts->last->next : &parts->first) = part;
+    parts->last = part;
+}
+
+/* Follows the path from the image's root, which ".." cannot leave. It adds each folder on the way,
+   since the kernel must be able to follow the same way. */
+static const char *make_way(Parts *parts, Layer layer, const char *path) {
+    char *place = new_array(strlen(path) + 1, 1);
+    char *end = place;
+    for (size_t length = 0; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        if (end > place)
+            add(parts, (Part){.kind = PART_FOLDER, .layer = layer, .place = place});
+        if (length == 2 && starts_with(path, ".."))
+            end = end > place ? strrchr(place, '/') : end;
+        else if (length > 1 || *path != '.')
+            end += sprintf(end, "/%.*s", (int)length, path);
+        *end = '\0';
+    }
+    return place;
+}
+
+void add_copy(Parts *parts, Layer layer, const char *path, const char *source) {
+    struct stat facts;
     const char *file = realpath(source, NULL);
-    if (!file)
+    if (!file || stat(file, &facts) != 0)
         give_up_on("read", source);
-    add(parts, (Part){path, file, false, layer, NULL});
+    if (!S_ISREG(facts.st_mode))
+        give_up(format("%s is neither a plain file nor a folder", source));
+    add(parts, (Part){PART_COPY, layer, make_way(parts, layer, path), file, facts.st_dev,
+                      facts.st_ino, facts.st_size, NULL, NULL});
 }
 
-void add_link(Part **parts, Layer layer, const char *path, const char *target) {
-    if (strcmp(resolve(path, NULL), resolve(target, NULL)) != 0)
-        add(parts, (Part){path, target, true, layer, NULL});
+void add_folder(Parts *parts, Layer layer, const char *path) {
+    make_way(parts, layer, format("%s/.", path));
 }
 
-/* It is relative, so that it never leads out of a root that has not been entered. */
-static const char *link_text(const char *place, const char *target) {
-    target = resolve(target, NULL);
-    const char *way_up = "";
-    const char *folder = folder_of(place);
-    for (; !starts_with(target, format("%s/", folder)); folder = folder_of(folder))
-        way_up = format("../%s", way_up);
-    return format("%s%s", way_up, target + strlen(folder) + 1);
+void add_link(Parts *parts, Layer layer, const char *path, const char *target) {
+    const Part link = {.kind = PART_LINK,
+                       .layer = layer,
+                       .place = make_way(parts, layer, path),
+                       .source = make_way(parts, layer, target)};
+    if (strcmp(link.place, link.source) != 0)
+        add(parts, link);
 }
 
-void lay_out(const Part *parts, const char *const folders[LAYER_COUNT]) {
-    for (const Part *part = parts; part; part = part->next) {
-        const char *place = resolve(part->path, folders[part->layer]);
-        const char *file = format("%s%s", folders[part->layer], place);
-        if (!part->is_link)
-            run_tool((const char *[]){"cp", "-RLT", part->source, file, NULL});
-        else if (symlink(link_text(place, part->source), file) != 0)
-            give_up_on("create", file);
+void add_default_text(Parts *parts, const char *path, const char *text) {
+    const char *place = make_way(parts, LIBRARY_LAYER, path);
+    if (!part_at(parts, place))
+        add(parts, (Part){.kind = PART_TEXT, .place = place, .source = text});
+}
+
+void print_sizes(const Parts *parts) {
+    int shown = 0;
+    for (const Part *part = parts->first; part && shown < MOST_SIZES_SHOWN; part = part->next) {
+        if (part->original || part->size < LARGE_PART || part->size < parts->size / 1000)
+            continue;
+        printf("%8.2f MB  %s\n", (double)part->size / 1e6, printable(part->place));
+        shown++;
     }
-}
-
-static double bytes_counted;
-
-static int count_file(const char *path, const struct stat *facts, int kind) {
-    (void)path;
-    bytes_counted += kind == FTW_F ? (double)facts->st_size : 0;
-    return 0;
-}
-
-void print_sizes(const Part *parts) {
-    double total = 0;
-    for (const Part *part = parts; part; part = part->next) {
-        bytes_counted = 0;
-        if (!part->is_link)
-            ftw(part->source, count_file, 1);
-        if (bytes_counted >= LARGE_PART)
-            printf("%8.2f MB  %s\n", bytes_counted / 1e6, printable(resolve(part->path, NULL)));
-        total += bytes_counted;
-    }
-    printf("%8.2f MB  in all\n", total / 1e6);
+    printf("%8.2f MB  in all\n", (double)parts->size / 1e6);
 }

@@ -1,8 +1,10 @@
-/* The files and links of an image, and how they are laid out in a folder. */
+/* The files, folders and links of an image, each in a place of its own. */
 #ifndef IMAGE_PARTS_H
 #define IMAGE_PARTS_H
 
-#include <stdbool.h>
+#include "cli/text.h"
+
+#include <sys/stat.h>
 
 typedef enum {
     LIBRARY_LAYER,
@@ -10,21 +12,39 @@ typedef enum {
     LAYER_COUNT
 } Layer;
 
+typedef enum {
+    PART_COPY,
+    PART_FOLDER,
+    PART_LINK,
+    PART_TEXT
+} PartKind;
+
 typedef struct Part {
-    const char *path;   /* in the image, as the program will name it; relative to / */
-    const char *source; /* the file or folder to copy, or the link's target */
-    bool is_link;
+    PartKind kind;
     Layer layer;
+    const char *place;  /* in the image, from its root */
+    const char *source; /* the file to copy, the link's target, or the text */
+    dev_t device;
+    ino_t inode;
+    off_t size;
+    const struct Part *original; /* an earlier copy of the same file, which stores the bytes */
     struct Part *next;
 } Part;
 
-/* Each gives up if another file has that path already. */
-void add_copy(Part **parts, Layer layer, const char *path, const char *source);
-void add_link(Part **parts, Layer layer, const char *path, const char *target);
+typedef struct {
+    Part *first, *last; /* a folder comes before what it holds */
+    void *by_place, *by_file;
+    off_t size;
+} Parts;
 
-/* Writes each part under the folder of its layer. The folders may be the same. */
-void lay_out(const Part *parts, const char *const folders[LAYER_COUNT]);
-/* Prints the size of each large part, and of all. */
-void print_sizes(const Part *parts);
+/* `path` is as the program will name it. Each gives up if something else has that place. */
+void add_copy(Parts *parts, Layer layer, const char *path, const char *source);
+void add_folder(Parts *parts, Layer layer, const char *path);
+void add_link(Parts *parts, Layer layer, const char *path, const char *target);
+/* Adds nothing if the place is taken. */
+void add_default_text(Parts *parts, const char *path, const char *text);
+
+/* Prints the size of each large file, and of all. */
+void print_sizes(const Parts *parts);
 
 #endif

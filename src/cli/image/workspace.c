@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *workspace;
 static volatile sig_atomic_t interrupted;
@@ -40,7 +41,13 @@ const char *open_workspace(const char *output) {
     return workspace;
 }
 
+void show_progress(const char *step) {
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "%-40s\r", step);
+}
+
 void give_up(const char *message) {
+    show_progress("");
     fprintf(stderr, "cudart-lite: %s\n", printable(message));
     exit(STATUS_UNHEALTHY);
 }
@@ -60,4 +67,12 @@ void run_tool(const char *const arguments[]) {
     if (!worked)
         give_up(format("nothing was written, because %s %s", arguments[0],
                        find_program(arguments[0]) ? "failed" : "is not installed"));
+}
+
+const char *write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "we");
+    const bool written = file && fputs(text, file) >= 0;
+    if (!file || fclose(file) != 0 || !written)
+        give_up_on("write", "the image");
+    return path;
 }
