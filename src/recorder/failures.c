@@ -115,14 +115,20 @@ void keep_exhaustion(Failure failure, bool is_pytorchs) {
         behind.cuMemGetInfo(&available, &total);
         behind.cuCtxPopCurrent(&popped);
     }
-    const size_t whole = total;
+    /* The limit is not the cause if others have left less of the card than it allows. */
+    size_t allowed = available;
+    size_t limit = total;
     if (has_memory_limit() && total > 0)
-        apply_limit(failure.device, &available, &total);
+        apply_limit(failure.device, &allowed, &limit);
+    const bool is_limited = allowed < available;
     read_counters();
     lock_record();
-    record->exhaustion =
-        (Exhaustion){numbered(failure), record->exhaustion.count + 1, available, total, is_pytorchs,
-                     total < whole};
+    record->exhaustion = (Exhaustion){.failure = numbered(failure),
+                                      .count = record->exhaustion.count + 1,
+                                      .free_bytes = allowed,
+                                      .total_bytes = is_limited ? limit : total,
+                                      .is_pytorchs = is_pytorchs,
+                                      .is_limited = is_limited};
     unlock_record();
 }
 

@@ -61,6 +61,14 @@ def test_the_log_and_the_report_name_it(report, service):
     assert data["processes"][0]["out_of_memory"]["limited"] is True
 
 
+def test_the_report_does_not_blame_it_for_a_card_that_is_full(report_main):
+    body = """void *memory;
+    MUST(cudaMallocManaged(&memory, 7L << 30, cudaMemAttachGlobal));
+    return cudaMalloc(&memory, 2L << 30)"""
+    text, (process,) = report_main(body, words=["--memory", "4G"])
+    assert "had 1.0 GiB free of 8.0 GiB" in text and not process["out_of_memory"]["limited"]
+
+
 def test_env_prints_it(build, service):
     done = build.attempt([build.command, "env", "--memory", "25%", service])
     assert "CUDART_LITE_MEMORY_LIMIT='25%'" in done.stdout

@@ -25,13 +25,15 @@ static bool is_left_to_host(Needs *needs, const char *library) {
 /* The loader, the launcher's libraries, and the runtime and the front that they bring. */
 static bool is_added_apart(const char *path) {
     return starts_with(base_name(path), "ld-linux") ||
-           (strstr(path, "/cudart-lite/") && (strstr(path, "/preload/") || strstr(path, "/front/")));
+           (strstr(path, "/cudart-lite/") &&
+            (strstr(path, "/preload/") || strstr(path, "/front/")));
 }
 
 static void note_libraries(Needs *needs, Libraries more) {
     for (size_t i = 0; i < more.paths.count; i++) {
         const char *path = more.paths.items[i];
-        if (!strchr(path, '/') || is_added_apart(path) || is_left_to_host(needs, path) || contains(&needs->libraries.names, more.names.items[i]))
+        if (!strchr(path, '/') || is_added_apart(path) || is_left_to_host(needs, path) ||
+            contains(&needs->libraries.names, more.names.items[i]))
             continue;
         append(&needs->libraries.names, more.names.items[i]);
         append(&needs->libraries.paths, path);
