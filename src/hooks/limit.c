@@ -47,13 +47,13 @@ static CUresult settle(CUresult result, int device, size_t cost, const void *han
     return result;
 }
 
-#define ACQUIRES(symbol, bytes, ...)                                              \
-    HOOK(symbol, DECLARATIONS(__VA_ARGS__)) {                                     \
-        const int device = current_device();                                      \
-        const size_t cost = handle ? cost_of(bytes) : 0;                          \
-        if (!set_aside(device, cost))                                             \
-            return CUDA_ERROR_OUT_OF_MEMORY;                                      \
-        return settle(NEXT(symbol)(NAMES_OF(__VA_ARGS__)), device, cost, handle); \
+#define ACQUIRES(symbol, bytes, ...)                                                            \
+    HOOK(symbol, DECLARATIONS(__VA_ARGS__)) {                                                   \
+        const int device = current_device();                                                    \
+        const size_t cost = handle ? cost_of(bytes) : 0;                                        \
+        if (!set_aside(device, cost))                                                           \
+            return CUDA_ERROR_OUT_OF_MEMORY;                                                    \
+        return settle(NEXT(symbol)(NAMES_OF(__VA_ARGS__)), device, cost, (const void *)handle); \
     }
 
 ACQUIRES(cuMemAlloc_v2, size, (CUdeviceptr *, handle), (size_t, size))

@@ -61,12 +61,10 @@ def test_the_log_and_the_report_name_it(report, service):
     assert data["processes"][0]["out_of_memory"]["limited"] is True
 
 
-def test_the_report_does_not_blame_it_for_a_card_that_is_full(report_main):
-    body = """void *memory;
-    MUST(cudaMallocManaged(&memory, 7L << 30, cudaMemAttachGlobal));
-    return cudaMalloc(&memory, 2L << 30)"""
-    text, (process,) = report_main(body, words=["--memory", "4G"])
-    assert "had 1.0 GiB free of 8.0 GiB" in text and not process["out_of_memory"]["limited"]
+def test_the_report_does_not_blame_it_for_a_card_that_others_have_filled(report, service):
+    done, data = report("--memory", "4G", service, env={"SIM_TAKEN": "7"})
+    assert "free of 8.0 GiB" in done.stderr and "by other processes" in done.stderr
+    assert data["processes"][0]["out_of_memory"]["limited"] is False
 
 
 def test_env_prints_it(build, service):

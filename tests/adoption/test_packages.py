@@ -1,10 +1,10 @@
 """Each way of getting cudart-lite, tried outside the checkout."""
 
+import json
 import os
 import platform
 import re
 import shlex
-import json
 import shutil
 import subprocess
 import sys

@@ -45,7 +45,7 @@ static void track(CUdeviceptr base, char *bytes, size_t size, MemoryKind kind, C
 }
 
 static size_t available_on(int device) {
-    size_t available = DEVICE_MEMORY - MEMORY_OF_CONTEXT;
+    size_t available = DEVICE_MEMORY - MEMORY_OF_CONTEXT - ((size_t)setting("SIM_TAKEN", 0) << 30);
     for (const Allocation *memory = allocations; memory; memory = memory->next)
         if (memory->device == device && (memory->kind == DEVICE || memory->kind == POOLED))
             available -= memory->size;

@@ -4,6 +4,7 @@
      SIM_DEVICES         how many devices there are (1)
      SIM_ISLAND          devices reach each other within groups of this size (all)
      SIM_BUSY            a bit for each device that refuses a context
+     SIM_TAKEN           how many GiB of each device other processes hold (0)
      SIM_COHERENT        a bit for each device that uses the host's page tables
      SIM_CARDS           a digit for each device: the card that it is, and is named as (0123...)
      SIM_NVLINK          if 1, peers have native atomics

@@ -88,9 +88,10 @@ static const char *replaceable(const char *name) {
 static void write_image(const Options *options) {
     const char *tag = choose_tag(options);
     const int stream = strcmp(options->output, "-") == 0 ? set_stdout_aside() : -1;
-    const char *folder = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
-    const char *output =
-        stream < 0 ? replaceable(options->output) : format("%s/cudart-lite-image", folder);
+    const char *folder = getenv("TMPDIR");
+    const char *output = stream < 0
+                             ? replaceable(options->output)
+                             : format("%s/cudart-lite-image", folder && *folder ? folder : "/tmp");
     const char *workspace = open_workspace(output);
     const Contents contents = choose_contents(options, workspace);
     if (chdir(workspace) != 0)
