@@ -156,8 +156,9 @@
     TWINS(X, cuMemcpyPeerAsync, 4000, _ptsz, 7000, NEVER, (MOVES_ACROSS, .size = 5, .stream = 6), TAKES(ACROSS, IN_STREAM)) \
     TWINS(X, cuMemcpy3DPeer, 4000, _ptds, 7000, NEVER, (MOVES_BOX_ACROSS), TAKES(BOX_ACROSS)) \
     TWINS(X, cuMemcpy3DPeerAsync, 4000, _ptsz, 7000, NEVER, (MOVES_BOX_ACROSS, .stream = 2), TAKES(BOX_ACROSS, IN_STREAM)) \
-    /* UCX patches this one, which it cannot do to a pass-through. */ \
+    /* UCX patches these two, which it cannot do to a pass-through. */ \
     ONE(X, cuModuleGetGlobal_v2, 3020, NEVER, (MAY_FAIL), TAKES((CUdeviceptr *, memory), (size_t *, size), (CUmodule, module), (const char *, name))) \
+    ONE(X, cuLibraryGetGlobal, 12000, NEVER, (MAY_FAIL), TAKES((CUdeviceptr *, memory), (size_t *, size), (CUlibrary, library), (const char *, name))) \
     TWINS(X, cuEventRecord, 2000, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES((CUevent, event), IN_STREAM)) \
     TWINS(X, cuEventRecordWithFlags, 11010, _ptsz, 11010, NEVER, (MAY_FAIL), TAKES((CUevent, event), IN_STREAM, (unsigned, flags))) \
     TWINS(X, cuStreamWaitEvent, 3020, _ptsz, 7000, NEVER, (MAY_FAIL), TAKES(IN_STREAM, (CUevent, event), (unsigned, flags))) \

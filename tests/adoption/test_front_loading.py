@@ -339,7 +339,7 @@ def test_a_driver_may_take_its_functions_from_another_library(run, compile_c, si
 
 
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="reads x86 instructions")
-@pytest.mark.parametrize("command", ["run", "report"])
+@pytest.mark.parametrize("command", ["run", "report", "run --memory 1G"])
 def test_functions_that_allocate_begin_with_a_frame(build, plug_in, command):
     """UCX writes a jump over their first five bytes, and can move no other instructions."""
     text = """int work(char *name) {
@@ -350,10 +350,11 @@ def test_functions_that_allocate_begin_with_a_frame(build, plug_in, command):
                       code[3], code[4], code[5]) < 0;
     }"""
     frames = ("53", "41", "4883", "4881")
-    recorded = ["cuMemAlloc_v2", "cuMemAllocManaged", "cuMemAllocAsync", "cuMemFree_v2"]
-    recorded += ["cuMemMap", "cuMemUnmap", "cuMemFreeAsync", "cuMemAllocFromPoolAsync"]
-    for name in ["cuMemFreeHost", *recorded * (command == "report")]:
-        arguments = [build.command, command, *plug_in(text), name]
+    limited = ["cuMemAlloc_v2", "cuMemAllocPitch_v2", "cuMemAllocAsync", "cuMemFree_v2"]
+    limited += ["cuMemMap", "cuMemUnmap", "cuMemFreeAsync", "cuMemAllocFromPoolAsync"]
+    recorded = [*limited, "cuMemAllocManaged", "cuModuleGetGlobal_v2", "cuLibraryGetGlobal"]
+    for name in ["cuMemFreeHost", *{"run": [], "report": recorded}.get(command, limited)]:
+        arguments = [build.command, *command.split(), *plug_in(text), name]
         done = build.attempt(arguments, env={"CUDART_LITE_FAST_PINNING": "1"})
         owner, start, rest = done.stdout.split()
         assert "cudart-lite-" in owner and start == "554889e5" and rest.startswith(frames), name
