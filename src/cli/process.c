@@ -36,6 +36,11 @@ const char *find_program(const char *name) {
     return NULL;
 }
 
+bool is_same_file(const char *path, const struct stat *file) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && facts.st_dev == file->st_dev && facts.st_ino == file->st_ino;
+}
+
 bool begins_with(const char *path, const char *text) {
     char start[16] = "";
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

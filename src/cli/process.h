@@ -4,10 +4,13 @@
 
 #include "cli/text.h"
 
+#include <sys/stat.h>
+
 /* Searches as execvp does. Returns NULL if the program is not found. */
 const char *find_program(const char *name);
 /* True if the file begins with this text, which may have up to 15 characters. */
 bool begins_with(const char *path, const char *text);
+bool is_same_file(const char *path, const struct stat *file);
 /* Returns it without its line break, or NULL if the file has none or cannot be read. */
 const char *first_line_of(const char *path);
 /* True for an ELF file or a script. */

@@ -48,19 +48,17 @@ static bool link_to_our_runtime(Plan *plan, const char *name) {
     return true;
 }
 
-static bool has_namesake(const Libraries *libraries, size_t index) {
-    const char *name = base_name(libraries->names.items[index]);
-    for (size_t i = 0; i < index; i++)
-        if (strcmp(base_name(libraries->names.items[i]), name) == 0)
-            return true;
-    return contains(&libraries->names, name);
+/* Returns the first library with this file name, or the count if there is none. */
+static size_t first_named(const Libraries *libraries, const char *name) {
+    size_t i = 0;
+    while (i < libraries->names.count && strcmp(base_name(libraries->names.items[i]), name) != 0)
+        i++;
+    return i;
 }
 
-static bool is_given(const Libraries *libraries, const char *name) {
-    for (size_t i = 0; i < libraries->names.count; i++)
-        if (strcmp(base_name(libraries->names.items[i]), name) == 0)
-            return true;
-    return false;
+static bool has_namesake(const Libraries *libraries, size_t index) {
+    const char *name = base_name(libraries->names.items[index]);
+    return first_named(libraries, name) < index || contains(&libraries->names, name);
 }
 
 static void add_libraries(Plan *plan) {
@@ -70,7 +68,7 @@ static void add_libraries(Plan *plan) {
     Parts *parts = &plan->contents.parts;
     for (size_t i = 0; i < libraries->missing.count; i++)
         if (!link_to_our_runtime(plan, libraries->missing.items[i]) &&
-            !is_given(libraries, libraries->missing.items[i]))
+            first_named(libraries, libraries->missing.items[i]) == libraries->names.count)
             give_up(format("%s was not found; put its folder on LD_LIBRARY_PATH",
                            libraries->missing.items[i]));
     for (size_t i = 0; i < libraries->names.count; i++) {

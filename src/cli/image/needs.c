@@ -12,7 +12,6 @@
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_left_to_host(Needs *needs, const char *library) {
@@ -76,12 +75,6 @@ static int by_name(const FTSENT **one, const FTSENT **other) {
     return strcmp((*one)->fts_name, (*other)->fts_name);
 }
 
-static bool is_same_file(const struct stat *facts, const char *path) {
-    struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == facts->st_dev &&
-           other.st_ino == facts->st_ino;
-}
-
 /* Links are followed, since they may lead out of the folder. */
 static void note_extra_files(Needs *needs, const char *path, const char *workspace) {
     FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, by_name);
@@ -94,7 +87,7 @@ static void note_extra_files(Needs *needs, const char *path, const char *workspa
         errno = kind == FTS_DC ? ELOOP : kind == FTS_SLNONE ? ENOENT : entry->fts_errno;
         if (errno != 0)
             give_up_on("read", name);
-        if (kind == FTS_D && is_same_file(entry->fts_statp, workspace))
+        if (kind == FTS_D && is_same_file(workspace, entry->fts_statp))
             fts_set(walk, entry, FTS_SKIP);
         else if (kind == FTS_D)
             append(&needs->data_folders, name);

@@ -17,11 +17,6 @@ static bool complain_of(const Output *output, const char *reason) {
     return false;
 }
 
-static bool is_file(const char *path, const struct stat *file) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && facts.st_dev == file->st_dev && facts.st_ino == file->st_ino;
-}
-
 /* Returns a descriptor that the program will inherit for this plain file, or -1. */
 static int inherited_descriptor(const char *path, bool for_writing) {
     struct stat file;
@@ -29,7 +24,7 @@ static int inherited_descriptor(const char *path, bool for_writing) {
     DIR *folder = stat(path, &file) == 0 && S_ISREG(file.st_mode) ? opendir("/proc/self/fd") : NULL;
     for (const struct dirent *entry = NULL; folder && found < 0 && (entry = readdir(folder));) {
         const int descriptor = (int)strtol(entry->d_name, NULL, 10);
-        if (is_file(format("/proc/self/fd/%s", entry->d_name), &file) &&
+        if (is_same_file(format("/proc/self/fd/%s", entry->d_name), &file) &&
             !(fcntl(descriptor, F_GETFD) & FD_CLOEXEC) &&
             ((fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) == for_writing)
             found = descriptor;
@@ -40,7 +35,7 @@ static int inherited_descriptor(const char *path, bool for_writing) {
 }
 
 static bool is_named_in(char *const *command, const struct stat *file) {
-    while (*command && !is_file(*command, file))
+    while (*command && !is_same_file(*command, file))
         command++;
     return *command != NULL;
 }
@@ -100,7 +95,8 @@ bool open_outputs(Output *json, Output *trace, char *const *command) {
     if (!expand_path(json) || !expand_path(trace) || !may_replace(json, command) ||
         !may_replace(trace, command) || !open_output(json) || !open_output(trace))
         return false;
-    if (trace->path && json->path && is_to_be_emptied(json, &file) && is_file(trace->path, &file))
+    if (trace->path && json->path && is_to_be_emptied(json, &file) &&
+        is_same_file(trace->path, &file))
         return complain_of(trace, "--json names that file too");
     return empty(json) && empty(trace);
 }
