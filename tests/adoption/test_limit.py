@@ -44,6 +44,12 @@ def test_a_limit_that_cannot_be_read_stops_the_run(run, service, limit):
         assert done.returncode and not done.stdout and "such as 6G" in done.stderr
 
 
+@pytest.mark.parametrize("blank", ["", " "])
+def test_a_blank_option_stops_the_run(run, service, blank):
+    done = run("--memory", blank, service)
+    assert done.returncode and not done.stdout and "such as 6G" in done.stderr
+
+
 def test_a_program_that_it_cannot_reach_is_not_run(run, compile_c, service):
     static = compile_c(
         "static", 'int puts(const char *); int main(void) { puts("ran"); }', "-static"

@@ -4,6 +4,7 @@
 #include "cli/python.h"
 #include "cli/quoting.h"
 #include "cli/run/variables.h"
+#include "os/setting_syntax.h"
 #include "os/settings.h"
 #include "preload/entries.h"
 
@@ -89,6 +90,12 @@ Launch prepare_launch(const char *program, int major) {
 }
 
 bool take_memory_limit(const char *option) {
+    Value value;
+    /* A blank variable means no limit, which whoever gives the option does not. */
+    if (option && normalise_value(option, &value) && !*value.text) {
+        fputs("cudart-lite: --memory is blank; it takes a size such as 6G, or a share\n", stderr);
+        return false;
+    }
     if (option)
         setenv(MEMORY_LIMIT_VARIABLE, option, 1);
     return read_memory_limit(option ? "so does --memory" : "nothing was done");
