@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* The front must not make a function appear, so it serves only a driver that has this one. */
+#define LATEST_FRONT_EXPORT "cuCtxSetFlags"
+
 /* For programs that have no cudartLiteGetCounter. It works in the same way. */
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value);
 

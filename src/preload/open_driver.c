@@ -2,6 +2,7 @@
    needs libcuda.so.1, which is then loaded already. */
 #include "preload/open_driver.h"
 
+#include "driver/front.h"
 #include "os/settings.h"
 #include "os/unhooked.h"
 #include "preload/bindings.h"
@@ -40,11 +41,10 @@ static bool goes_by_the_name(void *driver) {
     return named == driver;
 }
 
-/* cuCtxSetFlags is the latest function that the front exports, and it must not make one appear. */
 void *open_front(void *driver, int mode) {
     char path[PATH_MAX];
     if (!front_is_wanted() || !goes_by_the_name(driver) ||
-        !UNHOOKED_DLSYM(driver, "cuCtxSetFlags") || !find_front(path))
+        !UNHOOKED_DLSYM(driver, LATEST_FRONT_EXPORT) || !find_front(path))
         return NULL;
     return next_dlopen()(path, mode & ~(RTLD_NOLOAD | RTLD_DEEPBIND));
 }

@@ -13,7 +13,6 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 enum {
@@ -74,16 +73,14 @@ static bool leads_to_own_user(int link) {
 
 /* The command sees the connection even if no record follows, and says so. */
 static int connect_to(const char *name) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    const size_t length = strnlen(name, sizeof address.sun_path - 1);
+    struct sockaddr_un address;
+    const socklen_t size = abstract_address(name, &address);
     const int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     /* The command's queue is full only if it has been stopped. */
     setsockopt(link, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 1},
                sizeof(struct timeval));
-    memcpy(address.sun_path + 1, name, length);
-    if (link < 0 || (connect(link, (struct sockaddr *)&address,
-                             offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0 &&
-                     leads_to_own_user(link)))
+    if (link < 0 ||
+        (connect(link, (struct sockaddr *)&address, size) == 0 && leads_to_own_user(link)))
         return link;
     close(link);
     return -1;

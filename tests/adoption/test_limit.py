@@ -55,7 +55,8 @@ def test_a_program_that_it_cannot_reach_is_not_run(run, compile_c, service):
         "static", 'int puts(const char *); int main(void) { puts("ran"); }', "-static"
     )
     disabled = run("--memory", "1G", service, env={"CUDART_LITE_DISABLE": "1"})
-    old = run("--memory", "1G", "sh", "-c", service, env={"SIM_DRIVER_VERSION": "12000"})
+    driver = compile_c("old/libcuda.so.1", "int cuInit(void) { return 0; }", "-shared")
+    old = run("--memory", "1G", "sh", "-c", service, env={"LD_LIBRARY_PATH": str(driver.parent)})
     for done in run("--memory", "1G", static), disabled, old:
         assert done.returncode and not done.stdout and "cannot reach" in done.stderr
 

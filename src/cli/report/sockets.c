@@ -1,20 +1,12 @@
 #include "cli/report/sockets.h"
 
-#include <stddef.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/un.h>
-#include <unistd.h>
+#include "observe/report_variable.h"
 
-static socklen_t address_of(const char *name, struct sockaddr_un *address) {
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "%s", name);
-    return offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address->sun_path + 1);
-}
+#include <unistd.h>
 
 int listen_at(const char *name) {
     struct sockaddr_un address;
-    const socklen_t size = address_of(name, &address);
+    const socklen_t size = abstract_address(name, &address);
     const int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     return listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
                    listen(listener, SOMAXCONN) == 0
@@ -24,7 +16,7 @@ int listen_at(const char *name) {
 
 int connect_to_name(const char *name) {
     struct sockaddr_un address;
-    const socklen_t size = address_of(name, &address);
+    const socklen_t size = abstract_address(name, &address);
     const int link = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     set_patience(link, 1);
     if (link < 0 || connect(link, (struct sockaddr *)&address, size) == 0)

@@ -4,6 +4,7 @@
 #include "cli/python.h"
 #include "cli/quoting.h"
 #include "cli/run/variables.h"
+#include "driver/front.h"
 #include "os/setting_syntax.h"
 #include "os/settings.h"
 #include "preload/entries.h"
@@ -13,10 +14,6 @@
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
-
-enum {
-    FIRST_DRIVER_FOR_FRONT = 12010
-};
 
 /* Root has them all already. */
 static bool gains_capabilities(const char *program) {
@@ -48,10 +45,7 @@ static const char *survey_program(const char *program, Survey *survey) {
 /* The front steps aside for an older driver. Without any driver, nothing is allocated. */
 static bool driver_suits_front(void) {
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    int (*get_version)(int *) =
-        driver ? __extension__(int (*)(int *)) dlsym(driver, "cuDriverGetVersion") : NULL;
-    int version = 0;
-    return !get_version || get_version(&version) != 0 || version >= FIRST_DRIVER_FOR_FRONT;
+    return !driver || dlsym(driver, LATEST_FRONT_EXPORT);
 }
 
 static const char *way_round_limit(const Survey *survey, bool has_front, bool has_runtime) {
