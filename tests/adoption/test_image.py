@@ -179,6 +179,33 @@ def test_nvrtc_brings_its_built_ins(build, container, compile_c):
     assert container(compile_c("app", text, *flags)).run().returncode == 0
 
 
+def test_cudnn_brings_what_its_engines_open(container, image, compile_c):
+    opens = 'void *dlopen(const char *, int); int %s(void) { return !dlopen("%s", 2); }'
+    shared = "-shared", "-fPIC", "-Wl,--enable-new-dtags,-rpath,$ORIGIN:$ORIGIN/../blas"
+    engines = "libcudnn_engines_precompiled.so.9"
+    compile_c(f"dnn/{engines}", opens % ("multiply", "libcublasLt.so.12"), *shared)
+    text = opens % ("start", engines)
+    cudnn = compile_c("dnn/libcudnn.so.9", text, *shared, "-Wl,-soname,libcudnn.so.9")
+    text = f"""#include <dlfcn.h>
+    int start(void);
+    int main(void) {{ return start() || ((int (*)(void))dlsym(dlopen("{engines}", 2), "multiply"))(); }}"""
+    program = compile_c("app", text, cudnn, f"-Wl,-rpath,{cudnn.parent}")
+    refused = image(program, env={"LD_LIBRARY_PATH": ""})
+    if refused.returncode == 0:
+        pytest.skip("this machine has cuBLAS 12 on its search path")
+    assert "libcublasLt.so.12 was not found" in refused.stderr
+    compile_c("blas/libcublasLt.so.12", "int x;", "-shared")
+    assert container(program, env={"LD_LIBRARY_PATH": ""}).run().returncode == 0
+
+
+def test_the_sizes_account_for_a_folder_of_small_files(image, demo, tmp_path):
+    (tmp_path / "texts/deep").mkdir(parents=True)
+    for number in range(500):
+        (tmp_path / f"texts/deep/{number}").write_bytes(bytes(10_000))
+    done = image("--with", "texts", demo, cwd=tmp_path)
+    assert "5.00 MB  /texts, its other files" in done.stdout
+
+
 def test_the_drivers_other_libraries_are_asked_of_the_host(container, compile_c):
     names = "libnvcuvid.so.1", "libEGL_nvidia.so.0"
     libraries = [compile_c(name, "int x;", "-shared", f"-Wl,-soname,{name}") for name in names]

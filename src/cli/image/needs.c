@@ -101,6 +101,22 @@ static void note_extra_files(Needs *needs, const char *path, const char *workspa
     fts_close(walk);
 }
 
+/* cuDNN's engines open these by name, and cuDNN aborts if it misses one. */
+static void note_needs_of_cudnn(Needs *needs, const char *engines) {
+    static const char *const OPENED[] = {"libcublasLt.so.12", "libcublasLt.so.13", "libnvrtc.so.12",
+                                         "libnvrtc.so.13"};
+    ElfFile file;
+    if (elf_open(engines, &file) != ELF_READ)
+        return;
+    for (size_t i = 0; i < sizeof OPENED / sizeof *OPENED; i++) {
+        if (!elf_mentions(&file, OPENED[i]))
+            continue;
+        note_libraries(needs, trace_libraries(engines, format("LD_PRELOAD=%s", OPENED[i])));
+        if (!contains(&needs->libraries.names, OPENED[i]))
+            append(&needs->libraries.missing, OPENED[i]);
+    }
+}
+
 /* These libraries open others, which lie beside them, only when they are first used. */
 static void note_companions(Needs *needs) {
     static const struct {
@@ -110,6 +126,8 @@ static void note_companions(Needs *needs) {
                  {"libcudnn.so", "libcudnn_*.so.[0-9]"}};
     for (size_t i = 0; i < needs->libraries.paths.count; i++) {
         const char *path = needs->libraries.paths.items[i];
+        if (starts_with(base_name(path), "libcudnn_engines_precompiled.so"))
+            note_needs_of_cudnn(needs, path);
         for (size_t known = 0; known < sizeof KNOWN / sizeof *KNOWN; known++) {
             if (!starts_with(base_name(path), KNOWN[known].library))
                 continue;

@@ -88,7 +88,7 @@ void add_copy(Parts *parts, Layer layer, const char *path, const char *source) {
     if (!S_ISREG(facts.st_mode))
         give_up(format("%s is neither a plain file nor a folder", source));
     add(parts, (Part){PART_COPY, layer, make_way(parts, layer, path), file, facts.st_dev,
-                      facts.st_ino, facts.st_size, NULL, NULL});
+                      facts.st_ino, facts.st_size, 0, NULL, NULL});
 }
 
 void add_folder(Parts *parts, Layer layer, const char *path) {
@@ -110,13 +110,35 @@ void add_default_text(Parts *parts, const char *path, const char *text) {
         add(parts, (Part){.kind = PART_TEXT, .place = place, .source = text});
 }
 
+static bool is_large(off_t size, const Parts *parts) {
+    return size >= LARGE_PART && size >= parts->size / 1000;
+}
+
+static void print_size(off_t size, const char *what) {
+    printf("%8.2f MB  %s\n", (double)size / 1e6, printable(what));
+}
+
+static Part *top_folder_of(const Parts *parts, const Part *part) {
+    char *place = format("%.*s", 1 + (int)strcspn(part->place + 1, "/"), part->place);
+    const Part *top = part_at(parts, place);
+    free(place);
+    return (Part *)top;
+}
+
 void print_sizes(const Parts *parts) {
     int shown = 0;
-    for (const Part *part = parts->first; part && shown < MOST_SIZES_SHOWN; part = part->next) {
-        if (part->original || part->size < LARGE_PART || part->size < parts->size / 1000)
+    for (const Part *part = parts->first; part; part = part->next) {
+        if (part->original || part->kind != PART_COPY)
             continue;
-        printf("%8.2f MB  %s\n", (double)part->size / 1e6, printable(part->place));
-        shown++;
+        if (is_large(part->size, parts) && shown++ < MOST_SIZES_SHOWN)
+            print_size(part->size, part->place);
+        else
+            top_folder_of(parts, part)->unlisted += part->size;
     }
-    printf("%8.2f MB  in all\n", (double)parts->size / 1e6);
+    for (const Part *part = parts->first; part; part = part->next)
+        if (is_large(part->unlisted, parts))
+            print_size(
+                part->unlisted,
+                format("%s%s", part->place, part->kind == PART_FOLDER ? ", its other files" : ""));
+    print_size(parts->size, "in all");
 }

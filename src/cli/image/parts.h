@@ -27,6 +27,7 @@ typedef struct Part {
     dev_t device;
     ino_t inode;
     off_t size;
+    off_t unlisted; /* the bytes below it that print_sizes gives no line of their own */
     const struct Part *original; /* an earlier copy of the same file, which stores the bytes */
     struct Part *next;
 } Part;
@@ -44,7 +45,7 @@ void add_link(Parts *parts, Layer layer, const char *path, const char *target);
 /* Adds nothing if the place is taken. */
 void add_default_text(Parts *parts, const char *path, const char *text);
 
-/* Prints the size of each large file, and of all. */
+/* Prints the size of each large file, of the rest by top folder, and of all. */
 void print_sizes(const Parts *parts);
 
 #endif
