@@ -10,6 +10,9 @@
 /* For programs that have no cudartLiteGetCounter. It works in the same way. */
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value);
 
+/* Our runtime calls this once. */
+void cudartLiteRuntimeStarts(void);
+
 /* The type of cudartLiteFrontFunction, through which a preloaded stub finds its function. Returns
    NULL if the front has none. */
 typedef void *FrontFunction(const char *symbol);

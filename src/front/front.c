@@ -111,6 +111,10 @@ __attribute__((used)) static FrontFunction *choose_function_by_symbol(void) {
 
 FrontFunction cudartLiteFrontFunction __attribute__((ifunc("choose_function_by_symbol")));
 
+void cudartLiteRuntimeStarts(void) {
+    hooks_note_our_runtime();
+}
+
 int cudartLiteGetFrontCounter(const char *name, unsigned long long *value) {
     return name && value && counter_read(name, value) ? cudaSuccess : cudaErrorInvalidValue;
 }

@@ -46,19 +46,30 @@ static Status restore_for(const char *reason) {
     return status;
 }
 
+static atomic_bool has_our_runtime;
+
+void hooks_note_our_runtime(void) {
+    has_our_runtime = true;
+}
+
+/* NVIDIA's runtimes have their own texts for errors, so there a fault would come with no hint. */
+static const char *need_of(const void *code) {
+    return reason_for_stack(code, has_our_runtime);
+}
+
 #define LOADS(symbol, reason, ...)                  \
     HOOK(symbol, DECLARATIONS(__VA_ARGS__)) {       \
         TRY(restore_for(reason));                   \
         return NEXT(symbol)(NAMES_OF(__VA_ARGS__)); \
     }
 
-LOADS(cuLibraryLoadData, reason_for_stack(code), (CUlibrary *, library), (const void *, code),
+LOADS(cuLibraryLoadData, need_of(code), (CUlibrary *, library), (const void *, code),
       LIBRARY_OPTIONS)
 LOADS(cuLibraryLoadFromFile, path, (CUlibrary *, library), (const char *, path), LIBRARY_OPTIONS)
 LOADS(cuModuleLoad, path, (CUmodule *, module), (const char *, path))
-LOADS(cuModuleLoadData, reason_for_stack(code), (CUmodule *, module), (const void *, code))
-LOADS(cuModuleLoadFatBinary, reason_for_stack(code), (CUmodule *, module), (const void *, code))
-LOADS(cuModuleLoadDataEx, reason_for_stack(code), (CUmodule *, module), (const void *, code),
+LOADS(cuModuleLoadData, need_of(code), (CUmodule *, module), (const void *, code))
+LOADS(cuModuleLoadFatBinary, need_of(code), (CUmodule *, module), (const void *, code))
+LOADS(cuModuleLoadDataEx, need_of(code), (CUmodule *, module), (const void *, code),
       (unsigned, count), (CUjit_option *, options), (void **, values))
 
 /* The driver's wording stays at the start, since programs match on it. */

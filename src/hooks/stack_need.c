@@ -74,7 +74,7 @@ static const char *callee_in_ptx(const char *text) {
 }
 
 /* The PTX in a fatbin is compressed, so machine code for any architecture stands in for it. */
-static const char *callee_in_fatbin(const unsigned char *fatbin) {
+static const char *callee_in_fatbin(const unsigned char *fatbin, bool trusts_compressed) {
     uint64_t size = 0;
     memcpy(&size, fatbin + FATBIN_MAGIC_SIZE, sizeof size);
     Images images = {fatbin + FATBIN_MAGIC_SIZE + sizeof size, size};
@@ -87,18 +87,20 @@ static const char *callee_in_fatbin(const unsigned char *fatbin) {
             callee = callee_in_cubin(body, image.size);
         else if (image.flags & IMAGE_FOR_DEBUGGING)
             callee = "a debug build, which nvcc compresses";
+        else if (image.kind == IMAGE_OF_MACHINE_CODE && !trusts_compressed)
+            callee = "compressed code in a program that has not started our runtime";
     }
     return has_machine_code || size == 0 ? callee : "a fatbin without machine code";
 }
 
-const char *reason_for_stack(const void *code) {
+const char *reason_for_stack(const void *code, bool trusts_compressed) {
     if (code && starts_with(code, WRAPPER_MAGIC))
         code = ((const FatbinWrapper *)code)->image;
     if (!code)
         return NULL;
     /* starts_with stops at the magic's first zero. */
     if (starts_with(code, FATBIN_MAGIC))
-        return callee_in_fatbin(code);
+        return callee_in_fatbin(code, trusts_compressed);
     /* A bare cubin has no size but what its headers say. */
     return starts_with(code, ELFMAG) ? callee_in_cubin(code, SIZE_MAX) : callee_in_ptx(code);
 }

@@ -3,8 +3,11 @@
 #ifndef HOOKS_STACK_NEED_H
 #define HOOKS_STACK_NEED_H
 
+#include <stdbool.h>
+
 /* Takes what cuLibraryLoadData takes. Returns the name of a function that the code calls, a
-   description of the code, or NULL if no need is seen. Compressed machine code is not examined. */
-const char *reason_for_stack(const void *code);
+   description of the code, or NULL if no need is seen. Compressed machine code cannot be examined.
+ */
+const char *reason_for_stack(const void *code, bool trusts_compressed);
 
 #endif

@@ -47,8 +47,10 @@ static void find_front(void) {
     runtime.front_counter = IN_FRONT(cudartLiteGetFrontCounter);
     runtime.call_ends = IN_FRONT(cudartLiteRuntimeCallEnds);
     runtime.call_begins = IN_FRONT(cudartLiteRuntimeCallBegins);
+    void (*tell_front)(void) = IN_FRONT(cudartLiteRuntimeStarts);
     /* A failed lookup is not the program's error. */
     dlerror();
+    (tell_front ? tell_front : hooks_note_our_runtime)();
     if (runtime.call_begins && current_call.id != NO_CALL)
         runtime.call_begins();
 }

@@ -172,7 +172,7 @@ def test_exports_what_every_driver_has_and_needs_only_glibc(build, source, name,
     front = build.front / f"cudart-lite-{name}.so"
     rows = listed(build, source, f"{functions}_FUNCTIONS")
     early = {symbol for symbol, version in rows.items() if version <= 12010}
-    own = {"cudartLiteFrontFunction", "cudartLiteGetFrontCounter"}
+    own = {"cudartLiteFrontFunction", "cudartLiteGetFrontCounter", "cudartLiteRuntimeStarts"}
     if name == "recorder":
         unlisted = (build.top / "generated/unlisted_functions.h").read_text().split("#define")[1]
         early |= set(re.findall(r"X\((cu\w+)", unlisted))

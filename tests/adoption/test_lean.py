@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from tools import output_of
 
 from harness import has_gpu
 
@@ -75,9 +76,31 @@ def test_the_programs_limit_and_the_users_queues_win(lean):
     assert outcome(facts)[:2] == ("", 512) and facts["queues"] == "4"
 
 
-def test_a_fault_that_was_not_foreseen_names_the_setting(lean):
+def test_compressed_code_keeps_the_stack_unless_its_fault_would_name_the_setting(lean):
     fault = {"SIM_FAULTING_KERNEL": "kernel_under_test"}
     facts = lean("compressed", env=fault, words=["report", "--lean"])
-    assert lean.route == "runtime" or "try without that setting" in facts["stderr"]
-    # NVIDIA's static runtime does not ask the front for its texts.
-    assert facts["error"] and ("CUDART_LITE_LEAN" in facts["error"]) == (lean.route != "static")
+    if lean.route == "static":
+        assert outcome(facts)[:2] == ("", DEFAULT_STACK)
+    else:
+        assert lean.route == "runtime" or "try without that setting" in facts["stderr"]
+        assert "CUDART_LITE_LEAN" in facts["error"]
+
+
+def test_it_keeps_the_stack_in_a_program_without_our_runtime(build, compile_c, tmp_path):
+    text = """#include <cuda.h>
+    #include <stdio.h>
+    static long code[4096];
+    int main(void) {
+        CUcontext context; CUmodule module; size_t before, after;
+        return !fread(code, 1, sizeof code, fopen("k.fatbin", "r")) || cuInit(0) ||
+               cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) ||
+               cuCtxGetLimit(&before, 0) || cuModuleLoadData(&module, code) ||
+               cuCtxGetLimit(&after, 0) || printf("%zu %zu", before, after) < 0;
+    }"""
+    (tmp_path / "k.cu").write_text("__global__ void k() {}")
+    flags = "-fatbin", "-Xfatbin", "-compress-all", "-o", tmp_path / "k.fatbin"
+    output_of(build.nvcc, *flags, tmp_path / "k.cu")
+    driver = build.drivers / "simulated/libcuda.so.1"
+    program = compile_c("app", text, f"-I{build.vendor_include}", driver)
+    done = build.attempt([build.command, "run", "--lean", program], cwd=tmp_path)
+    assert done.stdout == f"0 {DEFAULT_STACK}", done
