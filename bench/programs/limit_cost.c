@@ -9,7 +9,7 @@
 
 enum {
     ROUNDS = 41,
-    PAIRS = 20
+    PAIRS = 200
 };
 
 /* The plain functions ignore the stream. */
@@ -62,6 +62,8 @@ static void *hooked(const char *name) {
 int main(void) {
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     void *kept = NULL;
+    size_t room = 0;
+    size_t total = 0;
     setenv("CUDART_LITE_MEMORY_LIMIT", "4G", 1);
     require(driver && cudaSetDevice(0) == 0);
     const Allocator plain[] = {{dlsym(driver, "cuMemAlloc_v2"), dlsym(driver, "cuMemFree_v2")},
@@ -76,5 +78,7 @@ int main(void) {
     compare("Plain, in a page that is in use", plain, 4 << 10);
     compare("From a pool", pooled, 4 << 10);
     compare("From a pool", pooled, 64 << 20);
+    require(cudaMemGetInfo(&room, &total) == 0 && cudaMalloc(&kept, room) == 0);
+    compare("From a pool, at the limit", pooled, 4 << 10);
     return 0;
 }

@@ -1,2 +1,2 @@
 add_layer_for_each_major(driver driver.c error_table.c platform.c quiet_probes.c ranges.c)
-optimise_for_size(platform.c quiet_probes.c)
+optimise_for_size(driver.c platform.c quiet_probes.c)

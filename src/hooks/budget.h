@@ -4,42 +4,61 @@
 #define HOOKS_BUDGET_H
 
 #include "driver/driver.h"
-#include "observe/ledger.h"
 
 enum {
-    DEVICE_PAGE = 2 << 20
+    MOST_BUDGETS = 64, /* one for each device */
+    DEVICE_PAGE = 2 << 20,
+    POOL_STEP = 32 << 20 /* by which the driver lets a pool or the memory of graphs grow */
 };
 
 static inline size_t rounded_up(size_t bytes, size_t unit) {
     return bytes > SIZE_MAX - unit ? SIZE_MAX : (bytes + unit - 1) / unit * unit;
 }
 
+static inline size_t product(size_t one, size_t other) {
+    size_t result = 0;
+    return __builtin_mul_overflow(one, other, &result) ? SIZE_MAX : result;
+}
+
+/* What has no device takes no room. */
+static inline bool has_budget(int device) {
+    return device >= 0 && device < MOST_BUDGETS;
+}
+
 /* Makes a device's total and free memory those within the limit. `available` may be NULL. */
 void apply_limit(int device, size_t *available, size_t *total);
 
-/* Returns false, after a line in the log, if there is no room. What has no device takes none. */
-bool set_aside(int device, size_t bytes);
-/* The same, but it asks the driver nothing, and a refusal is no failure yet. */
+/* Returns false, after a line in the log, if there is no room. A block that shares a page can also
+   use what such pages have spare. */
+bool set_aside(int device, size_t bytes, bool shares_page);
+/* The same without a lock or a query. A refusal is no failure yet. */
 bool set_aside_at_once(int device, size_t bytes);
-/* Each ends what was set aside. The driver keeps the count of pools and graphs. */
+/* Each ends what was set aside. The driver keeps the count of pools. */
 void give_up_room(int device, size_t bytes);
-void spend_on_item(int device, uint64_t handle, size_t bytes);
-void spend_on_physical_memory(int device, uint64_t handle, size_t bytes);
 void spend_on_pool(int device, size_t bytes);
-/* For when a pool's free memory is to serve. Returns false as set_aside does. */
-bool may_reuse_pooled(int device, size_t bytes, size_t reusable);
 
-/* Graphs take their memory when they are launched, and share it. So while any that allocates lives,
-   the largest need is counted. Returns false if that does not fit. */
-bool promise_to_graph(int device, size_t need);
-void withdraw_promise(int device);
+/* That happens if memory that looked free could not serve, and the driver took more. */
+bool has_passed_limit(int device);
+/* Asks the driver what pools and graphs have. */
+void recount(int device);
 
-/* Returns the ledger, locked. */
-Ledger *open_ledger(void);
-void close_ledger(void);
+typedef struct {
+    size_t lasting; /* what is still allocated when the graph ends */
+    size_t passing; /* the rest, which graphs share */
+} GraphNeed;
+
+/* Graphs take their memory when they are launched, which has no hook. So it counts from their
+   instantiation. Returns false as set_aside does. */
+bool promise_to_graph(int device, GraphNeed need);
+void withdraw_promise(int device, size_t lasting);
+
+/* One lock guards the budgets and the accounts. */
+void lock_budgets(void);
+void unlock_budgets(void);
 /* A child that was forked before the driver started can use it, and keeps the limit. */
-void reopen_ledger_in_child(void);
-/* For a context that the program created. A primary one's end is noticed. */
-void close_account_of(CUcontext context);
+void unlock_budgets_in_child(void);
+/* These need the lock, and take negative amounts too. */
+void settle_room(int device, ptrdiff_t bytes);
+void change_holdings(int device, ptrdiff_t bytes, ptrdiff_t spare);
 
 #endif

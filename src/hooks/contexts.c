@@ -1,6 +1,8 @@
 /* The beginning and the end of a context, which concern every feature. */
-#include "hooks/budget.h"
+#include "driver/streams.h"
+#include "hooks/accounts.h"
 #include "hooks/hook.h"
+#include "hooks/limit_graphs.h"
 #include "hooks/stacks.h"
 
 static CUresult after_creating(CUresult result, const CUcontext *context) {
@@ -38,39 +40,43 @@ static void before_ending(CUcontext created, bool surely) {
     }
 }
 
-static CUresult after_ending(CUresult result) {
+/* `ended` is NULL if no context is known to have ended. */
+static CUresult after_ending(CUresult result, CUcontext ended) {
+    if (result == CUDA_SUCCESS && ended && has_memory_limit()) {
+        close_account_of(ended);
+        withdraw_promises_of(ended);
+    }
     collect_pinned_allocations();
     return result;
 }
 
-static CUresult after_destroying(CUresult result, CUcontext context) {
-    if (result == CUDA_SUCCESS && has_memory_limit())
-        close_account_of(context);
-    return after_ending(result);
-}
-
 HOOK(cuCtxDestroy_v2, CUcontext context) {
     before_ending(context, true);
-    return after_destroying(NEXT(cuCtxDestroy_v2)(context), context);
+    return after_ending(NEXT(cuCtxDestroy_v2)(context), context);
 }
 
 HOOK(cuCtxDetach, CUcontext context) {
     before_ending(context, false);
-    return after_destroying(NEXT(cuCtxDetach)(context), context);
+    return after_ending(NEXT(cuCtxDetach)(context), context);
+}
+
+static CUresult end_primary(Type_cuDevicePrimaryCtxReset *end, CUdevice device, bool surely) {
+    leave_staging(NULL, device, surely);
+    CUcontext primary = has_memory_limit() ? active_primary_context(device) : NULL;
+    const CUresult result = end(device);
+    return after_ending(result,
+                        primary && !surely && active_primary_context(device) ? NULL : primary);
 }
 
 HOOK(cuDevicePrimaryCtxRelease_v2, CUdevice device) {
-    leave_staging(NULL, device, false);
-    return after_ending(NEXT(cuDevicePrimaryCtxRelease_v2)(device));
+    return end_primary(NEXT(cuDevicePrimaryCtxRelease_v2), device, false);
 }
 
 /* NVIDIA's runtimes ask for this form. */
 HOOK(cuDevicePrimaryCtxReset, CUdevice device) {
-    leave_staging(NULL, device, true);
-    return after_ending(NEXT(cuDevicePrimaryCtxReset)(device));
+    return end_primary(NEXT(cuDevicePrimaryCtxReset), device, true);
 }
 
 HOOK(cuDevicePrimaryCtxReset_v2, CUdevice device) {
-    leave_staging(NULL, device, true);
-    return after_ending(NEXT(cuDevicePrimaryCtxReset_v2)(device));
+    return end_primary(NEXT(cuDevicePrimaryCtxReset_v2), device, true);
 }

@@ -46,7 +46,7 @@ static void stand_down_in_child(void) {
     settings.lean = settings.fast_pinning = false;
     settings.wait = WAIT_SPIN;
     forget_staging_in_child();
-    reopen_ledger_in_child();
+    unlock_budgets_in_child();
 }
 
 bool hooks_start(FindExport *find_export) {

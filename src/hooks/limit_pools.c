@@ -1,15 +1,11 @@
-/* CUDART_LITE_MEMORY_LIMIT for the memory that the driver keeps count of: pools and graphs. */
+/* CUDART_LITE_MEMORY_LIMIT for allocations from pools. */
 #include "driver/streams.h"
 #include "hooks/budget.h"
 #include "hooks/hook.h"
 #include "hooks/made_pools.h"
 
 #include <pthread.h>
-#include <stdlib.h>
-
-enum {
-    POOL_STEP = 32 << 20 /* by which the driver lets a pool grow */
-};
+#include <stdatomic.h>
 
 /* A pooled allocation takes under a microsecond, so each query shows. */
 static bool has_one_device(void) {
@@ -20,25 +16,15 @@ static bool has_one_device(void) {
     return count == 1;
 }
 
+/* cuStreamGetDevice came with CUDA 12.8. */
 static int device_of_stream(CUstream stream) {
     int device = UNSEEN_DEVICE;
     CUcontext context = NULL;
-    CUcontext current = NULL;
-    if (bare.cuStreamGetCtx(stream, &context) != 0 || bare.cuCtxGetCurrent(&current) != 0 ||
-        (context != current && bare.cuCtxPushCurrent(context) != 0))
-        return device;
-    bare.cuCtxGetDevice(&device);
-    if (context != current)
+    if (bare.cuStreamGetDevice(stream, &device) != 0 && push_context_of(stream, &context) == 0) {
+        bare.cuCtxGetDevice(&device);
         pop_context();
+    }
     return device;
-}
-
-static size_t reusable_in(CUmemoryPool pool) {
-    cuuint64_t reserved = 0;
-    cuuint64_t used = 0;
-    bare.cuMemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &reserved);
-    bare.cuMemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used);
-    return reserved > used ? reserved - used : 0;
 }
 
 typedef struct {
@@ -61,19 +47,25 @@ static CUresult pass_on(const Request *request, int device, size_t growth) {
 }
 
 /* One at a time, since two threads must not count on the same free memory. A pool that must grow
-   gets room for the whole request, since making that room may trim it. */
+   gets room for the whole request, since the driver does not extend a free block. Free memory may
+   also be in pieces, or still in use in another stream, so what was reused is counted afterwards.
+ */
 static CUresult allocate_near_limit(const Request *request, int device) {
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_mutex_t turns[MOST_BUDGETS];
     CUmemoryPool pool = request->pool;
     if (!pool)
         bare.cuDeviceGetMemPool(&pool, device);
-    pthread_mutex_lock(&turn);
-    const size_t reusable = reusable_in(pool);
-    const size_t growth = request->size <= reusable ? 0 : rounded_up(request->size, POOL_STEP);
-    const bool fits =
-        growth ? set_aside(device, growth) : may_reuse_pooled(device, request->size, reusable);
-    const CUresult result = fits ? pass_on(request, device, growth) : CUDA_ERROR_OUT_OF_MEMORY;
-    pthread_mutex_unlock(&turn);
+    pthread_mutex_lock(&turns[device]);
+    const size_t reserved = attribute_of(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT);
+    const size_t used = attribute_of(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT);
+    const bool reuses =
+        reserved > used && request->size <= reserved - used && !has_passed_limit(device);
+    const size_t growth = reuses ? 0 : rounded_up(request->size, POOL_STEP);
+    const CUresult result = set_aside(device, growth, false) ? pass_on(request, device, growth)
+                                                             : CUDA_ERROR_OUT_OF_MEMORY;
+    if (reuses)
+        recount(device);
+    pthread_mutex_unlock(&turns[device]);
     return result;
 }
 
@@ -108,85 +100,3 @@ static CUresult allocate(Request request, bool is_per_thread) {
 
 ALLOCATES(, false)
 ALLOCATES(_ptsz, true)
-
-typedef struct {
-    CUdeviceptr start, end;
-} Range;
-
-static int by_start(const void *one, const void *other) {
-    const CUdeviceptr first = ((const Range *)one)->start;
-    const CUdeviceptr second = ((const Range *)other)->start;
-    return (first > second) - (first < second);
-}
-
-/* Allocations that never live together share their addresses, so the need is the size of the union.
-   Only the device of the first is looked at. */
-static size_t need_of(CUgraph graph, int *device) {
-    size_t count = 0;
-    size_t found = 0;
-    size_t need = 0;
-    bare.cuGraphGetNodes(graph, NULL, &count);
-    Range *ranges = count > 0 ? malloc(count * (sizeof(Range) + sizeof(CUgraphNode))) : NULL;
-    if (!ranges)
-        return 0;
-    CUgraphNode *nodes = (CUgraphNode *)(ranges + count);
-    count = bare.cuGraphGetNodes(graph, nodes, &count) == CUDA_SUCCESS ? count : 0;
-    for (size_t i = 0; i < count; i++) {
-        CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
-        CUDA_MEM_ALLOC_NODE_PARAMS node;
-        bare.cuGraphNodeGetType(nodes[i], &type);
-        if (type != CU_GRAPH_NODE_TYPE_MEM_ALLOC ||
-            bare.cuGraphMemAllocNodeGetParams(nodes[i], &node) != 0)
-            continue;
-        *device = found == 0 ? device_at(node.poolProps.location) : *device;
-        if (device_at(node.poolProps.location) == *device)
-            ranges[found++] = (Range){node.dptr, node.dptr + node.bytesize};
-    }
-    qsort(ranges, found, sizeof *ranges, by_start);
-    for (CUdeviceptr i = 0, reached = 0; i < found; i++) {
-        const CUdeviceptr start = ranges[i].start > reached ? ranges[i].start : reached;
-        reached = ranges[i].end > reached ? ranges[i].end : reached;
-        need += reached > start ? reached - start : 0;
-    }
-    free(ranges);
-    return rounded_up(need, POOL_STEP);
-}
-
-static Table devices_by_graph; /* under the ledger's lock */
-
-static CUresult note_instantiated(CUresult result, const CUgraphExec *exec, int device) {
-    if (result != CUDA_SUCCESS) {
-        withdraw_promise(device);
-    } else if (device >= 0) {
-        open_ledger();
-        table_add(&devices_by_graph, (Entry){.key = (uintptr_t)*exec, .value = (uint64_t)device});
-        close_ledger();
-    }
-    return result;
-}
-
-#define INSTANTIATES(symbol, ...)                                                              \
-    HOOK(symbol, CUgraphExec *exec, CUgraph graph, DECLARATIONS(__VA_ARGS__)) {                \
-        int device = UNSEEN_DEVICE;                                                            \
-        const size_t need = graph ? need_of(graph, &device) : 0;                               \
-        return promise_to_graph(device, need)                                                  \
-                   ? note_instantiated(NEXT(symbol)(exec, graph, NAMES_OF(__VA_ARGS__)), exec, \
-                                       device)                                                 \
-                   : CUDA_ERROR_OUT_OF_MEMORY;                                                 \
-    }
-
-INSTANTIATES(cuGraphInstantiateWithFlags, (unsigned long long, flags))
-INSTANTIATES(cuGraphInstantiateWithParams, (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))
-INSTANTIATES(cuGraphInstantiateWithParams_ptsz, (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))
-
-HOOK(cuGraphExecDestroy, CUgraphExec exec) {
-    open_ledger();
-    Entry *entry = table_find(&devices_by_graph, (uintptr_t)exec);
-    const int device = entry ? (int)entry->value : UNSEEN_DEVICE;
-    if (entry)
-        table_remove(&devices_by_graph, entry);
-    close_ledger();
-    const CUresult result = NEXT(cuGraphExecDestroy)(exec);
-    withdraw_promise(device);
-    return result;
-}

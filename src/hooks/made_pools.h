@@ -17,7 +17,9 @@ static inline int device_at(CUmemLocation location) {
 
 /* Returns false for a pool that is neither listed nor a device's default one. */
 bool find_owner_of_pool(CUmemoryPool pool, int *owner);
-/* Returns the sum of what `visit` returns for the device's default pool and its listed ones. */
-size_t sum_over_pools(int device, size_t (*visit)(CUmemoryPool pool));
+/* For the device's default pool and its listed ones. */
+size_t reserved_by_pools(int device, bool trims);
+/* Returns 0 if the driver fails. */
+size_t attribute_of(CUmemoryPool pool, CUmemPool_attribute attribute);
 
 #endif

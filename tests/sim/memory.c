@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 enum {
-    MEMORY_OF_CONTEXT = 256 << 20
+    MEMORY_OF_CONTEXT = 256 << 20,
+    DEVICE_PAGE = 2 << 20,
+    ALIGNMENT = 512
 };
 
 static Allocation *allocations;
@@ -60,6 +62,28 @@ static bool fits_on_device(CUcontext context, size_t size) {
     return size <= available - context->graph_bytes;
 }
 
+/* Small blocks share a page while it is in use, and the others begin one. */
+static char *addresses_on_device(size_t size, CUcontext context) {
+    static char *page;
+    static size_t used;
+    bool is_in_use = false;
+    for (const Allocation *memory = allocations; memory && !is_in_use; memory = memory->next)
+        is_in_use = memory->base - (CUdeviceptr)page < DEVICE_PAGE && memory->context == context;
+    if (!is_in_use || size > DEVICE_PAGE - used) {
+        char *wider = map(size + 2 * (size_t)DEVICE_PAGE, PROT_NONE);
+        if (wider == MAP_FAILED)
+            return wider;
+        wider += -(uintptr_t)wider % DEVICE_PAGE;
+        if (size > DEVICE_PAGE)
+            return wider;
+        page = wider;
+        used = 0;
+    }
+    char *block = page + used;
+    used += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return block;
+}
+
 CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext context) {
     TRY(check_no_capture());
     VALID(address && size > 0);
@@ -68,7 +92,9 @@ CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, CUcontext 
               : size <= (kind == RESERVED ? 8 * DEVICE_MEMORY : DEVICE_MEMORY)))
         return logged(CUDA_ERROR_OUT_OF_MEMORY, "the device is full");
     char *bytes = map(size, PROT_READ | PROT_WRITE);
-    char *base = kind == PINNED || kind == MANAGED ? bytes : map(size, PROT_NONE);
+    char *base = kind == PINNED || kind == MANAGED ? bytes
+                 : kind == DEVICE                  ? addresses_on_device(size, context)
+                                                   : map(size, PROT_NONE);
     NEED(bytes != MAP_FAILED && base != MAP_FAILED, OUT_OF_MEMORY);
     *address = (CUdeviceptr)base;
     track(*address, bytes, size, kind, context);
@@ -110,9 +136,6 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
 
 CUresult cuMemAllocPitch(CUdeviceptr *address, size_t *pitch, size_t width, size_t height,
                          unsigned element_size) {
-    enum {
-        ALIGNMENT = 512
-    };
     ENTER_CONTEXT();
     VALID(element_size == 4 || element_size == 8 || element_size == 16);
     *pitch = (width + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;

@@ -110,7 +110,9 @@ typedef struct Work {
 struct CUgraphNode_st {
     Work work;
     bool has_dependency;
-    CUcontext owner; /* of the device memory that it was made to copy */
+    CUcontext owner;                       /* of the device memory that it was made to copy */
+    CUDA_MEM_ALLOC_NODE_PARAMS allocation; /* a free has only the address */
+    CUgraph child;
     CUgraphNode next;
 };
 

@@ -1,5 +1,5 @@
-/* The parameters of copy, fill and signal nodes. A new node follows the last, whatever it depends
-   on. */
+/* The parameters of copy, fill, signal, memory and child nodes. A new node follows the last,
+   whatever it depends on. */
 #include "model.h"
 
 static CUresult set_copy(CUgraphNode node, const CUDA_MEMCPY3D *box) {
@@ -80,8 +80,58 @@ CUresult cuGraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D *box) {
     return CUDA_SUCCESS;
 }
 
+/* It gets an address, but never any memory. */
+CUresult cuGraphAddMemAllocNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                                size_t count, CUDA_MEM_ALLOC_NODE_PARAMS *request) {
+    static CUdeviceptr next_address = 1ULL << 40;
+    ENTER();
+    VALID(node && graph && (dependencies || !count) && request);
+    request->dptr = next_address;
+    next_address += request->bytesize;
+    *node = append_node(graph, (Work){.type = CU_GRAPH_NODE_TYPE_MEM_ALLOC});
+    (*node)->allocation = *request;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphAddMemFreeNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                               size_t count, CUdeviceptr address) {
+    ENTER();
+    VALID(node && graph && (dependencies || !count));
+    *node = append_node(graph, (Work){.type = CU_GRAPH_NODE_TYPE_MEM_FREE});
+    (*node)->allocation.dptr = address;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARAMS *request) {
+    ENTER();
+    VALID(node && request && node->work.type == CU_GRAPH_NODE_TYPE_MEM_ALLOC);
+    *request = node->allocation;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr *address) {
+    ENTER();
+    VALID(node && address && node->work.type == CU_GRAPH_NODE_TYPE_MEM_FREE);
+    *address = node->allocation.dptr;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode node, CUgraph *child) {
+    ENTER();
+    VALID(node && child && node->child);
+    *child = node->child;
+    return CUDA_SUCCESS;
+}
+
+/* A child's work is not run. */
 CUresult cuGraphAddNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
                         const CUgraphEdgeData *edges, size_t count, CUgraphNodeParams *given) {
+    if (given->type == CU_GRAPH_NODE_TYPE_GRAPH) {
+        ENTER();
+        *node = append_node(graph, (Work){.type = given->type});
+        (*node)->child = given->graph.graph;
+        return CUDA_SUCCESS;
+    }
     NEED(given->type == CU_GRAPH_NODE_TYPE_MEMCPY && !edges, NOT_SUPPORTED);
     return cuGraphAddMemcpyNode(node, graph, dependencies, count, &given->memcpy.copyParams,
                                 given->memcpy.copyCtx);

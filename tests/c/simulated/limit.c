@@ -130,32 +130,163 @@ CASE(mapped_memory_counts_until_its_handle_and_its_mapping_are_gone) {
     EQUAL(room(), LIMIT);
 }
 
-static cudaGraph_t graph_that_allocates(size_t bytes) {
+CASE(a_page_counts_while_any_of_its_blocks_lives) {
+    enum {
+        SMALL = MIB / 2,
+        COUNT = LIMIT / SMALL
+    };
+    static void *blocks[COUNT];
+    void *more = NULL;
+    set_limit();
+    for (int i = 0; i < COUNT; i++)
+        OK(cudaMalloc(&blocks[i], SMALL));
+    expect_refusal(cudaMalloc(&more, 1));
+    for (int i = 0; i < COUNT; i++)
+        OK(i % 4 ? cudaFree(blocks[i]) : 0);
+    EQUAL(room(), 0);
+    expect_refusal(cudaMalloc(&more, BLOCK));
+    EQUAL(cudaFree((char *)blocks[0] + 512), cudaErrorInvalidValue);
+    OK(cudaMalloc(&more, SMALL) || cudaFree(more));
+    for (int i = 0; i < COUNT / 2; i += 4)
+        OK(cudaFree(blocks[i]));
+    EQUAL(room(), LIMIT / 2);
+    OK(cudaDeviceReset() || cudaMalloc(&more, 1));
+    EQUAL(room(), LIMIT - 2 * MIB);
+}
+
+CASE(arrays_count_with_their_padding) {
+    const struct cudaChannelFormatDesc texel = {32, 0, 0, 0, cudaChannelFormatKindFloat};
+    /* What an H200 took. */
+    const struct {
+        struct cudaExtent extent;
+        unsigned flags;
+        size_t mebibytes;
+    } arrays[] = {{{4096, 4097, 0}, 0, 66},
+                  {{257, 257, 257}, 0, 76},
+                  {{1000, 0, 2000}, cudaArrayLayered, 62},
+                  {{33, 33, 2000}, cudaArrayLayered, 24}};
+    set_limit();
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        cudaArray_t array = NULL;
+        OK(cudaMalloc3DArray(&array, &texel, arrays[i].extent, arrays[i].flags));
+        EQUAL(room(), LIMIT - arrays[i].mebibytes * MIB);
+        OK(cudaFreeArray(array));
+    }
+}
+
+CASE(a_destroyed_pool_counts_while_its_allocations_live) {
+    const struct cudaMemPoolProps on_device = {.allocType = cudaMemAllocationTypePinned,
+                                               .location.type = cudaMemLocationTypeDevice};
+    cudaMemPool_t pools[2];
+    void *memory = NULL;
+    void *more = NULL;
+    set_limit();
+    OK(cudaMemPoolCreate(&pools[0], &on_device) || cudaDeviceSetMemPool(0, pools[0]));
+    OK(cudaMallocFromPoolAsync(&memory, LIMIT / 2, pools[0], NULL) || cudaMemPoolDestroy(pools[0]));
+    OK(cudaDeviceGetMemPool(&pools[0], 0) || cudaDeviceGetDefaultMemPool(&pools[1], 0));
+    EQUAL(pools[0], pools[1]);
+    EQUAL(room(), LIMIT / 2);
+    expect_refusal(cudaMalloc(&more, LIMIT));
+    OK(cudaFreeAsync(memory, NULL) || cudaDeviceSynchronize());
+    EQUAL(room(), LIMIT);
+}
+
+CASE(a_pool_in_pieces_passes_the_limit_by_one_request_at_most) {
+    static void *blocks[LIMIT / MIB];
+    void *larger = NULL;
+    void *more = NULL;
+    /* The simulated driver's pools are never in pieces. */
+    if (dlsym(RTLD_DEFAULT, "sim_fail"))
+        exit(SKIPPED);
+    set_limit();
+    for (int i = 0; i < LIMIT / MIB; i++)
+        OK(cudaMallocAsync(&blocks[i], MIB, NULL));
+    for (int i = 0; i < LIMIT / MIB; i += 2)
+        OK(cudaFreeAsync(blocks[i], NULL));
+    OK(cudaMallocAsync(&larger, BLOCK, NULL));
+    expect_refusal(cudaMallocAsync(&more, BLOCK, NULL));
+    OK(cudaFreeAsync(larger, NULL) || cudaDeviceSynchronize() || cudaMallocAsync(&more, MIB, NULL));
+}
+
+static cudaGraph_t graph_that_allocates(size_t bytes, int device, bool frees) {
     struct cudaMemAllocNodeParams request = {
         .poolProps = {.allocType = cudaMemAllocationTypePinned,
-                      .location.type = cudaMemLocationTypeDevice},
+                      .location = {.type = cudaMemLocationTypeDevice, .id = device}},
         .bytesize = bytes};
     cudaGraph_t graph = NULL;
     cudaGraphNode_t nodes[2];
     OK(cudaGraphCreate(&graph, 0));
     OK(cudaGraphAddMemAllocNode(&nodes[0], graph, NULL, 0, &request));
-    OK(cudaGraphAddMemFreeNode(&nodes[1], graph, nodes, 1, request.dptr));
+    OK(frees ? cudaGraphAddMemFreeNode(&nodes[1], graph, nodes, 1, request.dptr) : 0);
     return graph;
+}
+
+static int instantiate(cudaGraphExec_t *exec, size_t bytes, bool frees) {
+    return cudaGraphInstantiate(exec, graph_that_allocates(bytes, 0, frees), 0);
 }
 
 CASE(a_graphs_allocations_count_from_its_instantiation) {
     cudaGraphExec_t exec = NULL;
     void *more = NULL;
-    /* The simulated driver does not model such nodes. */
-    if (dlsym(RTLD_DEFAULT, "sim_fail"))
-        exit(SKIPPED);
     set_limit();
-    expect_refusal(cudaGraphInstantiate(&exec, graph_that_allocates(LIMIT + BLOCK), 0));
-    OK(cudaGraphInstantiate(&exec, graph_that_allocates(LIMIT / 2), 0));
+    expect_refusal(instantiate(&exec, LIMIT + BLOCK, true));
+    OK(instantiate(&exec, LIMIT / 2, true));
     expect_refusal(cudaMalloc(&more, LIMIT / 2 + BLOCK));
     OK(cudaGraphLaunch(exec, NULL) || cudaDeviceSynchronize());
     EQUAL(room(), LIMIT / 2);
     OK(cudaGraphExecDestroy(exec) || cudaMalloc(&more, LIMIT));
+}
+
+CASE(graphs_share_what_they_free_and_add_up_what_they_keep) {
+    cudaGraphExec_t exec = NULL;
+    set_limit();
+    for (int i = 0; i < 3; i++)
+        OK(instantiate(&exec, LIMIT / 2, true));
+    OK(instantiate(&exec, LIMIT / 4, false) || instantiate(&exec, LIMIT / 4, false));
+    expect_refusal(instantiate(&exec, BLOCK, false));
+    OK(cudaDeviceReset());
+    EQUAL(room(), LIMIT);
+}
+
+CASE(allocations_in_a_child_graph_count) {
+#if CUDART_VERSION < 13000
+    exit(SKIPPED);
+#else
+    struct cudaGraphNodeParams child = {.type = cudaGraphNodeTypeGraph};
+    cudaGraph_t parent = NULL;
+    cudaGraphNode_t node = NULL;
+    cudaGraphExec_t exec = NULL;
+    set_limit();
+    child.graph.graph = graph_that_allocates(LIMIT / 2, 0, true);
+    child.graph.ownership = cudaGraphChildGraphOwnershipMove;
+    OK(cudaGraphCreate(&parent, 0));
+    OK(cudaGraphAddNode(&node, parent, NULL, NULL, 0, &child));
+    OK(cudaGraphInstantiate(&exec, parent, 0));
+    EQUAL(room(), LIMIT / 2);
+#endif
+}
+
+CASE(two_devices_in_one_graph_are_each_counted) {
+    struct cudaMemAllocNodeParams request = {
+        .poolProps = {.allocType = cudaMemAllocationTypePinned,
+                      .location = {.type = cudaMemLocationTypeDevice, .id = 1}},
+        .bytesize = LIMIT};
+    cudaGraphNode_t node = NULL;
+    cudaGraphExec_t exec = NULL;
+    set_number("SIM_DEVICES", 2);
+    set_limit();
+    cudaGraph_t graph = graph_that_allocates(BLOCK, 0, true);
+    OK(cudaGraphAddMemAllocNode(&node, graph, NULL, 0, &request));
+    OK(cudaGraphInstantiate(&exec, graph, 0));
+    EQUAL(room(), LIMIT - BLOCK);
+    OK(cudaSetDevice(1));
+    EQUAL(room(), 0);
+    OK(cudaGraphExecDestroy(exec));
+    request.bytesize = 1;
+    OK(cudaGraphAddMemAllocNode(&node, graph, NULL, 0, &request));
+    expect_refusal(cudaGraphInstantiate(&exec, graph, 0));
+    OK(cudaSetDevice(0));
+    EQUAL(room(), LIMIT);
 }
 
 static atomic_int granted;
@@ -167,14 +298,42 @@ static void *take_all(void *uses_pool) {
     return NULL;
 }
 
-CASE(it_is_exact_among_threads) {
+static void *churn(void *uses_pool) {
+    void *block = NULL;
+    for (int i = 0; i < 200; i++) {
+        OK(uses_pool ? cudaMallocAsync(&block, 1 + i, NULL) : cudaMalloc(&block, 1 + 10000 * i));
+        OK(i % 2 ? cudaFreeAsync(block, NULL) : cudaFree(block));
+    }
+    return NULL;
+}
+
+static void *take_small_blocks(void *unused) {
+    void *block = NULL;
+    while (cudaMalloc(&block, MIB / 2) == 0)
+        granted++;
+    return unused;
+}
+
+static void in_threads(void *(*work)(void *is_odd)) {
     pthread_t threads[THREADS];
-    set_limit();
     for (int i = 0; i < THREADS; i++)
-        OK(pthread_create(&threads[i], NULL, take_all, i % 2 ? threads : NULL));
+        OK(pthread_create(&threads[i], NULL, work, i % 2 ? threads : NULL));
     for (int i = 0; i < THREADS; i++)
         OK(pthread_join(threads[i], NULL));
+}
+
+CASE(it_is_exact_among_threads) {
+    set_limit();
+    in_threads(take_all);
     EQUAL(granted, BLOCKS);
+}
+
+CASE(threads_get_all_their_room_back_and_fill_it_with_small_blocks) {
+    set_limit();
+    in_threads(churn);
+    OK(cudaDeviceSynchronize() || cudaFree(device_memory(LIMIT)));
+    in_threads(take_small_blocks);
+    EQUAL(granted, LIMIT / (MIB / 2));
 }
 
 CASE(the_allocation_cache_gives_way) {
@@ -196,6 +355,20 @@ CASE(two_devices_each_have_the_limit_whichever_is_current_at_a_free) {
     device_memory(LIMIT);
     OK(cudaSetDevice(0));
     EQUAL(room(), LIMIT - BLOCK);
+}
+
+static void expect_no_room(void) {
+    void *more = NULL;
+    expect_refusal(cudaMalloc(&more, BLOCK));
+}
+
+CASE(when_a_free_has_to_wait_its_room_stays_taken) {
+    set_limit();
+    void *memory = device_memory(LIMIT);
+    sim_intercept("cuMemFree_v2", 0, expect_no_room);
+    OK(cudaFree(memory));
+    EQUAL(counter("limit.refused"), 1);
+    EQUAL(room(), LIMIT);
 }
 
 CASE(when_the_driver_refuses_the_room_comes_back) {
