@@ -5,7 +5,15 @@
 #include "hooks/made_pools.h"
 #include "observe/counters.h"
 #include "observe/log.h"
+#include "os/clock.h"
 #include "os/settings.h"
+
+#include <unistd.h>
+
+enum {
+    LONGEST_WAIT_NS = NS_PER_SECOND,
+    PAUSE_US = 100
+};
 
 /* `asked`, `settled`, `ceiling` and those for pools are running sums, which may wrap around. */
 typedef struct {
@@ -23,7 +31,7 @@ typedef struct {
     size_t counts_begun, latest_count;
     GraphNeed promised;
     size_t left_by_graphs; /* at most; these allocations outlive their graphs */
-    size_t promises;
+    int promises, waiters;
     bool has_graphs;
 } Budget;
 
@@ -55,12 +63,14 @@ void lock_budgets(void) {
     pthread_mutex_lock(&lock);
 }
 
-/* Any launch of a graph may have taken more, so while one lives each allocation asks the driver. */
+/* The way without the lock is closed while a thread waits for room, and while a graph lives, any
+   launch of which may have taken more. */
 void unlock_budgets(void) {
     for (; changed_devices; changed_devices &= changed_devices - 1) {
         Budget *budget = &budgets[__builtin_ctzll(changed_devices)];
         atomic_store_explicit(&budget->ceiling,
-                              budget->promises ? budget->settled : ceiling_of(budget),
+                              budget->promises || budget->waiters ? budget->settled
+                                                                  : ceiling_of(budget),
                               memory_order_release);
     }
     pthread_mutex_unlock(&lock);
@@ -146,9 +156,13 @@ void apply_limit(int device, size_t *available, size_t *total) {
         *available = room > 0 ? room : 0;
 }
 
+static bool fits_between(size_t sum, size_t ceiling, size_t bytes) {
+    return (ptrdiff_t)(ceiling - sum) >= 0 && bytes <= ceiling - sum;
+}
+
 static bool take_room(Budget *budget, size_t bytes, size_t ceiling) {
     size_t asked = atomic_load_explicit(&budget->asked, memory_order_relaxed);
-    while ((ptrdiff_t)(ceiling - asked) >= 0 && bytes <= ceiling - asked)
+    while (fits_between(asked, ceiling, bytes))
         if (atomic_compare_exchange_weak(&budget->asked, &asked, asked + bytes))
             return true;
     return false;
@@ -171,24 +185,57 @@ bool has_passed_limit(int device) {
     return has_passed;
 }
 
-bool set_aside(int device, size_t bytes, bool shares_page) {
-    if (set_aside_at_once(device, bytes) || !learn_limit(device))
-        return true;
+static void count_waiter(int device, int more) {
+    lock_budgets();
+    to_change(device)->waiters += more;
+    unlock_budgets();
+}
+
+/* Other threads' calls may have set aside far more than they will keep, so it waits for them. The
+   wait is bounded, since such a call may itself be waiting for this thread's work. */
+static bool wait_for_room(int device, size_t bytes, bool shares_page) {
     Budget *budget = &budgets[device];
-    for (int trims = 0; trims < 2; trims++) {
+    const int64_t deadline = now_ns() + LONGEST_WAIT_NS;
+    for (bool trims = false;;) {
         count_and_lock(device, trims);
         const bool uses_spare = shares_page && budget->spare > 0 && !is_past_limit(budget);
-        const bool fits =
-            take_room(budget, bytes, ceiling_of(budget) + (uses_spare ? budget->spare : 0));
+        const size_t ceiling = ceiling_of(budget) + (uses_spare ? budget->spare : 0);
+        const bool may_fit_soon = fits_between(budget->settled, ceiling, bytes);
+        const bool fits = take_room(budget, bytes, ceiling);
         unlock_budgets();
         if (fits)
             return true;
+        if (may_fit_soon && now_ns() < deadline)
+            usleep(PAUSE_US);
+        else if (trims)
+            return false;
+        else
+            trims = true;
     }
+}
+
+bool try_to_set_aside(int device, size_t bytes, bool shares_page) {
+    int cancel_state = 0;
+    if (set_aside_at_once(device, bytes) || !learn_limit(device))
+        return true;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    count_waiter(device, 1);
+    const bool fits = wait_for_room(device, bytes, shares_page);
+    count_waiter(device, -1);
+    pthread_setcancelstate(cancel_state, NULL);
+    return fits;
+}
+
+bool refuse(int device, size_t bytes) {
     counter_add(LIMIT_REFUSALS, 1);
     if (logs(LOG_ERROR))
         log_line("%zu bytes more would pass CUDART_LITE_MEMORY_LIMIT, which is %zu on device %d",
-                 bytes, (size_t)budget->limit, device);
+                 bytes, (size_t)budgets[device].limit, device);
     return false;
+}
+
+bool set_aside(int device, size_t bytes, bool shares_page) {
+    return try_to_set_aside(device, bytes, shares_page) || refuse(device, bytes);
 }
 
 void give_up_room(int device, size_t bytes) {

@@ -46,25 +46,30 @@ static CUresult pass_on(const Request *request, int device, size_t growth) {
     return result;
 }
 
+static bool can_reuse(CUmemoryPool pool, int device, size_t size) {
+    const size_t reserved = attribute_of(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT);
+    const size_t used = attribute_of(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT);
+    return reserved > used && size <= reserved - used && !has_passed_limit(device);
+}
+
 /* One at a time, since two threads must not count on the same free memory. A pool that must grow
    gets room for the whole request, since the driver does not extend a free block. Free memory may
    also be in pieces, or still in use in another stream, so what was reused is counted afterwards.
  */
-static CUresult allocate_near_limit(const Request *request, int device) {
+static CUresult allocate_near_limit(const Request *request, int device, size_t growth) {
     static pthread_mutex_t turns[MOST_BUDGETS];
     CUmemoryPool pool = request->pool;
+    CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
     if (!pool)
         bare.cuDeviceGetMemPool(&pool, device);
     pthread_mutex_lock(&turns[device]);
-    const size_t reserved = attribute_of(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT);
-    const size_t used = attribute_of(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT);
-    const bool reuses =
-        reserved > used && request->size <= reserved - used && !has_passed_limit(device);
-    const size_t growth = reuses ? 0 : rounded_up(request->size, POOL_STEP);
-    const CUresult result = set_aside(device, growth, false) ? pass_on(request, device, growth)
-                                                             : CUDA_ERROR_OUT_OF_MEMORY;
-    if (reuses)
+    const bool reuses = can_reuse(pool, device, request->size);
+    if (!reuses && try_to_set_aside(device, growth, false)) {
+        result = pass_on(request, device, growth);
+    } else if (reuses || can_reuse(pool, device, request->size) || refuse(device, growth)) {
+        result = pass_on(request, device, 0);
         recount(device);
+    }
     pthread_mutex_unlock(&turns[device]);
     return result;
 }
@@ -81,8 +86,9 @@ static CUresult allocate(Request request, bool is_per_thread) {
         device = UNSEEN_DEVICE;
     if (set_aside_at_once(device, growth))
         return pass_on(&request, device, growth);
-    return !request.memory || may_be_capturing(stream) ? pass_on(&request, UNSEEN_DEVICE, 0)
-                                                       : allocate_near_limit(&request, device);
+    return !request.memory || may_be_capturing(stream)
+               ? pass_on(&request, UNSEEN_DEVICE, 0)
+               : allocate_near_limit(&request, device, growth);
 }
 
 #define ALLOCATES(suffix, is_per_thread)                                                       \

@@ -6,7 +6,7 @@ add_layer_for_each_major(runtime context.c device_order.c device_properties.c di
   convert/texture_description.c kernels/call_configuration.c kernels/loader.c kernels/origin.c
   kernels/registry.c kernels/symbol_table.c)
 optimise_for_size(device_order.c device_properties.c diagnosis.c execution_context.c runtime.c
-  version.c kernels/origin.c convert/channel_format.c
+  version.c kernels/loader.c kernels/origin.c convert/channel_format.c
   convert/egl_frame.c convert/node_parameters.c convert/recapture_callback.c
   convert/texture_description.c)
 

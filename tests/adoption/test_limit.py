@@ -111,3 +111,34 @@ except Exception: print(round(size / 2**30), len(held))"""
     done = build.attempt(command, "real", {"PYTORCH_CUDA_ALLOC_CONF": allocator})
     size, blocks = map(int, done.stdout.split())
     assert size == 2 and 20 <= blocks <= 32, done
+
+
+TRAINING = """import threading, torch
+torch.manual_seed(0)
+layers = torch.nn.Sequential(*(torch.nn.Linear(1024, 1024) for _ in range(8))).cuda()
+batch = torch.randn(4096, 1024, device="cuda")
+def step(): layers.zero_grad(); layers(batch).square().mean().backward()
+def churn():
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for size in range(1, 2000): torch.empty(size << 10, dtype=torch.uint8, device="cuda")
+threads = [threading.Thread(target=churn) for _ in range(16)]
+for thread in threads: thread.start()
+with torch.cuda.stream(torch.cuda.Stream()):
+    torch.cuda.synchronize()
+    for _ in range(3): step()
+for thread in threads: thread.join()
+torch.cuda.synchronize()
+graph = torch.cuda.CUDAGraph()
+with torch.no_grad(), torch.cuda.graph(graph): result = layers(batch).sum()
+for _ in range(3): graph.replay()
+print(torch.cuda.mem_get_info()[1] >> 30, result.item(), layers[0].weight.grad.sum().item())"""
+
+
+@pytest.mark.skipif(not has_gpu() or not importlib.util.find_spec("torch"), reason="needs a GPU")
+@pytest.mark.parametrize("allocator", ["", "expandable_segments:True", "backend:cudaMallocAsync"])
+def test_threads_and_graphs_give_the_same_results_on_a_gpu(build, allocator):
+    program, env = [sys.executable, "-c", TRAINING], {"PYTORCH_CUDA_ALLOC_CONF": allocator}
+    plain = build.attempt(program, "real", env)
+    limited = build.attempt([build.command, "run", "--memory", "1G", *program], "real", env)
+    assert plain.returncode == 0 and "Error" not in limited.stderr, (plain, limited)
+    assert limited.stdout.split() == ["1", *plain.stdout.split()[1:]]

@@ -205,7 +205,8 @@ CASE(a_pool_in_pieces_passes_the_limit_by_one_request_at_most) {
         OK(cudaFreeAsync(blocks[i], NULL));
     OK(cudaMallocAsync(&larger, BLOCK, NULL));
     expect_refusal(cudaMallocAsync(&more, BLOCK, NULL));
-    OK(cudaFreeAsync(larger, NULL) || cudaDeviceSynchronize() || cudaMallocAsync(&more, MIB, NULL));
+    OK(cudaFreeAsync(larger, NULL) || cudaDeviceSynchronize());
+    OK(cudaMallocAsync(&more, MIB, NULL));
 }
 
 static cudaGraph_t graph_that_allocates(size_t bytes, int device, bool frees) {
@@ -289,6 +290,48 @@ CASE(two_devices_in_one_graph_are_each_counted) {
     EQUAL(room(), LIMIT);
 }
 
+CASE(what_has_no_device_or_no_place_for_an_answer_is_left_to_the_driver) {
+    CUmemAllocationProp place = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                 .location.type = CU_MEM_LOCATION_TYPE_HOST_NUMA};
+    CUmemGenericAllocationHandle handle = 0;
+    size_t bytes = 1;
+    set_limit();
+    device_memory(LIMIT);
+    OK(cudaMemGetInfo(&bytes, NULL));
+    EQUAL(bytes, 0);
+    OK(cudaMemGetInfo(NULL, &bytes));
+    EQUAL(bytes, LIMIT);
+    DRIVER(cuMemCreate)(&handle, BLOCK, &place, 0);
+    place.location = (CUmemLocation){.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = 63};
+    DRIVER(cuMemCreate)(&handle, BLOCK, &place, 0);
+    EQUAL(counter("limit.refused"), 0);
+    EQUAL(room(), 0);
+}
+
+static void *ask_for_too_much_from_a_pool(void *stream) {
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+    void *memory = NULL;
+    expect_refusal(cudaMallocAsync(&memory, 2 * (size_t)LIMIT, stream));
+    OK(cudaThreadExchangeStreamCaptureMode(&mode));
+    EQUAL(mode, cudaStreamCaptureModeGlobal);
+    return NULL;
+}
+
+CASE(a_refusal_leaves_another_threads_capture_whole) {
+    cudaStream_t streams[2];
+    cudaGraph_t graph = NULL;
+    pthread_t thread;
+    void *memory = NULL;
+    set_limit();
+    for (int i = 0; i < 2; i++)
+        OK(cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking));
+    OK(cudaMallocAsync(&memory, BLOCK, streams[1]) || cudaFreeAsync(memory, streams[1]));
+    OK(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
+    OK(pthread_create(&thread, NULL, ask_for_too_much_from_a_pool, streams[1]));
+    OK(pthread_join(thread, NULL));
+    OK(cudaStreamEndCapture(streams[0], &graph));
+}
+
 static atomic_int granted;
 
 static void *take_all(void *uses_pool) {
@@ -369,6 +412,34 @@ CASE(when_a_free_has_to_wait_its_room_stays_taken) {
     OK(cudaFree(memory));
     EQUAL(counter("limit.refused"), 1);
     EQUAL(room(), LIMIT);
+}
+
+static pthread_t other_thread;
+
+static void *take_a_pooled_byte(void *unused) {
+    void *memory = NULL;
+    OK(cudaMallocAsync(&memory, 1, NULL));
+    return unused;
+}
+
+static void let_another_thread_allocate(void) {
+    const unsigned counts = sim_calls("cuMemPoolGetAttribute");
+    OK(pthread_create(&other_thread, NULL, take_a_pooled_byte, NULL));
+    while (sim_calls("cuMemPoolGetAttribute") < counts + 4)
+        sched_yield();
+}
+
+CASE(when_a_pool_is_growing_into_the_last_room_other_threads_wait_and_share_it) {
+    set_limit();
+    take_a_pooled_byte(NULL);
+    void *memory = NULL;
+    OK(cudaMallocAsync(&memory, BLOCK - 1, NULL));
+    device_memory(LIMIT - 2 * BLOCK);
+    EQUAL(room(), BLOCK);
+    sim_intercept("cuMemAllocAsync", 0, let_another_thread_allocate);
+    take_a_pooled_byte(NULL);
+    OK(pthread_join(other_thread, NULL));
+    EQUAL(counter("limit.refused"), 0);
 }
 
 CASE(when_the_driver_refuses_the_room_comes_back) {
