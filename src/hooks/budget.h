@@ -22,7 +22,7 @@ static inline size_t product(size_t one, size_t other) {
 
 /* What has no device takes no room. */
 static inline bool has_budget(int device) {
-    return device >= 0 && device < MOST_BUDGETS;
+    return (unsigned)device < MOST_BUDGETS;
 }
 
 /* Makes a device's total and free memory those within the limit. `available` may be NULL. */

@@ -29,7 +29,8 @@ static Status add_use(Uses *uses, Use use) {
         uses->items = items;
     }
     uses->items[uses->count++] = use;
-    uses->devices |= has_budget(use.device) ? 1ULL << use.device : 0;
+    if (has_budget(use.device))
+        uses->devices |= 1ULL << use.device;
     return CUDA_SUCCESS;
 }
 

@@ -84,7 +84,7 @@ static CUresult allocate(Request request, bool is_per_thread) {
         device = has_one_device() ? 0 : device_of_stream(stream);
     else if (!find_owner_of_pool(request.pool, &device))
         device = UNSEEN_DEVICE;
-    if (set_aside_at_once(device, growth))
+    if (!has_budget(device) || set_aside_at_once(device, growth))
         return pass_on(&request, device, growth);
     return !request.memory || may_be_capturing(stream)
                ? pass_on(&request, UNSEEN_DEVICE, 0)

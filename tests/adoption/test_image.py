@@ -188,7 +188,9 @@ def test_cudnn_brings_what_its_engines_open(container, image, compile_c):
     cudnn = compile_c("dnn/libcudnn.so.9", text, *shared, "-Wl,-soname,libcudnn.so.9")
     text = f"""#include <dlfcn.h>
     int start(void);
-    int main(void) {{ return start() || ((int (*)(void))dlsym(dlopen("{engines}", 2), "multiply"))(); }}"""
+    int main(void) {{
+        return start() || ((int (*)(void))dlsym(dlopen("{engines}", 2), "multiply"))();
+    }}"""
     program = compile_c("app", text, cudnn, f"-Wl,-rpath,{cudnn.parent}")
     refused = image(program, env={"LD_LIBRARY_PATH": ""})
     if refused.returncode == 0:
