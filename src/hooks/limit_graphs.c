@@ -102,29 +102,17 @@ typedef struct {
     size_t lasting[MOST_BUDGETS];
 } Promises;
 
-static Table promises_by_graph; /* with their contexts; under the lock of the budgets */
-
-static void withdraw_all(Promises *promises) {
-    for (int device = 0; promises && device < MOST_BUDGETS; device++)
-        if (promises->devices >> device & 1)
-            withdraw_promise(device, promises->lasting[device]);
-    free(promises);
-}
-
-/* Leaves `made` NULL for a graph that allocates nothing. */
-static Status make_promises(CUgraph graph, Promises **made) {
+static Status make_promises(CUgraph graph, Promises *made) {
     Uses uses = {0};
     Status status = collect_uses(graph, &uses);
-    if (status == CUDA_SUCCESS && uses.devices) {
+    if (uses.devices)
         qsort(uses.items, uses.count, sizeof *uses.items, by_start_and_size);
-        *made = calloc(1, sizeof **made);
-    }
     for (; status == CUDA_SUCCESS && uses.devices; uses.devices &= uses.devices - 1) {
         const int device = __builtin_ctzll(uses.devices);
         const GraphNeed need = need_on(device, &uses);
-        if (*made && promise_to_graph(device, need)) {
-            (*made)->devices |= 1ULL << device;
-            (*made)->lasting[device] = need.lasting;
+        if (promise_to_graph(device, need)) {
+            made->devices |= 1ULL << device;
+            made->lasting[device] = need.lasting;
         } else {
             status = CUDA_ERROR_OUT_OF_MEMORY;
         }
@@ -133,15 +121,25 @@ static Status make_promises(CUgraph graph, Promises **made) {
     return status;
 }
 
-static CUresult keep_promises(CUresult result, const CUgraphExec *exec, Promises *promises) {
-    if (result != CUDA_SUCCESS) {
-        withdraw_all(promises);
-    } else if (promises) {
+/* By graph and device: the lasting need, and the context. It is under the lock of the budgets. */
+static Table kept_promises;
+
+static uint64_t key_of(CUgraphExec exec, int device) {
+    return (uintptr_t)exec * MOST_BUDGETS + device;
+}
+
+static CUresult keep_promises(CUresult result, const CUgraphExec *exec, const Promises *made) {
+    for (uint64_t devices = made->devices; devices; devices &= devices - 1) {
+        const int device = __builtin_ctzll(devices);
         CUcontext context = NULL;
+        if (result != CUDA_SUCCESS) {
+            withdraw_promise(device, made->lasting[device]);
+            continue;
+        }
         bare.cuCtxGetCurrent(&context);
         lock_budgets();
-        table_add(&promises_by_graph,
-                  (Entry){(uintptr_t)*exec, (uintptr_t)promises, (uintptr_t)context});
+        table_add(&kept_promises,
+                  (Entry){key_of(*exec, device), made->lasting[device], (uintptr_t)context});
         unlock_budgets();
     }
     return result;
@@ -149,43 +147,45 @@ static CUresult keep_promises(CUresult result, const CUgraphExec *exec, Promises
 
 #define INSTANTIATES(symbol, ...)                                                                  \
     HOOK(symbol, CUgraphExec *exec, CUgraph graph, DECLARATIONS(__VA_ARGS__)) {                    \
-        Promises *promises = NULL;                                                                 \
-        const CUresult refusal = make_promises(graph, &promises);                                  \
+        Promises made = {0};                                                                       \
+        const CUresult refusal = make_promises(graph, &made);                                      \
         return keep_promises(refusal ? refusal : NEXT(symbol)(exec, graph, NAMES_OF(__VA_ARGS__)), \
-                             exec, promises);                                                      \
+                             exec, &made);                                                         \
     }
 
 INSTANTIATES(cuGraphInstantiateWithFlags, (unsigned long long, flags))
 INSTANTIATES(cuGraphInstantiateWithParams, (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))
 INSTANTIATES(cuGraphInstantiateWithParams_ptsz, (CUDA_GRAPH_INSTANTIATE_PARAMS *, parameters))
 
-/* Unlocks the budgets. */
-static Promises *take_out(Entry *entry) {
-    Promises *promises = entry ? (Promises *)(uintptr_t)entry->value : NULL;
-    if (entry)
-        table_remove(&promises_by_graph, entry);
+/* It lets go of the lock meanwhile. */
+static void withdraw(Entry *entry) {
+    const Entry promise = *entry;
+    table_remove(&kept_promises, entry);
     unlock_budgets();
-    return promises;
+    withdraw_promise((int)(promise.key % MOST_BUDGETS), promise.value);
+    lock_budgets();
 }
 
+/* What the graph has taken so far stays counted, as the driver reports it. */
 HOOK(cuGraphExecDestroy, CUgraphExec exec) {
     lock_budgets();
-    Promises *promises = take_out(table_find(&promises_by_graph, (uintptr_t)exec));
-    const CUresult result = NEXT(cuGraphExecDestroy)(exec);
-    withdraw_all(promises);
-    return result;
+    for (int device = 0; exec && kept_promises.count > 0 && device < MOST_BUDGETS; device++) {
+        Entry *entry = table_find(&kept_promises, key_of(exec, device));
+        if (entry)
+            withdraw(entry);
+    }
+    unlock_budgets();
+    return NEXT(cuGraphExecDestroy)(exec);
 }
 
 void withdraw_promises_of(CUcontext context) {
     lock_budgets();
-    for (size_t at = 0; at < promises_by_graph.capacity;) {
-        Entry *entry = &promises_by_graph.entries[at];
-        if (entry->key && entry->extra == (uintptr_t)context) {
-            withdraw_all(take_out(entry));
-            lock_budgets();
-        } else {
+    for (size_t at = 0; at < kept_promises.capacity;) {
+        Entry *entry = &kept_promises.entries[at];
+        if (entry->key && entry->extra == (uintptr_t)context)
+            withdraw(entry);
+        else
             at++;
-        }
     }
     unlock_budgets();
 }
