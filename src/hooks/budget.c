@@ -173,9 +173,10 @@ bool set_aside_at_once(int device, size_t bytes) {
            take_room(&budgets[device], bytes, budgets[device].ceiling);
 }
 
-/* Less than a page may be only what blocks have set aside that will fit in spare room. */
+/* What is set aside is left out, since the driver may have counted it already. A limit can end
+   within a page. */
 static bool is_past_limit(const Budget *budget) {
-    return room_in(budget) <= -DEVICE_PAGE;
+    return (ptrdiff_t)(ceiling_of(budget) - budget->settled) <= -DEVICE_PAGE;
 }
 
 bool has_passed_limit(int device) {

@@ -1,6 +1,7 @@
 /* CUDART_LITE_MEMORY_LIMIT. The cases whose names begin with neither "two_devices" nor "when" also
    run on a GPU. */
 #include "check.h"
+#include "which_runtime.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -439,6 +440,32 @@ CASE(when_a_pool_is_growing_into_the_last_room_other_threads_wait_and_share_it) 
     sim_intercept("cuMemAllocAsync", 0, let_another_thread_allocate);
     take_a_pooled_byte(NULL);
     OK(pthread_join(other_thread, NULL));
+    EQUAL(counter("limit.refused"), 0);
+}
+
+static CUresult grow_and_let_another_thread_allocate(CUdeviceptr *memory, size_t size,
+                                                     CUstream stream) {
+    __typeof__(cuMemAllocAsync) *allocate = dlsym(RTLD_DEFAULT, "cuMemAllocAsync");
+    const CUresult result = allocate(memory, size, stream);
+    if (size == 2) {
+        EQUAL(room(), 0);
+        OK(pthread_create(&other_thread, NULL, take_a_pooled_byte, NULL));
+        OK(pthread_join(other_thread, NULL));
+    }
+    return result;
+}
+
+CASE(when_a_pool_has_grown_in_a_call_that_has_not_returned_it_counts_once) {
+    void *memory = NULL;
+    /* The front has the driver's exports, which cannot be replaced. */
+    if (expected_front())
+        exit(SKIPPED);
+    sim_provide("cuMemAllocAsync", 11020, grow_and_let_another_thread_allocate);
+    set_limit();
+    OK(cudaMallocAsync(&memory, BLOCK, NULL));
+    device_memory(LIMIT - 2 * BLOCK);
+    EQUAL(room(), BLOCK);
+    OK(cudaMallocAsync(&memory, 2, NULL));
     EQUAL(counter("limit.refused"), 0);
 }
 
