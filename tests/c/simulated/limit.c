@@ -309,28 +309,31 @@ CASE(what_has_no_device_or_no_place_for_an_answer_is_left_to_the_driver) {
     EQUAL(room(), 0);
 }
 
-static void *ask_for_too_much_from_a_pool(void *stream) {
+/* The queries and trims behind these two calls are forbidden during a capture. */
+static void *ask_for_the_room_and_for_more(void *unused) {
+    const CUmemAllocationProp on_device = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                           .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
-    void *memory = NULL;
-    expect_refusal(cudaMallocAsync(&memory, 2 * (size_t)LIMIT, stream));
+    CUmemGenericAllocationHandle handle = 0;
+    EQUAL(room(), LIMIT - BLOCK);
+    expect_refusal(DRIVER(cuMemCreate)(&handle, LIMIT, &on_device, 0));
     OK(cudaThreadExchangeStreamCaptureMode(&mode));
     EQUAL(mode, cudaStreamCaptureModeGlobal);
-    return NULL;
+    return unused;
 }
 
-CASE(a_refusal_leaves_another_threads_capture_whole) {
-    cudaStream_t streams[2];
+CASE(counting_leaves_another_threads_capture_whole) {
+    cudaStream_t stream = NULL;
     cudaGraph_t graph = NULL;
     pthread_t thread;
     void *memory = NULL;
     set_limit();
-    for (int i = 0; i < 2; i++)
-        OK(cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking));
-    OK(cudaMallocAsync(&memory, BLOCK, streams[1]) || cudaFreeAsync(memory, streams[1]));
-    OK(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
-    OK(pthread_create(&thread, NULL, ask_for_too_much_from_a_pool, streams[1]));
+    OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    OK(cudaMallocAsync(&memory, BLOCK, stream));
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(pthread_create(&thread, NULL, ask_for_the_room_and_for_more, NULL));
     OK(pthread_join(thread, NULL));
-    OK(cudaStreamEndCapture(streams[0], &graph));
+    OK(cudaStreamEndCapture(stream, &graph));
 }
 
 static atomic_int granted;
