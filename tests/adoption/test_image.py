@@ -192,10 +192,10 @@ def test_cudnn_brings_what_its_engines_open(container, image, compile_c):
         return start() || ((int (*)(void))dlsym(dlopen("{engines}", 2), "multiply"))();
     }}"""
     program = compile_c("app", text, cudnn, f"-Wl,-rpath,{cudnn.parent}")
-    refused = image(program, env={"LD_LIBRARY_PATH": ""})
-    if refused.returncode == 0:
+    if subprocess.run([program], env={}, check=False).returncode == 0:
         pytest.skip("this machine has cuBLAS 12 on its search path")
-    assert "libcublasLt.so.12 was not found" in refused.stderr
+    refused = image(program, env={"LD_LIBRARY_PATH": ""})
+    assert refused.returncode and "libcublasLt.so.12 was not found" in refused.stderr
     compile_c("blas/libcublasLt.so.12", "int x;", "-shared")
     assert container(program, env={"LD_LIBRARY_PATH": ""}).run().returncode == 0
 
