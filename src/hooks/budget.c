@@ -227,16 +227,18 @@ bool try_to_set_aside(int device, size_t bytes, bool shares_page) {
     return fits;
 }
 
-bool refuse(int device, size_t bytes) {
+void note_refusal(int device, size_t bytes) {
     counter_add(LIMIT_REFUSALS, 1);
     if (logs(LOG_ERROR))
         log_line("%zu bytes more would pass CUDART_LITE_MEMORY_LIMIT, which is %zu on device %d",
                  bytes, (size_t)budgets[device].limit, device);
-    return false;
 }
 
 bool set_aside(int device, size_t bytes, bool shares_page) {
-    return try_to_set_aside(device, bytes, shares_page) || refuse(device, bytes);
+    const bool fits = try_to_set_aside(device, bytes, shares_page);
+    if (!fits)
+        note_refusal(device, bytes);
+    return fits;
 }
 
 void give_up_room(int device, size_t bytes) {

@@ -31,9 +31,9 @@ void apply_limit(int device, size_t *available, size_t *total);
 /* Returns false, after a line in the log, if there is no room. A block that shares a page can also
    use what such pages have spare. */
 bool set_aside(int device, size_t bytes, bool shares_page);
-/* Its two halves. `refuse` returns false. */
+/* Its two halves. */
 bool try_to_set_aside(int device, size_t bytes, bool shares_page);
-bool refuse(int device, size_t bytes);
+void note_refusal(int device, size_t bytes);
 /* The first half without a lock or a query. */
 bool set_aside_at_once(int device, size_t bytes);
 /* Each ends what was set aside. The driver keeps the count of pools. */

@@ -13,6 +13,7 @@ bool hooks_start(FindExport *find_export);
 /* Returns what stands before a function that the driver's cuGetProcAddress gave for this name. That
    is the function itself if no hook is on, or if its signature is not one that we know. */
 AnyFunction hooks_choose(const char *name, AnyFunction function);
+/* Tells lean mode that the program's errors get their texts from us. */
 void hooks_note_our_runtime(void);
 /* Stops the threads and frees the staging buffers, before our code is unloaded. */
 void hooks_close(void);

@@ -66,9 +66,11 @@ static CUresult allocate_near_limit(const Request *request, int device, size_t g
     const bool reuses = can_reuse(pool, device, request->size);
     if (!reuses && try_to_set_aside(device, growth, false)) {
         result = pass_on(request, device, growth);
-    } else if (reuses || can_reuse(pool, device, request->size) || refuse(device, growth)) {
+    } else if (reuses || can_reuse(pool, device, request->size)) {
         result = pass_on(request, device, 0);
         recount(device);
+    } else {
+        note_refusal(device, growth);
     }
     pthread_mutex_unlock(&turns[device]);
     return result;
